@@ -1,0 +1,117 @@
+"""The parts of a course, in one language. All text is Markdown unless it is a title."""
+
+from msgspec import Struct
+
+
+class Place(Struct, frozen=True):
+    """Where something was written. Line 0 stands for the whole file."""
+
+    path: str
+    line: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}" if self.line else self.path
+
+
+class Fault(Struct, frozen=True):
+    """Something in the notes that was not taken, or is wrong, and how to mend it."""
+
+    place: Place
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.message}"
+
+
+class Slip(Struct, frozen=True):
+    """A usual wrong answer to a calculation."""
+
+    value: str
+    message: str
+
+
+class Calculation(Struct, frozen=True):
+    """How a card gets fresh numbers. Every string but a slip's message is arithmetic."""
+
+    given: dict[str, tuple[str, ...]]
+    answer: str
+    let: dict[str, str] = {}
+    require: tuple[str, ...] = ()
+    slips: tuple[Slip, ...] = ()
+
+
+class Card(Struct, frozen=True, tag="card"):
+    id: str
+    title: str
+    question: str
+    answer: str
+    place: Place
+    hints: tuple[str, ...] = ()
+    section: str | None = None
+    calculation: Calculation | None = None
+    # False when the notes give no id, and `id` is a fingerprint of the wording.
+    named: bool = False
+
+
+class Reflection(Struct, frozen=True):
+    """What the learner explains in their own words after passing an exercise."""
+
+    question: str
+    answer: str
+
+
+class Exercise(Struct, frozen=True, tag="exercise"):
+    id: str
+    title: str
+    task: str
+    place: Place
+    hints: tuple[str, ...] = ()
+    section: str | None = None
+    minutes: int = 10
+    # Holds the starter, reference and checks. Without one, the learner writes prose and self-rates.
+    folder: str | None = None
+    reflection: Reflection | None = None
+    named: bool = False
+
+
+Item = Card | Exercise
+
+
+class LabFile(Struct, frozen=True):
+    """A lab as the course lists it, without running its Python."""
+
+    id: str
+    title: str
+    introduction: str
+    prediction: Reflection
+    script: str
+    section: str | None = None
+
+
+class Section(Struct, frozen=True):
+    """A heading and the prose under it, without its cards. The opening text has no title."""
+
+    id: str
+    title: str
+    level: int
+    text: str
+    line: int
+
+
+class Objective(Struct, frozen=True):
+    text: str
+    items: tuple[str, ...] = ()
+
+
+class Chapter(Struct, frozen=True):
+    id: str
+    title: str
+    path: str
+    order: int = 0
+    objectives: tuple[Objective, ...] = ()
+    # Chapter ids, or plain words where the notes name no chapter that exists.
+    prerequisites: tuple[str, ...] = ()
+    sections: tuple[Section, ...] = ()
+    # In teaching order: each exercise follows the cards of its section.
+    items: tuple[Item, ...] = ()
+    labs: tuple[LabFile, ...] = ()

@@ -1,0 +1,1 @@
+"""What both front ends call: the course, progress and grading put together."""

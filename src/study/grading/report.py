@@ -1,0 +1,50 @@
+"""What grading one attempt found. All text is plain, and in the learner's language."""
+
+from msgspec import Struct
+
+from study.plot import Plot
+
+
+class CheckResult(Struct, frozen=True):
+    name: str
+    title: str
+    passed: bool
+    # One line: what the check shows, or what went wrong.
+    message: str
+    tried: str = ""
+    expected: str = ""
+    got: str = ""
+    # A header row and its data rows, such as a gradcheck's coordinates.
+    table: tuple[tuple[str, ...], ...] = ()
+
+
+class Mistake(Struct, frozen=True):
+    id: str
+    message: str
+    # The card that teaches the point. The card knows its section.
+    card: str | None = None
+
+
+class Problem(Struct, frozen=True):
+    """Why the checks could not run to the end: an error on loading, or an accident."""
+
+    kind: str
+    message: str
+    line: int | None = None
+    # The learner's own frames and source lines.
+    trace: str = ""
+
+
+class Report(Struct, frozen=True):
+    passed: bool
+    seed: int
+    checks: tuple[CheckResult, ...] = ()
+    # Root cause first.
+    mistakes: tuple[Mistake, ...] = ()
+    problem: Problem | None = None
+    remarks: tuple[str, ...] = ()
+    plots: tuple[Plot, ...] = ()
+    # What the solution printed, clipped.
+    output: str = ""
+    # Paths of the matplotlib figures that the solution drew.
+    figures: tuple[str, ...] = ()

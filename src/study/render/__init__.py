@@ -1,0 +1,1 @@
+"""Markdown, maths and plots as terminal text."""

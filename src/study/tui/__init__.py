@@ -1,0 +1,1 @@
+"""The Textual app: screens lay out widgets and forward keys."""
