@@ -1,0 +1,49 @@
+"""One table of keys drives a screen's bindings, its footer and its help."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from textual.binding import Binding, BindingType
+
+from study.language import Phrase
+
+_FULL_WIDTH_OFFSET = 0xFEE0
+# What a Chinese input method sends for these keys, besides their full-width forms.
+_INPUT_METHOD_FORMS = {"/": "、", ".": "。", "[": "【", "]": "】", "space": "\u3000"}
+_CAPS = {"escape": "esc", "left": "←", "right": "→", "up": "↑", "down": "↓"}
+
+
+class Key(NamedTuple):
+    """`keys` is a space-separated list, of which the first is shown unless `shown` is given."""
+
+    keys: str
+    action: str
+    label: Phrase
+    help: Phrase | None = None
+    shown: str = ""
+    in_footer: bool = True
+    # Works even while a text box has the focus.
+    priority: bool = False
+
+    @property
+    def cap(self) -> str:
+        first = self.keys.split()[0]
+        return self.shown or _CAPS.get(first, first.replace("ctrl+", "^"))
+
+
+def bindings_for(keys: Iterable[Key]) -> list[BindingType]:
+    return [
+        Binding(form, key.action, show=False, priority=key.priority)
+        for key in keys
+        for name in key.keys.split()
+        for form in _forms(name)
+    ]
+
+
+def _forms(name: str) -> list[str]:
+    """A key as it arrives plainly, with Caps Lock, and through an input method."""
+    forms = [name]
+    if len(name) == 1:
+        forms = list(dict.fromkeys([name, name.upper()]))
+        forms += [chr(ord(form) + _FULL_WIDTH_OFFSET) for form in forms]
+    return [*forms, *_INPUT_METHOD_FORMS.get(name, "")]
