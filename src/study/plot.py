@@ -11,6 +11,8 @@ class Series(Struct, frozen=True):
     y: list[float]
     # A guide is a quiet line to compare against, such as a diagonal or a threshold.
     style: Literal["line", "points", "guide"] = "line"
+    # A place among the palette's series colours, to tie series together. By default, the next one.
+    colour: int | None = None
 
 
 class Plot(Struct, frozen=True):
@@ -20,3 +22,4 @@ class Plot(Struct, frozen=True):
     x_range: tuple[float, float] | None = None
     y_range: tuple[float, float] | None = None
     log_x: bool = False
+    log_y: bool = False

@@ -1,0 +1,127 @@
+"""One axis of a plot: the range that it shows, and round ticks that fit along it."""
+
+import math
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from itertools import pairwise
+from typing import NamedTuple
+
+# Further out than this many axis lengths, a point is as good as infinitely far away.
+_FAR = 1e9
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+class Tick(NamedTuple):
+    cell: int
+    label: str
+
+
+class Axis(NamedTuple):
+    """On a log axis, `low` and `high` are powers of ten."""
+
+    low: float
+    high: float
+    log: bool
+    ticks: tuple[Tick, ...] = ()
+
+    def share(self, value: float) -> float | None:
+        """0 at the low end and 1 at the high end. None for a value that has no place."""
+        if not _placeable(value, self.log):
+            return None
+        return self.along(math.log10(value) if self.log else value)
+
+    def along(self, place: float) -> float:
+        # Halves, because the difference of two finite floats can overflow.
+        return max(-_FAR, min(_FAR, (place / 2 - self.low / 2) / (self.high / 2 - self.low / 2)))
+
+
+def fit_axis(
+    values: Iterable[float],
+    fixed: tuple[float, float] | None,
+    cells: int,
+    *,
+    log: bool,
+    upright: bool,
+) -> Axis:
+    """An axis `cells` long. Unless its range is fixed, an upright one grows to end on ticks."""
+    given = [end for end in fixed or () if _placeable(end, log)]
+    is_fixed = len(given) == 2
+    low, high = _extent(given if is_fixed else values, log)
+    ideal_gap = max(2.5, cells / 5) if upright else max(9, cells / 7)
+
+    best, lowest_cost = Axis(low, high, log), math.inf
+    for step in _round_steps(low, high, log):
+        start, end = Decimal(repr(low)), Decimal(repr(high))
+        if upright and not is_fixed:
+            start, end = math.floor(start / step) * step, math.ceil(end / step) * step
+        marks = [n * step for n in range(math.ceil(start / step), math.floor(end / step) + 1)]
+        axis = Axis(float(start), float(end), log)
+        if not marks or math.isinf(axis.low) or math.isinf(axis.high):
+            continue
+        places = [int(axis.along(float(mark)) * (cells - 1) + 0.5) for mark in marks]
+        ticks = tuple(map(Tick, places, _labels(marks, log)))
+        if _crowded(ticks, upright):
+            continue
+        gaps = [after - before for before, after in pairwise(places)] or [cells * 20]
+        waste = 1 - float((Decimal(high) - Decimal(low)) / (end - start))
+        cost = (
+            abs(math.log(sum(gaps) / len(gaps) / ideal_gap))
+            + 1.5 * (max(gaps) - min(gaps)) / max(gaps)
+            + 4 * waste
+            + (0.3 if step.as_tuple().digits == (2, 5) else 0)
+        )
+        if cost < lowest_cost:
+            best, lowest_cost = axis._replace(ticks=ticks), cost
+    return best
+
+
+def _placeable(value: float, log: bool) -> bool:
+    return math.isfinite(value) and (value > 0 or not log)
+
+
+def _extent(values: Iterable[float], log: bool) -> tuple[float, float]:
+    usable = [value for value in values if _placeable(value, log)]
+    if not usable:
+        return 0.0, 1.0
+    low, high = float(min(usable)), float(max(usable))
+    if log:
+        low, high = math.log10(low), math.log10(high)
+        return (low, high) if high - low >= 1 else (math.ceil(low) - 1, math.floor(high) + 1)
+    size = max(abs(low), abs(high))
+    if size < 1e-300:
+        return -1.0, 1.0
+    if high - low > size * 1e-9:
+        return low, high
+    # Constant, but for rounding error: put the line where it can be read.
+    near, far = low / 2, low * 1.5 if size < 1e308 else low
+    return min(near, far), max(near, far)
+
+
+def _round_steps(low: float, high: float, log: bool) -> Iterator[Decimal]:
+    magnitude = (Decimal(high) - Decimal(low)).adjusted()
+    for power in (magnitude - 1, magnitude, magnitude + 1):
+        for digits in ("1", "2", "2.5", "5"):
+            step = Decimal(digits).scaleb(power)
+            if not log or step == step.to_integral_value():
+                yield step
+
+
+def _labels(marks: list[Decimal], log: bool) -> list[str]:
+    if log:
+        if all(-3 <= mark <= 3 for mark in marks):
+            return [f"{Decimal(10) ** mark:f}" for mark in marks]
+        powers = (int(mark) for mark in marks)
+        return [{0: "1", 1: "10"}.get(n, "10" + str(n).translate(_RAISED)) for n in powers]
+    plain = -4 < max(abs(mark) for mark in marks).adjusted() < 6
+    return [
+        f"{mark.normalize():{'f' if plain or not mark else 'e'}}".replace("e+", "e")
+        for mark in marks
+    ]
+
+
+def _crowded(ticks: tuple[Tick, ...], upright: bool) -> bool:
+    # The labels at the ends of a level axis may be pushed inwards, so leave room for that.
+    return any(
+        after.cell - before.cell < (1 if upright else max(len(before.label), len(after.label)) + 3)
+        for before, after in pairwise(ticks)
+    )
