@@ -1,0 +1,1 @@
+"""TeX formulas as terminal text, on one line or in two dimensions."""

@@ -1,0 +1,112 @@
+"""Gives a run of nodes its structure: which brackets pair up, and which minus is a sign."""
+
+from study.render.maths.tree import (
+    Atom,
+    Fenced,
+    Group,
+    Kind,
+    Node,
+    Row,
+    Scripts,
+    TexError,
+    kind_of,
+    nucleus,
+    text_of,
+)
+
+_BARS = ("|", "‖")
+_OPERANDS = (Kind.SYMBOL, Kind.WORD, Kind.CLOSE)
+
+
+class RowBuilder:
+    """Collects nodes from left to right, folding each pair of brackets as it closes."""
+
+    def __init__(self, continues: bool = False) -> None:
+        self._nodes: list[Node] = []
+        self._open: list[int] = []
+        self._continues = continues  # the row goes on from an operand in another cell
+
+    @property
+    def depth(self) -> int:
+        """How many brackets are open."""
+        return len(self._open)
+
+    def add(self, node: Node) -> None:
+        if isinstance(node, Atom):
+            if node.kind is Kind.SYMBOL and node.text in _BARS:
+                closes = self._innermost() == node.text and self._follows_operand()
+                if closes:
+                    self._fold(node.text)
+                    return
+                self._open.append(len(self._nodes))
+            elif node.kind is Kind.OPEN:
+                self._open.append(len(self._nodes))
+            elif node.kind is Kind.CLOSE:
+                # A bar that is still open, as in P(A|B), was no bracket.
+                while self._innermost() in _BARS and self._innermost() != node.text:
+                    self._open.pop()
+                if self._open:
+                    self._fold(node.text)
+                    return
+            elif node.kind is Kind.BINARY and not self._follows_operand():
+                node = Atom(node.text, Kind.SIGN)
+            elif node.text in ("max", "min") and self._last_text() == "arg":
+                while text_of(self._nodes.pop()) != "arg":
+                    pass
+                node = node._replace(text=f"arg {node.text}")
+        self._nodes.append(node)
+
+    def attach(self, script: Row, above: bool) -> None:
+        """Puts a subscript or superscript on the last node."""
+        if self._open and self._open[-1] == len(self._nodes) - 1:
+            if self._innermost() in _BARS:
+                self._open.pop()  # "evaluated at"
+            else:
+                self._nodes.append(Atom(""))
+        base = self._nodes.pop() if self._nodes else Atom("")
+        if not isinstance(base, Scripts) or base.stacked:
+            base = Scripts(base)
+        taken = base.above if above else base.below
+        if any(text_of(node) != "′" for node in taken):
+            raise TexError("two scripts in one place")
+        self._nodes.append(
+            base._replace(above=taken + script) if above else base._replace(below=script)
+        )
+
+    def set_limits(self, limits: bool) -> None:
+        if self._nodes and isinstance(last := self._nodes[-1], Atom):
+            self._nodes[-1] = last._replace(limits=limits)
+
+    def finish(self) -> Row:
+        return _ungrouped(self._nodes)
+
+    def _innermost(self) -> str:
+        return text_of(self._nodes[self._open[-1]]) if self._open else ""
+
+    def _last(self) -> Node | None:
+        return next((n for n in reversed(self._nodes) if kind_of(n) is not Kind.SPACE), None)
+
+    def _last_text(self) -> str:
+        last = self._last()
+        return last.text if isinstance(last, Atom) else ""
+
+    def _follows_operand(self) -> bool:
+        last = self._last()
+        if last is None:
+            return self._continues
+        if self._open and self._open[-1] == len(self._nodes) - 1:
+            return False
+        after_prose = isinstance(nucleus(last), Atom) and text_of(last).endswith(" ")
+        return kind_of(last) in _OPERANDS and not after_prose
+
+    def _fold(self, right: str) -> None:
+        start = self._open.pop()
+        fenced = Fenced(text_of(self._nodes[start]), _ungrouped(self._nodes[start + 1 :]), right)
+        self._nodes[start:] = [fenced]
+
+
+def _ungrouped(nodes: list[Node]) -> Row:
+    """Braces that carry no script are invisible, so they must not hide a fraction's neighbours."""
+    return tuple(
+        part for node in nodes for part in (node.body if isinstance(node, Group) else (node,))
+    )

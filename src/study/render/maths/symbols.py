@@ -1,0 +1,94 @@
+"""What TeX's commands look like, in glyphs that common terminal fonts have."""
+
+from study.render.maths.tree import Atom, Kind
+
+
+def _pairs(table: str) -> dict[str, str]:
+    words = table.split()
+    return dict(zip(words[::2], words[1::2], strict=True))
+
+
+_GLYPHS = {
+    Kind.SYMBOL: """
+        alpha α beta β gamma γ delta δ epsilon ε varepsilon ε zeta ζ eta η theta θ vartheta ϑ
+        iota ι kappa κ lambda λ mu μ nu ν xi ξ omicron ο pi π varpi ϖ rho ρ varrho ϱ sigma σ
+        varsigma ς tau τ upsilon υ phi ϕ varphi φ chi χ psi ψ omega ω Gamma Γ Delta Δ Theta Θ
+        Lambda Λ Xi Ξ Pi Π Sigma Σ Upsilon Υ Phi Φ Psi Ψ Omega Ω infty ∞ partial ∂ nabla ∇ ell ℓ
+        hbar ℏ aleph ℵ emptyset ∅ varnothing ∅ forall ∀ exists ∃ nexists ∄ neg ¬ lnot ¬ top ⊤
+        intercal ⊤ bot ⊥ prime ′ angle ∠ triangle △ square □ Box □ blacksquare ■ checkmark ✓
+        dagger † degree ° Re ℜ Im ℑ imath ı dots … ldots … dotsc … cdots ⋯ dotsb ⋯ vdots ⋮ ddots ⋱
+        backslash \\ vert | Vert ‖ | ‖ % % $ $ # # & & _ _ R ℝ N ℕ Z ℤ
+    """,
+    Kind.BINARY: """
+        pm ± mp ∓ times × div ÷ cdot · ast * star ⋆ circ ∘ bullet • odot ⊙ oplus ⊕ ominus ⊖
+        otimes ⊗ oslash ⊘ cap ∩ cup ∪ sqcup ⊔ setminus ∖ land ∧ wedge ∧ lor ∨ vee ∨ diamond ⋄
+    """,
+    Kind.RELATION: """
+        le ≤ leq ≤ leqslant ≤ ge ≥ geq ≥ geqslant ≥ lt < gt > ne ≠ neq ≠ ll ≪ gg ≫ approx ≈ sim ∼
+        simeq ≃ cong ≅ equiv ≡ propto ∝ asymp ≍ doteq ≐ triangleq ≜ coloneqq := lesssim ≲ gtrsim ≳
+        prec ≺ succ ≻ preceq ≼ succeq ≽ in ∈ notin ∉ ni ∋ subset ⊂ supset ⊃ subseteq ⊆ supseteq ⊇
+        subsetneq ⊊ mid | nmid ∤ parallel ∥ perp ⊥ vdash ⊢ models ⊨ to → rightarrow → gets ←
+        leftarrow ← leftrightarrow ↔ longrightarrow → longleftarrow ← longleftrightarrow ↔
+        Rightarrow ⇒ Leftarrow ⇐ Leftrightarrow ⇔ Longrightarrow ⇒ Longleftarrow ⇐
+        Longleftrightarrow ⇔ implies ⇒ impliedby ⇐ iff ⇔ mapsto ↦ longmapsto ↦ uparrow ↑
+        downarrow ↓ nearrow ↗ searrow ↘ rightleftharpoons ⇌ therefore ∴ because ∵ bmod mod mod mod
+    """,
+    Kind.LARGE: """
+        sum ∑ prod ∏ coprod ∐ bigcup ⋃ bigcap ⋂ bigvee ⋁ bigwedge ⋀ bigoplus ⊕ bigotimes ⊗
+        int ∫ iint ∬ iiint ∭ oint ∮
+    """,
+    Kind.OPEN: "{ { lbrace { lbrack [ langle ⟨ lfloor ⌊ lceil ⌈ lvert | lVert ‖",
+    Kind.CLOSE: "} } rbrace } rbrack ] rangle ⟩ rfloor ⌋ rceil ⌉ rvert | rVert ‖",
+    Kind.PUNCTUATION: "colon :",
+}
+_FUNCTIONS = """
+    log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan arg deg det dim
+    gcd hom ker Pr
+"""
+_FUNCTIONS_WITH_LIMITS = "lim liminf limsup max min sup inf argmax argmin"
+INTEGRALS = "∫∬∭∮"
+
+COMMANDS: dict[str, Atom] = {
+    **{
+        name: Atom(glyph, kind, limits=kind is Kind.LARGE and glyph not in INTEGRALS)
+        for kind, table in _GLYPHS.items()
+        for name, glyph in _pairs(table).items()
+    },
+    **{name: Atom(name, Kind.FUNCTION) for name in _FUNCTIONS.split()},
+    **{name: Atom(name, Kind.FUNCTION, limits=True) for name in _FUNCTIONS_WITH_LIMITS.split()},
+    **dict.fromkeys([",", ":", ";", ">", " ", "thinspace", "enspace"], Atom(" ", Kind.SPACE)),
+    "quad": Atom("   ", Kind.SPACE),
+    "qquad": Atom("     ", Kind.SPACE),
+}
+
+# A glyph typed directly plays the same part as its command.
+CHARACTERS: dict[str, Atom] = {
+    **{atom.text: atom for atom in COMMANDS.values() if len(atom.text) == 1},
+    **{glyph: Atom(glyph) for glyph in "|‖"},
+    **{glyph: Atom(glyph, Kind.BINARY) for glyph in "+−⊕⊗"},
+    **{glyph: Atom(glyph, Kind.RELATION) for glyph in "=:"},
+    **{glyph: Atom(glyph, Kind.PUNCTUATION) for glyph in ",;，；。"},
+    **{glyph: Atom(glyph, Kind.OPEN) for glyph in "(["},
+    **{glyph: Atom(glyph, Kind.CLOSE) for glyph in ")]"},
+    ":=": Atom(":=", Kind.RELATION),
+    "-": Atom("−", Kind.BINARY),
+    "~": Atom(" ", Kind.SPACE),
+}
+
+ACCENTS = _pairs("""
+    hat \u0302 widehat \u0302 tilde \u0303 widetilde \u0303 bar \u0304 overline \u0305
+    dot \u0307 ddot \u0308 check \u030c breve \u0306 acute \u0301 grave \u0300 mathring \u030a
+    vec \u20d7 overrightarrow \u20d7 underline \u0332
+""")
+DOUBLE_STRUCK = dict(zip("CHNPQRZ", "ℂℍℕℙℚℝℤ", strict=True))
+CALLIGRAPHIC = dict(zip("BEFHILMR", "ℬℰℱℋℐℒℳℛ", strict=True))
+SUPERSCRIPTS = dict(
+    zip(
+        "0123456789+−=()abcdefghijklmnoprstuvwxyzABDEGHIJKLMNOPRTUW⊤′*⋆†∘",
+        "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴬᴮᴰᴱᴳᴴᴵᴶᴷᴸᴹᴺᴼᴾᴿᵀᵁᵂᵀ′**†°",
+        strict=True,
+    )
+)
+SUBSCRIPTS = dict(
+    zip("0123456789+−=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)
+)

@@ -1,0 +1,88 @@
+"""Cuts TeX into commands, characters, numbers and words."""
+
+import re
+
+from study.render.maths.tree import TexError
+
+# A percent sign starts no comment here: in notes it nearly always means per cent.
+_TOKEN = re.compile(r"\s*(\\[a-zA-Z]+|\\.|.|)", re.DOTALL)
+_RUN = re.compile(r"\s*([0-9]+(?:\.[0-9]+)?|:=|.)")
+_WORD = re.compile(r"\s*([a-zA-Z]+(?:-[a-zA-Z]{2,})*)")
+_ROW_GAP = re.compile(r"\[\s*-?[0-9.]+\s*(?:pt|em|ex|mm|cm)\s*\]")
+_PROSE = re.compile(r"((?:\\.|[^$\\])*)(?:\$([^$]*)\$|\Z)", re.DOTALL)
+_PROSE_MARKUP = re.compile(r"\\([a-zA-Z]+|.)|[{}]|\s+|~", re.DOTALL)
+
+
+class Tokens:
+    """A position in a formula. The end reads as the empty token."""
+
+    def __init__(self, tex: str) -> None:
+        self._tex = tex
+        self._at = 0
+
+    def peek(self) -> str:
+        return self._next(_TOKEN)[1]
+
+    def take(self) -> str:
+        token = self._advance(_TOKEN)
+        return "\\ " if token[1:].isspace() else token
+
+    def take_if(self, token: str) -> bool:
+        return self.peek() == token and self.take() == token
+
+    def expect(self, token: str) -> None:
+        if self.take() != token:
+            raise TexError(f"expected {token}")
+
+    def take_run(self, words: bool) -> str:
+        """A whole number, a whole word if `words`, or else one character."""
+        return self._advance(_WORD if words and _WORD.match(self._tex, self._at) else _RUN)
+
+    def skip_row_gap(self) -> None:
+        if gap := _ROW_GAP.match(self._tex, self._at):
+            self._at = gap.end()
+
+    def verbatim(self) -> str:
+        """The source of the next argument."""
+        if not self.take_if("{"):
+            return self.take()
+        start, depth = self._at, 1
+        while depth:
+            token = self.take()
+            if not token:
+                raise TexError("expected }")
+            depth += (token == "{") - (token == "}")
+        return self._tex[start : self._at - 1]
+
+    def prose(self) -> list[tuple[str, str]]:
+        """The next argument as pairs: some words, and the formula that follows them."""
+        source, at, parts = self.verbatim(), 0, []
+        while at < len(source):
+            part = _PROSE.match(source, at)
+            if not part:
+                raise TexError("expected $")
+            parts.append((_PROSE_MARKUP.sub(_prose_character, part[1]), part[2] or ""))
+            at = part.end()
+        return parts
+
+    def _next(self, pattern: re.Pattern[str]) -> re.Match[str]:
+        found = pattern.match(self._tex, self._at)
+        if not found:
+            raise TexError("ends too soon")
+        return found
+
+    def _advance(self, pattern: re.Pattern[str]) -> str:
+        found = self._next(pattern)
+        self._at = found.end()
+        return found[1]
+
+
+def _prose_character(markup: re.Match[str]) -> str:
+    escaped = markup[1]
+    if escaped is None:
+        return "" if markup[0] in "{}" else " "
+    if escaped in ("%", "$", "&", "#", "_", "{", "}"):
+        return escaped
+    if escaped in (",", ";", ":", "quad") or escaped.isspace():
+        return " "
+    raise TexError(f"unknown command {escaped}")

@@ -1,0 +1,64 @@
+"""Judges what a single newline in a paragraph stands for.
+
+Some people wrap their prose at a margin, and others start a line to set something apart. The
+first kind must flow to the reader's width and the second must stay, so the lines' shape decides.
+"""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+
+from rich.cells import cell_len
+
+CHINESE = re.compile("[\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
+_CHINESE_PUNCTUATION = re.compile("[\u3000-\u303f\uff01-\uff0f\uff1a-\uff20]")
+_ENDS_SENTENCE = re.compile(r"""[.?!:;。？！：；][)"'”’）*_]{0,3}$""")
+_LABEL = re.compile(
+    r"""
+    \**(?: [A-Z][\w-]*(?:[ ][\w-]+){0,2} | \w+-[A-Z]\w* | [^\W\da-zA-Z]{1,6} )\**(?: :\**[ ] | ： | [ ]—[ ] )
+    | [(（]? (?:\d{1,2}|[a-hA-H]) (?: [.)][ ] | [）、] )
+    | [•①-⑳]
+    """,
+    re.VERBOSE,
+)
+_FIRST_WORD = re.compile(r"\$[^$]*\$\S*|`[^`]*`\S*|[!-~]+|.?")
+_NARROWEST_MARGIN = 60
+_RAGGEDNESS = 10  # how far short of the margin a line wrapped by eye may end
+_LIST_ITEM = 40
+
+
+@lru_cache(maxsize=8)
+def newline_meanings(paragraph: str) -> dict[int, str]:
+    """For each newline's offset: a newline, a space or nothing."""
+    sources = paragraph.split("\n")
+    lines = [line.strip() for line in sources]
+    longest = max(map(cell_len, lines))
+    listed = len(lines) > 2 and longest < _LIST_ITEM and not any(map(_is_prose, lines))
+    margin = max(longest, _NARROWEST_MARGIN) - _RAGGEDNESS
+    meanings, offset = {}, -1
+    for source, (line, following) in zip(sources, pairwise(lines), strict=False):
+        offset += len(source) + 1
+        meant = listed or _is_meant(line, following, margin)
+        meanings[offset] = "\n" if meant else _joint(line, following)
+    return meanings
+
+
+def _is_prose(line: str) -> bool:
+    return line.endswith((".", "?", "!", ",", "。", "？", "！", "，", "、"))
+
+
+def _is_meant(line: str, following: str, margin: int) -> bool:
+    word = _FIRST_WORD.match(following)
+    had_room = cell_len(line) + 1 + cell_len(word[0] if word else "") <= margin
+    labelled = bool(_LABEL.match(following))
+    if _ENDS_SENTENCE.search(line[-4:]):
+        return had_room or labelled
+    if not had_room or line.endswith((",", "，", "、")):
+        return False
+    starts_afresh = following[:1].isupper() or ("=" in line and "=" in following)
+    return labelled or (starts_afresh and not CHINESE.match(line[-1:]))
+
+
+def _joint(line: str, following: str) -> str:
+    ends = line.rstrip("*_~]”’…—")[-1:] + following.lstrip("*_~[“‘…—")[:1]
+    return "" if len(CHINESE.findall(ends)) == 2 or _CHINESE_PUNCTUATION.search(ends) else " "
