@@ -86,6 +86,8 @@ class LabFile(Struct, frozen=True):
     prediction: Reflection
     script: str
     section: str | None = None
+    # The Markdown file that the text came from.
+    path: str = ""
 
 
 class Section(Struct, frozen=True):
@@ -115,3 +117,5 @@ class Chapter(Struct, frozen=True):
     # In teaching order: each exercise follows the cards of its section.
     items: tuple[Item, ...] = ()
     labs: tuple[LabFile, ...] = ()
+    # Set for a chapter folder, whose `path` is the Markdown file in it.
+    folder: str | None = None

@@ -1,0 +1,202 @@
+"""Finding notes on disk, and telling whether they changed, without opening any of them."""
+
+import os
+import re
+import stat
+from collections.abc import Iterator
+from hashlib import blake2b
+from pathlib import Path
+
+from msgspec import Struct
+
+from study.course.model import Fault, Place
+from study.language import LANGUAGES, Language, tr
+from study.text import printable
+
+_PACKAGE = Path(__file__).parent.parent
+_IN_WHEEL = _PACKAGE / "content"
+BUILT_IN: Path = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.parent.parent / "content"
+
+MAX_FOLDER_DEPTH = 32
+NOTES_SUFFIXES = (".md", ".markdown", ".txt", ".csv", ".tsv")
+CHAPTER_FILES = frozenset({"chapter.md", *(f"chapter.{each}.md" for each in LANGUAGES)})
+
+_CHAPTER_PARTS = CHAPTER_FILES | {"exercises", "labs"}
+_STAMPED_SUFFIXES = (".md", ".toml", ".py")
+_TOOL_FOLDERS = ("__pycache__", "node_modules")
+_DIGITS = re.compile(r"([0-9]+)")
+
+
+class Source(Struct, frozen=True):
+    """A notes file or a chapter folder: what one chapter is read from."""
+
+    path: str
+    stamp: str
+    size: int
+    # Empty when the notes are in a single language.
+    languages: tuple[Language, ...] = ()
+    has_python: bool = False
+
+
+def find_sources(root: Path) -> tuple[list[Source], list[Fault]]:
+    """The sources at or under `root` in reading order, and whatever could not be used."""
+    search = _Search()
+    path = os.path.abspath(root)
+    status = search.status(path)
+    if status is None:
+        return [], search.faults
+    if stat.S_ISDIR(status.st_mode):
+        sources = list(search.sources_in(path, status, above=()))
+    elif root.name in CHAPTER_FILES:
+        sources = [search.chapter_folder(os.path.dirname(path))]
+    elif path.lower().endswith(NOTES_SUFFIXES):
+        sources = list(search.notes_file(path, status))
+    else:
+        kinds = ", ".join(NOTES_SUFFIXES)
+        search.report(path, tr(f"Notes must be one of {kinds}.", f"笔记文件须为 {kinds} 之一。"))
+        sources = []
+    # A chapter folder is walked twice, for its stamp and for other notes beside it.
+    return sources, list(dict.fromkeys(search.faults))
+
+
+def natural_order(name: str) -> tuple[list[str | int], str]:
+    """A sort key that puts ch2 before ch10."""
+    parts = _DIGITS.split(name.casefold())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
+
+
+def is_ignored(name: str) -> bool:
+    """Hidden files, a spreadsheet's lock files and folders that tools make."""
+    return name.startswith((".", "~$")) or name in _TOOL_FOLDERS
+
+
+def why_unreadable(error: OSError) -> str:
+    if isinstance(error, FileNotFoundError):
+        return tr("There is no such file or folder.", "文件或文件夹不存在。")
+    if isinstance(error, PermissionError):
+        return tr("You have no permission to read this.", "没有读取权限。")
+    return tr(f"This cannot be read: {error.strerror}.", f"无法读取：{error.strerror}。")
+
+
+# A folder's device and inode, which are the same through any link.
+_Folder = tuple[int, int]
+
+
+class _Search:
+    """One walk over a tree. It enters each folder once, however many links lead there."""
+
+    def __init__(self) -> None:
+        self.faults: list[Fault] = []
+        self._entered: set[_Folder] = set()
+
+    def report(self, path: str, message: str) -> None:
+        self.faults.append(Fault(Place(printable(path)), message))
+
+    def status(self, path: str) -> os.stat_result | None:
+        try:
+            path.encode()
+            return os.stat(path)
+        except OSError as error:
+            self.report(path, why_unreadable(error))
+        except ValueError:
+            self.report(
+                path, tr("The name is not valid text: rename it.", "名称含乱码，请重命名。")
+            )
+        return None
+
+    def sources_in(
+        self, folder: str, status: os.stat_result, above: tuple[_Folder, ...]
+    ) -> Iterator[Source]:
+        entries = self._enter(folder, status, above, self._entered)
+        if any(entry.name in CHAPTER_FILES for entry in entries):
+            yield self.chapter_folder(folder)
+            entries = [entry for entry in entries if entry.name not in _CHAPTER_PARTS]
+        for entry, inner in self._relevant(entries, NOTES_SUFFIXES):
+            if stat.S_ISDIR(inner.st_mode):
+                yield from self.sources_in(entry.path, inner, (*above, _identity(status)))
+            else:
+                yield from self.notes_file(entry.path, inner)
+
+    def notes_file(self, path: str, status: os.stat_result) -> Iterator[Source]:
+        if stat.S_ISREG(status.st_mode):
+            yield Source(path, _stamp({os.path.basename(path): status}), status.st_size)
+        else:
+            self.report(path, tr("This is not an ordinary file.", "这不是普通文件。"))
+
+    def chapter_folder(self, folder: str) -> Source:
+        status = self.status(folder)
+        found = self._files_under(folder, status, (), set()) if status else ()
+        files = {path[len(folder) + 1 :]: each for path, each in found}
+        bilingual = len(CHAPTER_FILES & files.keys()) > 1 or all(
+            any(name.endswith(f".{language}.md") for name in files) for language in LANGUAGES
+        )
+        return Source(
+            folder,
+            _stamp(files),
+            size=sum(each.st_size for each in files.values()),
+            languages=LANGUAGES if bilingual else (),
+            has_python=any(name.lower().endswith(".py") for name in files),
+        )
+
+    def _files_under(
+        self, folder: str, status: os.stat_result, above: tuple[_Folder, ...], entered: set[_Folder]
+    ) -> Iterator[tuple[str, os.stat_result]]:
+        entries = self._enter(folder, status, above, entered)
+        for entry, inner in self._relevant(entries, _STAMPED_SUFFIXES):
+            if stat.S_ISDIR(inner.st_mode):
+                yield from self._files_under(
+                    entry.path, inner, (*above, _identity(status)), entered
+                )
+            else:
+                yield entry.path, inner
+
+    def _relevant(
+        self, entries: list[os.DirEntry[str]], suffixes: tuple[str, ...]
+    ) -> Iterator[tuple[os.DirEntry[str], os.stat_result]]:
+        """The folders, and the files with these suffixes."""
+        for entry in entries:
+            wanted = entry.name.lower().endswith(suffixes)
+            if wanted or entry.is_symlink() or entry.is_dir():
+                status = self.status(entry.path)
+                if status and (wanted or stat.S_ISDIR(status.st_mode)):
+                    yield entry, status
+
+    def _enter(
+        self, folder: str, status: os.stat_result, above: tuple[_Folder, ...], entered: set[_Folder]
+    ) -> list[os.DirEntry[str]]:
+        identity = _identity(status)
+        # Some network drives number no inodes. The limit on depth then ends a loop.
+        if status.st_ino and identity in entered:
+            if identity in above:
+                self.report(
+                    folder,
+                    tr("This link leads back to a folder above it.", "此链接指回了上层文件夹。"),
+                )
+            return []
+        if len(above) > MAX_FOLDER_DEPTH:
+            self.report(
+                folder,
+                tr(
+                    f"Folders nested more than {MAX_FOLDER_DEPTH} deep are not read.",
+                    f"嵌套超过 {MAX_FOLDER_DEPTH} 层的文件夹不会读取。",
+                ),
+            )
+            return []
+        entered.add(identity)
+        try:
+            with os.scandir(folder) as listing:
+                entries = [entry for entry in listing if not is_ignored(entry.name)]
+        except OSError as error:
+            self.report(folder, why_unreadable(error))
+            return []
+        return sorted(entries, key=lambda entry: natural_order(entry.name))
+
+
+def _identity(status: os.stat_result) -> _Folder:
+    return status.st_dev, status.st_ino
+
+
+def _stamp(files: dict[str, os.stat_result]) -> str:
+    # The mode counts so that a file is read again once it has been made readable.
+    state = [(name, each.st_mtime_ns, each.st_size, each.st_mode) for name, each in files.items()]
+    return blake2b(ascii(state).encode(), digest_size=12).hexdigest()
