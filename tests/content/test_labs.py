@@ -118,7 +118,7 @@ def test_the_descent_text():
     raw, scaled = losses(steps=5000)
     assert [*raw[:3], raw.max()] == pytest.approx([0.693, 22.7, 220.7, 241.9], abs=0.05)
     assert raw[-1] < 0.01 and np.all(np.diff(scaled) < 0)
-    assert read("descent", rate=0.001)["Steps uphill, raw"] > 10
+    assert read("descent", rate=0.001, steps=100)["Steps uphill, raw"] > 10
     slow = read("descent", rate=0.0005, steps=5000)
     assert slow["Steps uphill, raw"] == 0
     assert scaled[10] < slow["Last loss, raw"]

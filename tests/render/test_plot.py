@@ -68,7 +68,7 @@ def test_a_point_sits_where_its_ticks_say(width, height):
 def test_ticks_are_round_and_cover_the_data():
     lines = rows(Plot("", [Series("", [0.013, 0.31], [0.013, 0.297])]), 50, 9)
     assert list(y_ticks(lines)) == ["0.3", "0.2", "0.1", "0"]
-    assert list(x_ticks(lines)) == ["0.05", "0.1", "0.15", "0.2", "0.25", "0.3"]
+    assert list(x_ticks(lines)) == ["0.1", "0.2", "0.3"]
 
 
 def test_a_log_axis_spaces_powers_of_ten_evenly():

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 # Further out than this many axis lengths, a point is as good as infinitely far away.
@@ -43,33 +43,31 @@ def fit_axis(
     log: bool,
     upright: bool,
 ) -> Axis:
-    """An axis `cells` long. Unless its range is fixed, an upright one grows to end on ticks."""
+    """An axis `cells` long. Unless its range is fixed, an upright one may grow to end on ticks."""
     given = [end for end in fixed or () if _placeable(end, log)]
     is_fixed = len(given) == 2
     low, high = _extent(given if is_fixed else values, log)
-    ideal_gap = max(2.5, cells / 5) if upright else max(9, cells / 7)
+    may_grow = upright and not is_fixed
+    # Rows are coarse, so one left over at the top can be the price of evenly spaced ticks.
+    lengths = (cells, cells - 1) if upright and cells > 4 else (cells,)
 
     best, lowest_cost = Axis(low, high, log), math.inf
-    for step in _round_steps(low, high, log):
+    for step, grows, length in product(_round_steps(low, high, log), {False, may_grow}, lengths):
         start, end = Decimal(repr(low)), Decimal(repr(high))
-        if upright and not is_fixed:
+        if grows:
             start, end = math.floor(start / step) * step, math.ceil(end / step) * step
         marks = [n * step for n in range(math.ceil(start / step), math.floor(end / step) + 1)]
+        if length < cells:
+            end += (end - start) / (length - 1)
         axis = Axis(float(start), float(end), log)
-        if not marks or math.isinf(axis.low) or math.isinf(axis.high):
+        if not 0 < len(marks) <= cells or math.isinf(axis.low) or math.isinf(axis.high):
             continue
         places = [int(axis.along(float(mark)) * (cells - 1) + 0.5) for mark in marks]
         ticks = tuple(map(Tick, places, _labels(marks, log)))
-        if _crowded(ticks, upright):
-            continue
-        gaps = [after - before for before, after in pairwise(places)] or [cells * 20]
-        waste = 1 - float((Decimal(high) - Decimal(low)) / (end - start))
-        cost = (
-            abs(math.log(sum(gaps) / len(gaps) / ideal_gap))
-            + 1.5 * (max(gaps) - min(gaps)) / max(gaps)
-            + 4 * waste
-            + (0.3 if step.as_tuple().digits == (2, 5) else 0)
-        )
+        unused = 1 - (axis.along(high) - axis.along(low))
+        cost = _spacing_cost(ticks, cells, upright) + 4 * unused
+        cost += 1 if may_grow and not grows else 0
+        cost += 0.3 if step.as_tuple().digits == (2, 5) else 0
         if cost < lowest_cost:
             best, lowest_cost = axis._replace(ticks=ticks), cost
     return best
@@ -119,9 +117,15 @@ def _labels(marks: list[Decimal], log: bool) -> list[str]:
     ]
 
 
-def _crowded(ticks: tuple[Tick, ...], upright: bool) -> bool:
+def _spacing_cost(ticks: tuple[Tick, ...], cells: int, upright: bool) -> float:
+    """Zero for ticks at an even and comfortable spacing, infinite where labels would collide."""
+    gaps = [after.cell - before.cell for before, after in pairwise(ticks)]
+    if not gaps:
+        return 5
     # The labels at the ends of a level axis may be pushed inwards, so leave room for that.
-    return any(
-        after.cell - before.cell < (1 if upright else max(len(before.label), len(after.label)) + 3)
-        for before, after in pairwise(ticks)
-    )
+    if min(gaps) < (1 if upright else max(len(tick.label) for tick in ticks) + 3):
+        return math.inf
+    ideal = max(2.5, cells / 5) if upright else max(9, cells / 7)
+    unevenness = 1 - min(gaps) / max(gaps)
+    touching = 0.6 if min(gaps) == 1 else 0
+    return abs(math.log(sum(gaps) / len(gaps) / ideal)) + 3 * unevenness + touching

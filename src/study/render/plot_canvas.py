@@ -52,7 +52,9 @@ class Canvas:
         """Each dot along the way once, so that dashes are even however dense the points are."""
         previous, last_dot = None, None
         for point in points:
-            if point and (segment := _clip(previous or point, point)):
+            if point and _inside(point) and self._dot(point) == last_dot:
+                pass  # Most points of a long series add nothing, and this is the quick way past.
+            elif point and (segment := _clip(previous or point, point)):
                 (x0, y0), (x1, y1) = self._dot(segment[0]), self._dot(segment[1])
                 length = max(abs(x1 - x0), abs(y1 - y0), 1)
                 for n in range(length + 1):

@@ -30,6 +30,10 @@ def observe(threshold: float, gain: float, loss: float, cost: float) -> View:
 
     break_even = (loss + cost) / (gain + loss)
     best = min(break_even, 1)
+    totals = [total(cut) for cut in GRID]
+    # Cut off the worst losses, which would flatten the peak, but keep the learner's own in sight.
+    top = max(1.25 * total(best), 5)
+    bottom = min(max(min(totals), -2 * top), total(threshold))
     threshold_label, total_label = tr("threshold", "阈值"), tr("Total return", "总收益")
     zero = Series("", [0, 1], [0, 0], "guide")
     return View(
@@ -37,12 +41,13 @@ def observe(threshold: float, gain: float, loss: float, cost: float) -> View:
             Plot(
                 total_label,
                 [
-                    Series("", GRID, [total(cut) for cut in GRID]),
+                    Series("", GRID, totals),
                     Series(tr("yours", "当前"), [threshold], [total(threshold)], "points"),
                     Series(tr("best", "最优"), [best], [total(best)], "points"),
                     zero,
                 ],
                 threshold_label,
+                y_range=(bottom, top),
             ),
             Plot(
                 tr("One trade", "单笔期望收益"),

@@ -30,19 +30,19 @@ def observe(x: float, intercept: float, slope: float) -> View:
     ratio = next_odds / start_odds
     gains = probability(GRID + 1) - probability(GRID)
     ratios = odds(GRID + 1) / odds(GRID)
-    difference_label = tr("Difference in p", "概率差")
+    gain_range = (-0.5, 0) if slope < 0 else (0, 0.5)
     ratio_label = tr("Odds ratio", "几率比")
     return View(
         plots=[
             curve(tr("Probability", "概率"), probability(GRID), ends, [p, next_p], (0, 1)),
-            curve(difference_label, gains, [x], [next_p - p], (-0.5, 0) if slope < 0 else (0, 0.5)),
+            curve(tr("Difference", "概率差"), gains, [x], [next_p - p], gain_range),
             curve(ratio_label, ratios, [x], [ratio], (0, 8)),
             curve(tr("Log odds", "对数几率"), log_odds(GRID), ends, log_odds(ends), (-8, 8)),
         ],
         readouts=[
             Readout(tr("p at x", "x 处的概率"), p, ".4f"),
             Readout(tr("p at x + 1", "x + 1 处的概率"), next_p, ".4f"),
-            Readout(difference_label, next_p - p, "+.4f"),
+            Readout(tr("Difference in p", "概率差"), next_p - p, "+.4f"),
             Readout(tr("Odds at x", "x 处的几率"), start_odds, ".4g"),
             Readout(tr("Odds at x + 1", "x + 1 处的几率"), next_odds, ".4g"),
             Readout(ratio_label, ratio),

@@ -124,5 +124,5 @@ def remark(overlap: int, penalty: float) -> str:
         )
     return tr(
         "Separable, with no penalty: a steeper curve always has a lower loss.",
-        "完全可分且没有惩罚：曲线越陡，损失总是越低。",
+        "完全可分且无惩罚：曲线越陡，损失越低。",
     )

@@ -13,7 +13,7 @@ RATES = [0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2
 STEPS = [1, 2, 3, 5, 10, 20, 30, 50, 100, 150, 200, 300, 500, 1000, 2000, 5000]
 SLIDERS = [
     Slider("rate", Phrase("Learning rate", "学习率"), RATES, start=0.1),
-    Slider("steps", Phrase("Steps", "步数"), STEPS, start=150),
+    Slider("steps", Phrase("Steps", "步数"), STEPS, start=30),
 ]
 
 RAW = np.array([[8.0, 110.0], [5.0, 90.0]])
@@ -80,9 +80,9 @@ def loss_plot(title: str, run: Run, colour: int) -> Plot:
         title,
         [
             Series("", steps, run.losses.tolist(), colour=colour),
-            # Reaching down to zero keeps a crawl from filling the plot like real progress.
-            Series("", [0, 0], [0, start], "guide"),
             Series("", [0, steps[-1]], [start, start], "guide"),
         ],
         tr("steps", "步数"),
+        # From zero, or a crawl would fill the plot like real progress.
+        y_range=(0, max(0.8, float(run.losses.max()))),
     )

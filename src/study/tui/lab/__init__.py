@@ -1,0 +1,1 @@
+"""The screen that draws any lab."""
