@@ -38,7 +38,8 @@ def _parts(line: Text, width: int) -> list[Text]:
     plain = line.plain
     if cell_len(plain) <= width:
         return [line]
-    cuts, start = [], 0
+    cuts: list[int] = []
+    start = 0
     while True:
         part = chop_cells(plain[start : start + 2 * width], width)[0] or plain[start]
         if start + len(part) >= len(plain):

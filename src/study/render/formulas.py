@@ -13,6 +13,7 @@ _ENVIRONMENT = re.compile(
     r"(\\begin\{((?:equation|align|gather|multline)\*?)\}(?:(?!\\begin\{\2\}).){0,8000}?\\end\{\2\})",
     re.DOTALL,
 )
+_PROSE = re.compile("[a-z]{2} [a-z]{2}|[a-z]{4}|[\u3000-\u9fff\uff00-\uffef]")
 _TEX_SIGNS = re.compile(r"[\\^_=]")
 
 # Finds each code span, escape and possible start of a formula, for scanning outside the parser.
@@ -73,8 +74,14 @@ def _is_inline(found: re.Match[str]) -> bool:
         return padded and (texlike or (len(body.strip()) == 1 and body.strip().isalpha()))
     if re.fullmatch(r"[A-Z_]{2,}[/:][\w/]*", body) and after.isalpha():  # $HOME/$USER
         return False
-    if texlike:
+    if body[0].isdigit():
+        return not _opens_with_price(body, after, texlike)
+    return texlike or not (before.isdigit() and body[-1].isdigit() and not body.isascii())  # 5$和6$
+
+
+def _opens_with_price(body: str, after: str, texlike: bool) -> bool:
+    """As in `$5-$6`, or in `$5 ($x$)`, where the second sign opens a formula."""
+    outside_braces = re.sub(r"\{[^{}]*\}|\\[a-zA-Z]+", "_", body)
+    if body[-1] in "([“" or (_PROSE.search(outside_braces) and not (texlike and after in " .,")):
         return True
-    if body[0].isdigit():  # $5-$6, $5，而$x$
-        return not after.isdigit() and not re.search("[\u3000-\u9fff\uff00-\uffef]", body)
-    return not (before.isdigit() and body[-1].isdigit() and not body[0].isascii())  # 5$和6$
+    return after.isdigit() and not texlike

@@ -8,11 +8,13 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType, OptionsDict
 
 from study.render.parser import parse, parser
+from study.text import printable
 
 
 def to_html(text: str) -> str:
     r"""HTML in the text is escaped, and maths is written as \(…\) and \[…\]."""
-    return str(_AnkiHtml().render(parse(text), parser().options, {})).strip()
+    html = _AnkiHtml().render(parse(text), parser().options, {})
+    return printable(html.replace("<p></p>\n", "")).strip()  # a comment leaves an empty paragraph
 
 
 class _AnkiHtml(RendererHTML):

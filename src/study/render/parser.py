@@ -21,7 +21,7 @@ _DISPLAY_OPENING = re.compile(r"\$\$|\\\[|\\begin\{")
 _MAX_DISPLAY_LINES = 100
 _UNSAFE_TARGET = re.compile(r"(javascript|vbscript|data):", re.IGNORECASE)
 _TARGET = re.compile(r"^[a-z][a-z0-9+.-]+:.|^#|^\.{0,2}/|\w\w/\w\w|\.[a-z]\w{1,4}($|[#?])", re.I)
-_TABLE_RULE = re.compile(r"[\s>]*\|?(\s*:?-+:?\s*\|)+(\s*:?-+:?)?\s*")
+_TABLE_RULE = re.compile(r"[\s>]*+\|?(\s*+:?-++:?\s*+\|)+(\s*+:?-++:?)?\s*+")
 _BAR = re.compile(r"(?<!\\)\|")
 _HIDDEN_BAR = "\0"  # free for this use, as the parser has replaced any in the text
 

@@ -6,8 +6,8 @@ from study.render.maths.tree import BOLD, ITALIC
 # For each command: the letters that have a glyph of their own, and the mark for the others.
 _ALPHABETS: dict[str, tuple[dict[str, str], str]] = {
     **{name: ({}, BOLD) for name in ("mathbf", "boldsymbol", "bm", "pmb", "textbf", "bf")},
-    **{name: (DOUBLE_STRUCK, BOLD) for name in ("mathbb", "mathbbm", "mathds")},
-    **{name: (CALLIGRAPHIC, ITALIC) for name in ("mathcal", "mathscr", "cal")},
+    **dict.fromkeys(("mathbb", "mathbbm", "mathds"), (DOUBLE_STRUCK, BOLD)),
+    **dict.fromkeys(("mathcal", "mathscr", "cal"), (CALLIGRAPHIC, ITALIC)),
     **{name: ({}, ITALIC) for name in ("mathfrak", "textit", "emph")},
     **{name: ({}, "") for name in ("mathrm", "mathit", "mathsf", "mathtt", "rm", "it")},
 }

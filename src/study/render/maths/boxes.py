@@ -66,8 +66,8 @@ def bracket(glyph: str, around: Box) -> Box:
     """The bracket, as tall as the box."""
     if around.height == 1 or glyph not in _TALL:
         return flat(glyph)
-    top, middle, bottom = _TALL[glyph]
-    rows = [top, *middle * (around.height - 2), bottom]
+    top, middle, bottom = list(_TALL[glyph])
+    rows = list(top + middle * (around.height - 2) + bottom)
     if glyph in _BRACE_POINTS and around.height > 2:
         rows[(around.height - 1) // 2] = _BRACE_POINTS[glyph]
     return Box(tuple(rows), 1, around.baseline)

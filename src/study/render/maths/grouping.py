@@ -49,6 +49,8 @@ def is_divisor(below: Row, above: Row) -> bool:
     nodes = solid(below)
     if len(nodes) == 2 and above and text_of(nodes[0]) == text_of(above[0]) in ("d", "∂"):
         return is_factor(nodes[1])
+    if len(nodes) == 2 and text_of(nodes[1]) == "!":
+        return is_factor(nodes[0])
     return (len(nodes) == 1 and is_factor(nodes[0])) or _is_call(nodes)
 
 

@@ -84,9 +84,17 @@ def _break_cost(left: Node, right: Node) -> int | None:
     return None
 
 
+def _is_tall(node: Node) -> bool:
+    """Whether brackets around the node must grow. A script alone does not make them."""
+    core = nucleus(node)
+    if isinstance(core, Fenced | Group | Accent | Root):
+        return any(map(_is_tall, core.body))
+    return kind_of(core) is Kind.LARGE or not isinstance(core, Atom)
+
+
 def _fenced(fenced: Fenced) -> list[Piece]:
     inner = pieces(fenced.body)
-    body = joined(inner)
+    body = joined(inner) if _is_tall(fenced) else _BLANK
     air = (
         " " if body.height > 1 and any(isinstance(n, Grid | Fraction) for n in fenced.body) else ""
     )
@@ -162,14 +170,12 @@ def _scripts(node: Scripts) -> Box:
         return stacked([*over, base, *under], main=len(over))
     if text_of(node) == "∫":
         base = bracket("∫", Box(("",) * 3, 0, 1))
-    if isinstance(node.base, Fraction | Root) and node.above:
+    if isinstance(node.base, Fraction | Root | Scripts) and node.above:
         base = beside([bracket("(", base), base, bracket(")", base)])
     below, above = line(node.below, tight=True), line(node.above, tight=True)
     lowered = small(node.below, below, SUBSCRIPTS)
     raised = small(node.above, above, SUPERSCRIPTS)
-    if base.height == 1:
-        if lowered is not None and raised is not None:
-            return flat(base.rows[0] + lowered + raised)
+    if base.height == 1 or (isinstance(node.base, Fenced) and not _is_tall(node.base)):
         column = [above if raised is None else "", (lowered or "") + (raised or "")]
         column.append(below if lowered is None else "")
         boxes = [flat(text) for at, text in enumerate(column) if text or at == 1]
@@ -206,8 +212,10 @@ def _grid(grid: Grid) -> Box:
                 parts.append(flat(" " * (space + (grid.layout == "cases"))))
             parts.append(padded(box, widths[column], grid.columns[column % len(grid.columns)]))
         rows.append(beside(parts))
-    # Two cases take three rows, so that the brace has room for its point.
-    airy = any(row.height > 1 for row in rows) or (grid.layout == "cases" and len(rows) == 2)
+    # Two rows in brackets take three, so that there is a middle one for the rest of the formula.
+    airy = any(row.height > 1 for row in rows) or (
+        grid.layout in ("cases", "matrix") and len(rows) == 2
+    )
     return spaced(rows, airy)
 
 

@@ -28,6 +28,9 @@ from study.render.maths.tree import (
     unmarked,
 )
 
+_VULGAR = {
+    unicodedata.normalize("NFKD", glyph).replace("⁄", "/"): glyph for glyph in "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
+}
 _SMALL = frozenset([*SUPERSCRIPTS.values(), *SUBSCRIPTS.values()]) - {"*"}
 
 
@@ -79,12 +82,8 @@ def _in_context(row: Row, at: int, tight: bool) -> str:
         return text
     before, after = _neighbour(row, at, -1), _neighbour(row, at, 1)
     if isinstance(node, Fraction):
-        if before is not None and text_of(before).isdigit() and text.replace("/", "", 1).isdigit():
-            # A mixed number, which brackets would turn into a product.
-            above, below = text.split("/")
-            raised, lowered = small((), above, SUPERSCRIPTS), small((), below, SUBSCRIPTS)
-            if raised and lowered and isinstance(before, Atom) and before is row[at - 1]:
-                return f"{raised}⁄{lowered}"
+        if isinstance(before, Atom) and before.text.isdigit() and text in _VULGAR:
+            return _VULGAR[text]  # brackets would turn the mixed number 2½ into a product
         return text if parts_terms(before) and parts_terms(after) else f"({text})"
     if isinstance(node, Root) and not text.endswith(")") and after is not None:
         ends = parts_terms(after) or kind_of(after) is Kind.BINARY
@@ -103,14 +102,10 @@ def _neighbour(row: Row, at: int, step: int) -> Node | None:
 
 
 def _runs_on(left: Node, text: str, right: Node) -> bool:
-    """Whether `right` would read as part of the script or root before it."""
-    if not isinstance(left, Scripts | Root) or text[-1:] in ("", " "):
+    """Whether `right` would read as part of the script before it."""
+    if not isinstance(left, Scripts) or unmarked(text)[-1:] in ("", " ", *_SMALL):
         return False
     if kind_of(right) not in (Kind.SYMBOL, Kind.WORD) or text_of(right)[:1] in (" ", "/", "."):
-        return False
-    if isinstance(left, Root):
-        return False
-    if unmarked(text)[-1] in _SMALL:
         return False
     return not isinstance(nucleus(right), Fenced) or "^" in text
 
@@ -177,7 +172,7 @@ def _scripts(node: Scripts, tight: bool) -> str:
     base = _node(node.base, tight)
     inner = node.base.body if isinstance(node.base, Group) else (node.base,)
     compound = isinstance(node.base, Brace) or (len(inner) > 1 and not is_product(inner))
-    if compound or (inner and _takes_script_badly(inner[-1], node)):
+    if compound or (inner and isinstance(inner[-1], Scripts | Fraction | Root | Grid)):
         base = f"({base})"
     below, above = line(node.below, tight=True), line(node.above, tight=True)
     lowered = small(node.below, below, SUBSCRIPTS)
@@ -188,12 +183,6 @@ def _scripts(node: Scripts, tight: bool) -> str:
             return base + raised + below  # in x_b², the square would seem to be b's
         return base + below + (above and "^" + _spelt_script(node.above, above))
     return base + lowered + ("^" + _spelt_script(node.above, above) if raised is None else raised)
-
-
-def _takes_script_badly(base: Node, scripts: Scripts) -> bool:
-    if isinstance(base, Scripts):
-        return bool(base.above or scripts.below) or base.below != () and "_" in _node(base, True)
-    return isinstance(base, Fraction | Root | Grid)
 
 
 def _spelt_script(row: Row, text: str) -> str:

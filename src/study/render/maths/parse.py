@@ -66,6 +66,8 @@ class _Parser:
         self.tokens.expect("")
         if len(rows) == 1 and len(rows[0]) == 1:
             return rows[0][0]
+        if len(rows) == 1:
+            raise TexError("& outside an environment")
         aligned = any(len(row) > 1 for row in rows)
         return (environment("aligned" if aligned else "gathered", rows),)
 
@@ -134,9 +136,10 @@ class _Parser:
         token = self.tokens.peek()
         if token == "{":
             body = self.bracketed("{", "}")
-            # Braces take the spacing off an operator, as in 1{,}000.
-            lone = len(body) == 1 and isinstance(body[0], Atom) and body[0].kind is not Kind.WORD
-            return Atom(body[0].text) if lone and isinstance(body[0], Atom) else Group(body)
+            # Braces take the spacing off a comma, as in 1{,}000.
+            if len(body) == 1 and isinstance(body[0], Atom):
+                return Atom(body[0].text) if body[0].kind is Kind.PUNCTUATION else body[0]
+            return Group(body)
         if token in _ROW_ENDS or token in ("^", "_", "\\", "$"):
             raise TexError(f"unexpected {token}")
         if not token.startswith("\\"):

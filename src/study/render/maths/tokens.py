@@ -6,7 +6,7 @@ from study.render.maths.tree import TexError
 
 # A percent sign starts no comment here: in notes it nearly always means per cent.
 _TOKEN = re.compile(r"\s*(\\[a-zA-Z]+|\\.|.|)", re.DOTALL)
-_RUN = re.compile(r"\s*([0-9]+(?:\.[0-9]+)?|:=|.)")
+_RUN = re.compile(r"\s*([0-9]+(?:,000)*(?:\.[0-9]+)?|:=|.)")
 _WORD = re.compile(r"\s*([a-zA-Z]+(?:-[a-zA-Z]{2,})*)")
 _ROW_GAP = re.compile(r"\[\s*-?[0-9.]+\s*(?:pt|em|ex|mm|cm)\s*\]")
 _PROSE = re.compile(r"((?:\\.|[^$\\])*)(?:\$([^$]*)\$|\Z)", re.DOTALL)
