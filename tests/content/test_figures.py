@@ -1,0 +1,370 @@
+"""Every figure that the chapters print, recomputed, and their code, run."""
+
+import re
+from functools import cache
+
+import numpy as np
+import pytest
+from scipy import optimize, stats
+from scipy.special import expit, log_expit, logit, softmax
+from sklearn import metrics
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler, scale
+
+from study.course.model import Card
+from study.course.reading import read_chapter
+from study.course.sources import BUILT_IN, find_sources
+from study.language import LANGUAGES
+
+STUDENTS, ADMITTED = np.array([[8.0, 110], [5.0, 90]]), np.array([1, 0])
+X = np.linspace(-2, 2, 20)
+OVERLAPPING, SEPARABLE = np.array([*map(int, "00000111001010111111")]), (X > 0).astype(int)
+LABELS, SCORES = np.array([0, 0, 1, 1]), np.array([0.1, 0.4, 0.35, 0.8])
+
+CODE = re.compile(r"```python\n(.*?)```", re.DOTALL)
+NUMBER = re.compile(r"-?\d+(?:\.\d+|/\d+)?")
+
+
+@cache
+def sections(language):
+    """Each section's text with that of its cards, in teaching order."""
+    chapters = [read_chapter(source, language).chapter for source in find_sources(BUILT_IN)[0]]
+    texts = {}
+    for chapter in chapters:
+        for section in chapter.sections:
+            cards = [
+                "\n".join([item.question, *item.hints, item.answer])
+                for item in chapter.items
+                if isinstance(item, Card) and item.section == section.id
+            ]
+            texts[section.id if section.title else chapter.id] = "\n".join([section.text, *cards])
+    return texts
+
+
+def printed_numbers(section, language):
+    prose = CODE.sub("", sections(language)[section]).replace("−", "-")
+    return NUMBER.findall(re.sub(r"(?<=\d),(?=\d{3})", "", prose))
+
+
+def fixed(places, *values):
+    return [f"{value:.{places}f}" for value in np.hstack(values)]
+
+
+def plain(*values):
+    return [f"{round(value, 9):g}" for value in np.hstack(values)]
+
+
+def with_ones(features):
+    return np.column_stack([np.ones(len(features)), features])
+
+
+def loss(features, y, theta):
+    return -np.mean(log_expit((2 * y - 1) * (with_ones(features) @ theta)))
+
+
+def descend(features, y, rate, steps):
+    """The parameters before each step, and after the last."""
+    Z = with_ones(features)
+    path = [np.zeros(Z.shape[1])]
+    for _ in range(steps):
+        path.append(path[-1] - rate * (expit(Z @ path[-1]) - y) @ Z / len(y))
+    return path
+
+
+def student_losses(features, steps):
+    path = descend(features, ADMITTED, 0.1, steps)
+    return np.array([loss(features, ADMITTED, theta) for theta in path])
+
+
+@cache
+def separable_path():
+    return descend(X, SEPARABLE, 0.1, 100_000)
+
+
+def loss_figures():
+    truth, prediction = np.array([3, 5, 4, 8]), np.array([4, 4, 4, 10])
+    for row in zip(truth, prediction, prediction - truth, (prediction - truth) ** 2, strict=True):
+        yield plain(*row)
+    yield plain(metrics.mean_squared_error(truth, prediction))
+    yield fixed(3, np.log2(np.e))
+    yield fixed(3, np.log10(np.e))
+
+
+def optimisation_figures():
+    for rate in (0.01, 0.1, 0.5, 1, 1.1):
+        path = [1.0]
+        for _ in range(10):
+            path.append(path[-1] - rate * 2 * path[-1])
+        yield plain(rate) + fixed(2, path[1], path[2], path[10])
+
+
+def difference_figures():
+    for eps in (0.1, 0.01):
+        yield plain(eps, ((1 + eps) ** 3 - 1) / eps, ((1 + eps) ** 3 - (1 - eps) ** 3) / (2 * eps))
+
+
+def array_figures():
+    y = np.array([1, 0, 1])
+    yield fixed(3, np.mean(np.subtract.outer(y, y) ** 2))
+
+
+def line_figures():
+    line = np.polyfit([5, 6, 7, 8], [0, 0, 1, 1], 1)
+    yield plain(line[0], -line[1])
+    yield plain(np.polyval(line, 9))
+    yield plain(np.polyval(line, 4))
+    for terms in with_ones(STUDENTS) * [-15, 1.5, 0.05]:
+        yield plain(terms, terms.sum())
+
+
+def sigmoid_figures():
+    scores = [-5, -3, 0, 2.5, 5]
+    yield plain(scores, expit(scores).round(3))
+    yield plain(np.floor(np.log(np.finfo(float).max)))
+
+
+def cross_entropy_figures():
+    given = [0.99, 0.9, 0.5, 0.1, 0.01]
+    yield plain(given) + fixed(3, -np.log(given))
+    yield fixed(3, expit([2.5, -3]))
+    yield fixed(3, metrics.log_loss(ADMITTED, expit([2.5, -3])))
+
+
+def training_figures():
+    bias, *weights = descend(STUDENTS, ADMITTED, 0.1, 1)[1]
+    for value in weights:
+        yield plain(-value / 0.1, value)
+    yield plain(bias, bias)
+    yield fixed(3, student_losses(STUDENTS, 0))
+    yield fixed(3, expit(2.5))
+
+
+def scaling_figures():
+    raw, scaled = student_losses(STUDENTS, 300), student_losses(scale(STUDENTS), 2)
+    yield fixed(3, raw[0]) + fixed(1, raw[1:3]) + fixed(3, scaled)
+    yield fixed(1, raw.max())
+    yield plain(np.argmax(raw < 0.69))
+    yield plain(STUDENTS[:, 1].mean(), STUDENTS[:, 1].std())
+    yield plain(STUDENTS[:, 1], scale(STUDENTS)[:, 1])
+    bias, *weights = descend(STUDENTS, ADMITTED, 0.1, 5000)[-1]
+    yield ["5000", *fixed(3, weights, bias)]
+
+
+def softmax_figures():
+    for score, p in zip([2, 1, 0], softmax([2, 1, 0]), strict=True):
+        yield plain(score) + fixed(3, np.exp(score), p)
+    yield fixed(3, metrics.log_loss([1], [softmax([2, 1, 0])], labels=[0, 1, 2]))
+
+
+def library_figures():
+    def chances(model):
+        return model.fit(STUDENTS, ADMITTED).predict_proba([[7.2, 105]])[0]
+
+    yield fixed(3, chances(LogisticRegression()))
+    yield plain(0.01, 1, 100) + fixed(
+        2, [chances(LogisticRegression(C=c, max_iter=1000))[1] for c in (0.01, 1, 100)]
+    )
+    yield fixed(2, chances(make_pipeline(StandardScaler(), LogisticRegression()))[1])
+
+
+def odds_figures():
+    for p in (0.1, 0.5, 0.9):
+        after = expit(logit(p) + np.log(2))
+        yield fixed(3, after, after - p)
+
+
+def likelihood_figures():
+    yield fixed(1, -np.log(1e-15))
+    yield plain(np.ceil(np.log(np.finfo(float).max)))
+    yield plain(descend(np.array([-1, 1]), np.array([0, 1]), 0.1, 1)[1][1])
+
+
+def separation_figures():
+    for steps in (300, 3000, 30_000, 100_000):
+        theta = separable_path()[steps]
+        yield [str(steps), *fixed(4, np.linalg.norm(theta)), *fixed(5, loss(X, SEPARABLE, theta))]
+
+
+def penalty_figures():
+    model = LogisticRegression(C=1, tol=1e-10).fit(X[:, None], OVERLAPPING)
+    yield fixed(6, model.intercept_, model.coef_[0])
+    ours = optimize.minimize(
+        lambda theta: loss(X, OVERLAPPING, theta) + 0.05 / 2 * theta[1] ** 2,
+        [0, 0],
+        jac="3-point",
+        tol=1e-9,
+    )
+    yield ["0.05", *fixed(6, ours.x)]
+
+
+def ranking_figures():
+    precision, recall, _ = metrics.precision_recall_curve(LABELS, SCORES)
+    yield plain(metrics.roc_auc_score(LABELS, SCORES))
+    yield fixed(4, metrics.average_precision_score(LABELS, SCORES), metrics.auc(recall, precision))
+    hits, alarms = 0.8 * 100, 0.05 * 9900
+    yield plain(hits, alarms) + fixed(3, hits / (hits + alarms))
+    halves_and_thirds = {0: "0", 1: "1", 1 / 2: "1/2", 2 / 3: "2/3"}
+    for threshold, label in zip(SCORES, LABELS, strict=True):
+        flagged = threshold <= SCORES
+        rates = flagged[LABELS == 1].mean(), flagged[LABELS == 0].mean(), LABELS[flagged].mean()
+        yield plain(threshold, label) + [halves_and_thirds[rate] for rate in rates]
+
+
+def calibration_figures():
+    yield fixed(3, metrics.log_loss(LABELS, SCORES))
+    yield plain(metrics.roc_auc_score(LABELS, SCORES / 10), 100 * max(SCORES / 10))
+    yield fixed(3, metrics.log_loss(LABELS, SCORES / 10))
+
+
+def decision_figures():
+    def mean_return(p, gain, lost, cost):
+        return np.average([gain, -lost], weights=[p, 1 - p]) - cost
+
+    for trade in ((20, 20, 0), (30, 10, 2), (10, 30, 2)):
+        even = optimize.brentq(mean_return, 0, 1, args=trade)
+        yield plain(trade, even, mean_return(0.5, *trade), mean_return(0.6, *trade))
+    yield plain(mean_return(0.9, 1, 20, 0), 3, 1, mean_return(0.5, 3, 1, 0))
+
+
+def run_figures():
+    path = descend(X, OVERLAPPING, 0.2, 500)
+    yield fixed(10, path[-1], loss(X, OVERLAPPING, path[0]), loss(X, OVERLAPPING, path[-2]))
+    for x in (-2, 2):
+        yield plain(x) + fixed(10, expit(path[-1] @ [1, x]))
+    yield fixed(2, np.exp(path[-1][1]))
+    yield fixed(5, descend(X, OVERLAPPING, 0.1, 300)[-1])
+
+
+# Each yields runs of numbers that its section must print one after another.
+FIGURES = {
+    "loss": loss_figures,
+    "optimisation": optimisation_figures,
+    "checking-gradients": difference_figures,
+    "array-habits": array_figures,
+    "why-not-a-line": line_figures,
+    "sigmoid": sigmoid_figures,
+    "cross-entropy": cross_entropy_figures,
+    "training-loop": training_figures,
+    "scaling": scaling_figures,
+    "softmax": softmax_figures,
+    "scikit-learn": library_figures,
+    "log-odds": odds_figures,
+    "likelihood": likelihood_figures,
+    "separation": separation_figures,
+    "penalty": penalty_figures,
+    "ranking": ranking_figures,
+    "calibration": calibration_figures,
+    "decisions": decision_figures,
+    "implementation": run_figures,
+}
+each_language = pytest.mark.parametrize("language", LANGUAGES)
+
+
+@cache
+def figures(section):
+    return list(FIGURES[section]()) if section in FIGURES else []
+
+
+@each_language
+@pytest.mark.parametrize("section", FIGURES)
+def test_a_section_prints_its_recomputed_figures(section, language):
+    printed = f" {' '.join(printed_numbers(section, language))} "
+    assert [run for run in figures(section) if f" {' '.join(run)} " not in printed] == []
+
+
+@each_language
+def test_no_figure_of_three_decimals_goes_unchecked(language):
+    for section in sections(language):
+        precise = {n for n in printed_numbers(section, language) if re.search(r"\.\d{3}", n)}
+        assert precise <= {number for run in figures(section) for number in run}, section
+
+
+def test_both_languages_print_the_same_decimals_and_formulas():
+    def facts(section, language):
+        decimals = {number for number in printed_numbers(section, language) if "." in number}
+        return decimals, re.findall(r"\$\$[^$]+\$\$", sections(language)[section])
+
+    for section in sections("en"):
+        assert facts(section, "en") == facts(section, "zh"), section
+
+
+@each_language
+@pytest.mark.parametrize(
+    "section", [section for section, text in sections("en").items() if CODE.search(text)]
+)
+def test_code_prints_what_its_comments_say(section, language, capsys):
+    code = "".join(CODE.findall(sections(language)[section]))
+    exec(code, {})
+    promised = re.findall(r"^print\(.*\) +# (.*)$", code, re.MULTILINE)
+    assert promised
+    assert capsys.readouterr().out.splitlines() == promised
+    assert max(map(len, code.splitlines())) < 72
+
+
+def test_standardised_descent_falls_at_every_step():
+    assert (np.diff(student_losses(scale(STUDENTS), 5000)) < 0).all()
+
+
+def test_the_second_raw_step_rejects_both_students():
+    _, first, second = (with_ones(STUDENTS) @ at for at in descend(STUDENTS, ADMITTED, 0.1, 2))
+    assert first == pytest.approx([50, 50], abs=6)
+    assert (second < -100).all()
+
+
+def test_l1_needs_another_solver():
+    with pytest.raises(ValueError, match="lbfgs"):
+        LogisticRegression(l1_ratio=1).fit(X[:, None], OVERLAPPING)
+    for solver in ("saga", "liblinear"):
+        model = LogisticRegression(l1_ratio=1, C=0.1, solver=solver, max_iter=5000, random_state=0)
+        assert model.fit(X[:, None], OVERLAPPING).coef_.item() == 0
+
+
+def test_scikit_learn_gives_a_tie_to_class_zero():
+    model = LogisticRegression(fit_intercept=False).fit(X[:, None], OVERLAPPING)
+    assert model.predict_proba([[0]])[0, 1] == 0.5
+    assert model.predict([[0]]) == 0
+
+
+@pytest.mark.parametrize(("solver", "free"), [("lbfgs", True), ("liblinear", False)])
+def test_only_a_free_intercept_matches_the_share_of_positives(solver, free):
+    model = LogisticRegression(C=0.1, solver=solver, tol=1e-10).fit(X[:, None], OVERLAPPING)
+    mean = model.predict_proba(X[:, None])[:, 1].mean()
+    assert (mean == pytest.approx(OVERLAPPING.mean())) == free
+
+
+def test_with_weights_their_total_replaces_n():
+    weights, c = np.where(OVERLAPPING, 3, 1), 0.5
+    model = LogisticRegression(C=c, tol=1e-10).fit(X[:, None], OVERLAPPING, sample_weight=weights)
+    errors = model.predict_proba(X[:, None])[:, 1] - OVERLAPPING
+    lam = -np.average(errors * X, weights=weights) / model.coef_.item()
+    assert lam == pytest.approx(1 / (weights.sum() * c))
+
+
+def test_ideal_class_weights_move_only_the_intercept():
+    p = expit(-1 + 0.7 * X)
+    model = LogisticRegression(C=np.inf, class_weight={0: 1, 1: 2}, tol=1e-10)
+    model.fit(np.r_[X, X][:, None], np.repeat([1, 0], 20), sample_weight=np.r_[p, 1 - p])
+    assert [*model.intercept_, *model.coef_[0]] == pytest.approx([-1 + np.log(2), 0.7], abs=1e-5)
+
+
+def test_under_separation_the_tolerance_decides_the_slope():
+    loose, tight = (
+        LogisticRegression(C=np.inf, tol=tol).fit(X[:, None], SEPARABLE).coef_.item()
+        for tol in (1e-3, 1e-8)
+    )
+    assert tight > 2 * loose
+
+
+def test_under_separation_the_wald_p_value_tends_to_one():
+    def p_value(slope):
+        Z, weights = with_ones(X), expit(slope * X) * expit(-slope * X)
+        error = np.sqrt(np.linalg.inv(Z.T * weights @ Z)[1, 1])
+        return 2 * stats.norm.sf(slope / error)
+
+    assert p_value(2) < 0.05 < p_value(20) < 0.99 < p_value(200)
+
+
+def test_with_ties_the_trapezoids_can_exceed_average_precision():
+    precision, recall, _ = metrics.precision_recall_curve(LABELS, np.zeros(4))
+    assert metrics.auc(recall, precision) > metrics.average_precision_score(LABELS, np.zeros(4))
