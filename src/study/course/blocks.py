@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from study.course.marks import Mark, find_marks
 from study.course.notes_file import NotesFile
-from study.course.verbatim import without_comments
+from study.course.verbatim import pieces, without_comments
 from study.language import Phrase
 
 _ALMOST_A_CARD = Phrase(
@@ -26,6 +26,13 @@ _STRAY_HINT = Phrase(
     "This is not taken as a hint: H: belongs between Q: and A:.",
     "这一行未当作提示：H: 应写在 Q: 和 A: 之间。",
 )
+_MAYBE_CODE = Phrase(
+    "This is not taken as a card. Put spaces around :: for a card, or `backticks` around code.",
+    "这一行未当作卡片。如果是卡片，请在 :: 两侧加空格；如果是代码，请用 `反引号` 括起。",
+)
+_BULLET = re.compile(r"^[-*+] ")
+_PROPERTY = re.compile(r"[a-z][a-z_-]*+")
+_SCOPE = re.compile(r"\b[a-z_]++::[A-Za-z_]\w*+(?:[<(]|::| [a-z])", re.ASCII)
 _BRACKETS = re.compile(r"[^\n\[]*+\[[^\n\]]++\]")
 
 
@@ -79,6 +86,11 @@ def read_blocks(file: NotesFile, start: int, *, task: bool = False) -> Iterator[
             title, _, body = body.partition("\n")
             yield Heading(line, text.count("#", mark.start, mark.end), _unclosed(title))
             line += 1
+        elif mark.kind == ":":
+            pair, _, body = body.partition("\n")
+            question, answer = _sides(pair)
+            yield Entry("Q", line, _BULLET.sub("", question).strip(), answer=answer.strip())
+            line += 1
         if prose := without_comments(body).strip("\n").rstrip():
             yield Prose(line + len(body) - len(body.lstrip("\n")), prose)
     if entry:
@@ -126,9 +138,11 @@ def _boundaries(file: NotesFile, marks: list[Mark], task: bool) -> Iterator[Mark
             kind == "C" or (kind == "c" and not asking and _BRACKETS.match(text, mark.end))
         ):
             kind = state = "C"
-        elif kind == "-" and state:
-            state = ""
-        elif kind == "#" and not asking and not (state and _is_empty(text, opened, mark)):
+        elif (
+            (kind == "-" and state)
+            or (kind == "#" and not asking and not (state and _is_empty(text, opened, mark)))
+            or (kind == ":" and not (asking or task) and _is_one_liner(file, mark, bool(state)))
+        ):
             state = ""
         else:
             if kind == "?" or (kind == "q" and (after_gap or not state)):
@@ -139,6 +153,31 @@ def _boundaries(file: NotesFile, marks: list[Mark], task: bool) -> Iterator[Mark
         # A question without an answer stays in the text, tag and all.
         opened = Mark(kind, mark.line, mark.start, mark.start if kind == "P" else mark.end)
         yield opened
+
+
+def _sides(line: str) -> list[str]:
+    """The line, split at each :: that stands outside code and maths."""
+    guarded = (piece if kind else piece.replace("::", "\n") for kind, piece in pieces(line))
+    return "".join(guarded).split("\n")
+
+
+def _is_one_liner(file: NotesFile, mark: Mark, in_card: bool) -> bool:
+    """Whether this is repeater's "question::answer", and not std::vector or "tags:: notes"."""
+    end = file.text.find("\n", mark.start)
+    line = file.text[mark.start : end if end >= 0 else None]
+    question, *rest = _sides(line)
+    if not rest or not question.strip() or ":::" in line or line.startswith(("    ", "\t", "|")):
+        return False
+    if _PROPERTY.fullmatch(question.strip("- ")) and question[-1] != " " and rest[0][:1] in " ":
+        return False
+    asks = question.rstrip().endswith(("?", "？"))
+    if in_card and not (asks or _follows_gap(file.text, mark)):
+        return False
+    if len(rest) == 1 and (asks or not _SCOPE.search(line)):
+        return True
+    if not in_card:
+        file.report(mark.line, str(_MAYBE_CODE))
+    return False
 
 
 def _answers_ahead(marks: list[Mark]) -> list[str]:

@@ -154,7 +154,7 @@ def _stands_for(number: Typed, value: Number) -> bool:
 
 def _is_precise(number: Typed) -> bool:
     """Three significant digits, or two that reach the hundredths: 0.67, but not 2.7 or 0.05."""
-    return number.digits >= 3 or (number.digits == 2 and abs(number.value) < 1)
+    return number.digits >= 3 or (number.digits == 2 and -1 < number.value < 1)
 
 
 def _units_off(number: Typed, value: Number) -> Number:

@@ -79,7 +79,7 @@ def _can_be_asked(card: Item, file: NotesFile) -> bool:
     file.report(
         card.place.line,
         tr(
-            f"This card is not taken: {placeholder[0]} needs a table [{card.id}] in calculations.toml.",
+            f"This card is not taken: {placeholder[0]} needs [{card.id}] in calculations.toml.",
             f"此卡片未收录：{placeholder[0]} 需要 calculations.toml 中的 [{card.id}] 表。",
         ),
     )

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from study.course.naming import BLANK
 from study.course.verbatim import Span, verbatim_spans
 from study.errors import StudyError
 from study.language import tr
 
-BLANK = "[…]"
 MAX_DELETIONS = 100
 MAX_CLOZE_CHARACTERS = 10_000
 
@@ -41,7 +41,7 @@ def cloze_cards(text: str) -> Iterator[tuple[str, str]]:
     if len(text) > MAX_CLOZE_CHARACTERS:
         raise StudyError(
             tr(
-                f"A cloze card may have {MAX_CLOZE_CHARACTERS:,} characters. End it with a --- line.",
+                f"A cloze card may have {MAX_CLOZE_CHARACTERS:,} characters. End it with ---.",
                 f"填空卡片最多 {MAX_CLOZE_CHARACTERS:,} 个字符，请用一行 --- 结束它。",
             )
         )

@@ -49,7 +49,7 @@ class Draft:
             self.file.report(
                 line,
                 tr(
-                    f"An id has lower-case letters, digits and hyphens: {written} is read as {usable}.",
+                    f"Ids have small letters, digits and hyphens: {written} is read as {usable}.",
                     f"id 只能含小写字母、数字和连字符：{written} 已按 {usable} 读取。",
                 ),
             )
@@ -75,6 +75,9 @@ class Draft:
         if text:
             self._sections[-1][1].append(text)
 
+    def add_opening(self, text: str) -> None:
+        self._sections[0][1].append(text)
+
     def add_card(
         self,
         question: str,
@@ -82,6 +85,8 @@ class Draft:
         hints: tuple[str, ...],
         line: int,
         explicit_id: str | None = None,
+        *,
+        in_section: bool = True,
     ) -> None:
         if not question or not answer:
             self.file.report(
@@ -102,7 +107,7 @@ class Draft:
                 answer,
                 Place(self.file.path, line),
                 hints,
-                self.section,
+                self.section if in_section else None,
                 named=explicit_id is not None,
             )
         )

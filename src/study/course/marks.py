@@ -23,13 +23,15 @@ _LINE = re.compile(
           | (?P<almost>(?:[-*+>][ ]++|\d{{1,3}}[.)][ ]++)?[*_]{{0,2}}
                 (?:(?:[Qq]\d{{0,3}}|(?i:question)|问题?)[*_]{{0,2}}[ ]?[:：]|C[:：](?=[^\n]*\])))
         )
+      | (?P<pair>)(?=[^\n:]*+(?::(?!:)[^\n:]*+)*+::)
     )""",
     re.MULTILINE | re.VERBOSE,
 )
+_KINDS = {"heading": "#", "rule": "-", "indented": "a", "almost": "?", "pair": ":"}
 
 
 class Mark(Struct, gc=False):
-    """`kind` is a tag's letter as written, "#", "-", or "?" for what is almost a tag."""
+    """`kind` is a tag's letter as written, "#", "-", ":" for a line with ::, "?" for a near tag."""
 
     kind: str
     line: int
@@ -69,7 +71,7 @@ def find_marks(file: NotesFile, start: int) -> list[Mark]:
             if "<!--" not in unclosed and (comment_end := text.find("-->", match.end())) < 0:
                 unclosed.add("<!--")
         elif not fence:
-            marks.append(Mark(_KINDS[match.lastgroup], line, match.start(), match.end()))
+            marks.append(Mark(_KINDS[str(match.lastgroup)], line, match.start(), match.end()))
         if fence:
             code_end = _end_of_code(text, fence, match.end(), unclosed)
             if not code_end:
@@ -91,9 +93,6 @@ def find_marks(file: NotesFile, start: int) -> list[Mark]:
             ),
         )
     return marks
-
-
-_KINDS: dict[str | None, str] = {"heading": "#", "rule": "-", "indented": "a", "almost": "?"}
 
 
 def _numbered_lines(text: str, start: int) -> Iterator[tuple[int, re.Match[str]]]:

@@ -6,7 +6,9 @@ from hashlib import blake2b
 
 from study.course.verbatim import pieces
 
+BLANK = "[…]"
 TITLE_CELLS = 80
+_LEAD_CELLS = 36
 # A title is made from the start of a text alone, however long the text is.
 _TITLE_SOURCE = 1000
 
@@ -39,6 +41,14 @@ def title_of(markdown: str) -> str:
     """One short plain line. Maths stays as `$…$`, whole or not at all."""
     text = markdown[:_TITLE_SOURCE]
     parts = _plain_parts(text) if _ANY_MARK.search(text) else [" ".join(text.split())]
+    title = _clipped(parts)
+    # A sentence's cloze cards differ only in where the blank is.
+    if BLANK not in title and BLANK in "".join(parts):
+        return _clipped(_from_near_blank(parts))
+    return title
+
+
+def _clipped(parts: list[str]) -> str:
     whole = "".join(parts)
     if len(whole) * 2 <= TITLE_CELLS or cells(whole[: TITLE_CELLS + 1]) <= TITLE_CELLS:
         return whole
@@ -49,7 +59,16 @@ def title_of(markdown: str) -> str:
             title += "" if index % 2 else _start_of(part, room)
             break
         title += part
-    return title.rstrip(" ,;:，、；：") + "…"
+    return title.removesuffix("[…").rstrip(" ,;:[，、；：") + "…"
+
+
+def _from_near_blank(parts: list[str]) -> list[str]:
+    index = next(index for index, part in enumerate(parts) if BLANK in part)
+    if index % 2:
+        return ["…", *parts[index:]]
+    before, blank, after = parts[index].partition(BLANK)
+    lead = before if cells(before) <= _LEAD_CELLS else _start_of(before[::-1], _LEAD_CELLS)[::-1]
+    return [f"…{lead.lstrip()}{blank}{after}", *parts[index + 1 :]]
 
 
 def cells(text: str) -> int:
@@ -64,8 +83,8 @@ def _start_of(text: str, room: int) -> str:
     while (excess := cells(text[:end]) - room) > 0:
         end -= (excess + 1) // 2
     start = text[:end]
-    words, _, last = start.rpartition(" ")
-    return words if words and last.isascii() and len(last) < 20 and text[end] != " " else start
+    words, space, last = start.rpartition(" ")
+    return words if space and last.isascii() and len(last) < 20 and text[end] != " " else start
 
 
 def _plain_parts(markdown: str) -> list[str]:

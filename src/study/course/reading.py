@@ -9,7 +9,11 @@ from study.course.deck import read_deck
 from study.course.model import Chapter, Fault, Place
 from study.course.notes_file import NotesFile, Refusal
 from study.course.sources import Source, why_unreadable
+from study.course.table import read_table
+from study.course.text_notes import read_text
 from study.language import Language
+
+_READERS = {".txt": read_text, ".csv": read_table, ".tsv": read_table}
 
 
 class Reading(Struct, frozen=True):
@@ -36,4 +40,4 @@ def _read(source: Source, language: Language, faults: list[Fault]) -> Chapter:
     path = Path(source.path)
     if path.is_dir():
         return read_folder(source, language, faults)
-    return read_deck(NotesFile(path, faults))
+    return _READERS.get(path.suffix.lower(), read_deck)(NotesFile(path, faults))

@@ -1,0 +1,42 @@
+"""The links and images in a text, and the files that images name."""
+
+import re
+from collections.abc import Iterator
+from os.path import isfile
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from study.course.model import Place
+from study.course.verbatim import pieces
+
+_LINK = re.compile(
+    r"(!?)\[[^\[\]]*+\]"
+    r"\( *+(?:<([^<>\n]*+)>|((?:[^\s()]|\([^\s()]*+\))++))(?: ++\"[^\"\n]*+\")? *+\)"
+)
+_SCHEME = re.compile(r"[A-Za-z][\w+.-]++:|//")
+
+
+class Link(NamedTuple):
+    target: str
+    is_image: bool
+
+    @property
+    def is_file(self) -> bool:
+        return not _SCHEME.match(self.target)
+
+
+def links_in(markdown: str) -> Iterator[Link]:
+    if "](" in markdown:
+        prose = "".join("x" if kind else piece for kind, piece in pieces(markdown))
+        for bang, bracketed, bare in _LINK.findall(prose):
+            yield Link(bracketed or bare, bool(bang))
+
+
+def find_image(place: Place, target: str) -> Path | None:
+    """Beside the notes or in a folder above, since hashcards counts from the collection's top."""
+    for folder in Path(place.path).parents:
+        for name in (unquote(target), target):
+            if isfile(path := folder / name.removeprefix("@/")):
+                return path
+    return None
