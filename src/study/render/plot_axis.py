@@ -127,5 +127,5 @@ def _spacing_cost(ticks: tuple[Tick, ...], cells: int, upright: bool) -> float:
         return math.inf
     ideal = max(2.5, cells / 5) if upright else max(9, cells / 7)
     unevenness = 1 - min(gaps) / max(gaps)
-    touching = 0.6 if min(gaps) == 1 else 0
-    return abs(math.log(sum(gaps) / len(gaps) / ideal)) + 3 * unevenness + touching
+    touching_or_lonely = 0.6 if min(gaps) == 1 or len(gaps) == 1 else 0
+    return abs(math.log(sum(gaps) / len(gaps) / ideal)) + 3 * unevenness + touching_or_lonely

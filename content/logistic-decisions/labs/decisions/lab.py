@@ -32,7 +32,7 @@ def observe(threshold: float, gain: float, loss: float, cost: float) -> View:
     best = min(break_even, 1)
     totals = [total(cut) for cut in GRID]
     # Cut off the worst losses, which would flatten the peak, but keep the learner's own in sight.
-    top = max(1.25 * total(best), 5)
+    top = max(round(1.25 * total(best)), 5)
     bottom = min(max(min(totals), -2 * top), total(threshold))
     threshold_label, total_label = tr("threshold", "阈值"), tr("Total return", "总收益")
     zero = Series("", [0, 1], [0, 0], "guide")
