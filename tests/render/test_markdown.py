@@ -108,6 +108,11 @@ def test_a_newline_stays_where_it_was_meant(text, expected):
     assert shown(text, 100) == expected
 
 
+def test_one_overlong_line_does_not_make_the_others_look_short():
+    lines = ["word " * 13 + "so", "Python " * 17 + "is", "word " * 13 + "so", "Python"]
+    assert len(shown("\n".join(lines), 400)) == 1
+
+
 def test_blocks():
     text = "# Title\n\n<!-- a\n\nb -->\n\n9. one two three\n10. b\n    - c\n\n> quoted\n\n---"
     assert shown(text, 12) == [
@@ -174,7 +179,8 @@ def test_deep_nesting_keeps_its_text(opening):
 
 
 MARKUP = [
-    *[r"*", r"**", r"_", r"`", r"```", r"$", r"$$", r"\(", r"\)", r"\[", r"\]", r"\frac", r"{", r"}", r"^", r"[", r"]", r"(", r")", r"![", r"](a.png)", r"<!--", r"-->", r"<br>", r"&#27;"],
+    *["*", "**", "_", "`", "```", "$", "$$", r"\(", r"\)", r"\[", r"\]", r"\frac", "{", "}", "^"],
+    *["[", "]", "(", ")", "![", "](a.png)", "<!--", "-->", "<br>", "&#27;", "\ufe0f", "\u200d"],
     *["| ", "|-|-|\n", "# ", "> ", "- ", "1. ", "---", "\n", "\n\n", " ", "    ", "\t", "\r"],
     *["word", "中文", "，", "（", "😀", "\u0301"],
 ]

@@ -42,6 +42,8 @@ def _parts(line: Text, width: int) -> list[Text]:
     start = 0
     while True:
         part = chop_cells(plain[start : start + 2 * width], width)[0] or plain[start]
+        while cell_len(part) > width:  # Rich measures and chops stray emoji joiners differently
+            part = part[:-1]
         if start + len(part) >= len(plain):
             return list(line.divide(cuts))
         space = part.rfind(" ") + 1

@@ -33,9 +33,10 @@ def newline_meanings(paragraph: str) -> dict[int, str]:
     """For each newline's offset: a newline, a space or nothing."""
     sources = paragraph.split("\n")
     lines = [line.strip() for line in sources]
-    longest = max(map(cell_len, lines))
-    listed = len(lines) > 2 and longest < _LIST_ITEM and not any(map(_is_prose, lines))
-    margin = max(longest, _NARROWEST_MARGIN) - _RAGGEDNESS
+    lengths = sorted(map(cell_len, lines))
+    listed = len(lines) > 2 and lengths[-1] < _LIST_ITEM and not any(map(_is_prose, lines))
+    # The median, since a line that holds a long formula often overruns the margin.
+    margin = max(lengths[len(lines) // 2], _NARROWEST_MARGIN)
     meanings, offset = {}, -1
     for source, (line, following) in zip(sources, pairwise(lines), strict=False):
         offset += len(source) + 1
@@ -50,13 +51,14 @@ def _is_prose(line: str) -> bool:
 
 def _is_meant(line: str, following: str, margin: int) -> bool:
     word = _FIRST_WORD.match(following)
-    had_room = cell_len(line) + 1 + cell_len(word[0] if word else "") <= margin
+    room = margin - cell_len(f"{line} {word[0] if word else ''}")
     labelled = bool(_LABEL.match(following))
     if _ENDS_SENTENCE.search(line[-4:]):
-        return had_room or labelled
-    if not had_room or line.endswith((",", "，", "、")):
+        return room > _RAGGEDNESS // 2 or labelled
+    if room < _RAGGEDNESS or line.endswith((",", "，", "、")):
         return False
-    starts_afresh = following[:1].isupper() or ("=" in line and "=" in following)
+    equations = "=" in line and "=" in following and len(line) < _LIST_ITEM
+    starts_afresh = following[:1].isupper() or equations
     return labelled or (starts_afresh and not CHINESE.match(line[-1:]))
 
 

@@ -68,10 +68,11 @@ _BREAK = re.compile(
 _RELATION = re.compile(r"[=≈≠<>≤≥≡∼∝→←⇒⇔∈,;] +")
 _OPERATOR = re.compile(r"[=≈≠<>≤≥≡∼∝→←⇒⇔∈,;+−±×·∪∩∧∨|] +")
 _SLASH = re.compile(r"[/+−=&](?=[\w(])")
+# Within a word: sparing punctuation, then only glue, then only accents.
 _FORCED = (
     re.compile(r"[^oOg ](?![ mgcC])| ++(?![mcC])"),
     re.compile(r"[^g](?![ mg])"),
-    re.compile(r"."),
+    re.compile(r".(?!m)"),
 )
 
 _Rule = Callable[[int, int], list[int]]
@@ -84,7 +85,8 @@ def wrap(line: Text, width: int) -> list[Text]:
         line = line.copy()
         line.expand_tabs(4)
     plain = line.plain
-    if width == 1:
+    if width == 1:  # nothing wide fits, and U+FE0F would widen the character before it
+        plain = plain.replace("\ufe0f", "\ufe0e")
         plain = "".join(char if cell_len(char) < 2 else "…" for char in plain)
     ranges = list(_Breaker(plain, line.spans, width).lines())
     lines = [Text(plain[start:end], line.style, end=line.end) for start, end in ranges]

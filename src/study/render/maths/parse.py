@@ -35,6 +35,7 @@ _ROW_ENDS = frozenset(["", "}", "&", "\\\\", "\\right", "\\end"])
 _TEXT = re.compile(r"text(rm|it|bf|sf|tt|normal|up)?|mbox|emph")
 _SIZE = re.compile(r"\\(?:[bB]igg?([lrm]?)|middle)")
 _INVISIBLE = re.compile(r"\\(!|(display|text|script)style|nonumber|notag|hline|allowbreak)")
+_EMOJI_JOINERS = re.compile("[\u200d\ufe0f]")  # they make a width differ from the sum of its parts
 _CLASSES = {
     "mathop": Kind.FUNCTION,
     "operatorname": Kind.FUNCTION,
@@ -50,7 +51,7 @@ def parse(tex: str) -> Row | None:
     if len(tex) > MAX_LENGTH:
         return None
     try:
-        return _Parser(unmarked(tex)).formula()
+        return _Parser(_EMOJI_JOINERS.sub("", unmarked(tex))).formula()
     except TexError:
         return None
 
