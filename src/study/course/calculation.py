@@ -18,6 +18,8 @@ from study.language import tr
 
 # After so many fresh draws they come round again, which keeps posing quick.
 _ROUND = 100
+# How many draws with one answer are passed over before it is accepted that all may have it.
+_PATIENCE = 20
 
 
 class PosedSlip(Struct, frozen=True):
@@ -85,14 +87,26 @@ def posed_with(card: Card, calculation: Calculation, names: Draw) -> Posed:
 
 
 def _fresh_draws(seed: str, calculation: Calculation) -> Iterator[Draw]:
+    """A draw with the same answer as the one before waits, since that could be recalled."""
+    previous = named_value(calculation.answer, notes_numbers(calculation))
+    waiting: list[tuple[Number, Draw]] = []
+    for solved in _solved_draws(seed, calculation):
+        waiting.append(solved)
+        while waiting:
+            ready = next((each for each in waiting if not _equal(each[0], previous)), None)
+            if ready is None and len(waiting) < _PATIENCE:
+                break
+            waiting.remove(chosen := ready or waiting[0])
+            previous, names = chosen
+            yield names
+    yield from (names for _, names in waiting)
+
+
+def _solved_draws(seed: str, calculation: Calculation) -> Iterator[tuple[Number, Draw]]:
     for draw in other_draws(calculation, seed):
-        try:
-            names = worked_out(calculation, draw)
-            if names is not None:
-                named_value(calculation.answer, names)
-                yield names
-        except BadArithmetic:
-            continue
+        with suppress(BadArithmetic):
+            if (names := worked_out(calculation, draw)) is not None:
+                yield named_value(calculation.answer, names), names
 
 
 def judge(posed: Posed, typed: str) -> Judgement:

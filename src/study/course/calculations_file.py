@@ -9,14 +9,15 @@ from msgspec.structs import replace
 
 from study.course.arithmetic import RESERVED
 from study.course.calculation import notes_numbers, posed_with
-from study.course.front_matter import checked, parse_toml
+from study.course.front_matter import Whole, checked, parse_toml
 from study.course.model import Calculation, Card, Item, Slip
 from study.course.naming import title_of
 from study.course.notes_file import NotesFile
 from study.course.numbers import BadArithmetic
 from study.language import Language, tr
 
-_Arithmetic = int | str
+_Arithmetic = Whole | str
+_FEW = Meta(max_length=50)
 _TABLE_HEADER = re.compile(r"[ \t]*+\[++[ \"']*+([\w-]++)")
 
 
@@ -28,10 +29,10 @@ class _SlipTable(Struct, forbid_unknown_fields=True):
 
 class _Table(Struct, forbid_unknown_fields=True):
     answer: _Arithmetic
-    given: dict[str, Annotated[list[_Arithmetic], Meta(min_length=1)]] = {}
-    let: dict[str, _Arithmetic] = {}
-    require: tuple[str, ...] = ()
-    slips: tuple[_SlipTable, ...] = ()
+    given: Annotated[dict[str, Annotated[list[_Arithmetic], Meta(min_length=1)]], _FEW] = {}
+    let: Annotated[dict[str, _Arithmetic], _FEW] = {}
+    require: Annotated[tuple[str, ...], _FEW] = ()
+    slips: Annotated[tuple[_SlipTable, ...], _FEW] = ()
 
 
 def with_calculations(

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from study.course.blocks import Entry, Heading, Prose, read_blocks
 from study.course.cloze import cloze_cards
 from study.course.draft import Draft
-from study.course.front_matter import front_matter
+from study.course.front_matter import Whole, front_matter
 from study.course.model import Chapter, Objective
 from study.course.naming import slug
 from study.course.notes_file import NotesFile
@@ -19,7 +19,7 @@ class _Settings(Struct):
     title: str = ""
     # What hashcards calls the title.
     name: str = ""
-    order: int = 0
+    order: Whole = 0
     prerequisites: tuple[str, ...] = ()
     objectives: tuple[Objective, ...] = ()
 

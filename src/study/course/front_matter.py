@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 
@@ -19,6 +19,8 @@ _TOML_LINE = re.compile(r"^(?:[\w\"'.-]++[ \t]*+=|\[\[?[\w.-]++\]\]?[ \t]*+$)", 
 _YAML_LINE = re.compile(r"^([\w-]++):(?:[ \t]++(.*))?$", re.MULTILINE)
 _LINE_IN_ERROR = re.compile(r" \(at line (\d+), column \d+\)")
 
+# TOML's integers have no bound, and what stores a chapter has.
+Whole = Annotated[int, msgspec.Meta(gt=-(2**53), lt=2**53)]
 Settings = TypeVar("Settings", bound=msgspec.Struct)
 
 

@@ -50,13 +50,17 @@ class _Cards:
         self.reduced = [Reduced(wording.question, wording.answer) for wording in self.wordings]
         self.questions = Counter(card.asked for card in self.reduced)
         self.answers = Counter(card.answer.words for card in self.reduced)
-        twins = defaultdict(list)
+        sentences = defaultdict(list)
         for card in self.reduced:
             if card.sentence:
-                twins[card.sentence, card.answer.words].append(card)
-        for group in twins.values():
-            for rank, card in enumerate(sorted(group, key=lambda card: card.blank_at)):
-                card.twin = rank, len(group)
+                sentences[card.sentence].append(card)
+        for siblings in sentences.values():
+            siblings.sort(key=lambda card: card.blank_at)
+            deletions = [card.answer.words for card in siblings]
+            totals, seen = Counter(deletions), Counter[tuple[str, ...]]()
+            for card, hidden in zip(siblings, deletions, strict=True):
+                card.deletions, card.twin = deletions, (seen[hidden], totals[hidden])
+                seen[hidden] += 1
 
     def whole_parts(self, index: int) -> list[Hashable]:
         card, spot = self.reduced[index], self.wordings[index].spot

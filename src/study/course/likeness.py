@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import cached_property
-from os.path import commonprefix
+from itertools import starmap
 from typing import NamedTuple
 
 from study.course.naming import BLANK
@@ -15,21 +16,20 @@ _IS_HAN = re.compile(f"[{_HAN}]")
 _WORD = re.compile(rf"[{_HAN}]|\d++(?:\.\d++)?|[^\W\d{_HAN}]++|\S")
 # Emphasis and the punctuation of sentences. Elsewhere, as in `a?b` or 2**3, marks carry meaning.
 _DECORATION = re.compile(
-    r"""[，。？！；：、“”‘’《》\u2060$`"] | (?<=[\w)`$*\]])[.,;:?]++(?=\s|$) | ['’]s\b
+    r"""[，。？！；：、“”‘’《》\u2060$`"] | (?<=[\w)`$*\]\0])[.,;:?]++(?=\s|$)
+      | ['’]s\b | 哪[里个座些种位]
       | (?<![A-Za-z0-9*])\*{1,2}+(?=\S) | (?<=[^\s*])\*{1,2}+(?![A-Za-z0-9(])""",
     re.VERBOSE,
 )
-_FILLER = frozenset(
-    "a an the is are be does do of what which s please it its this that called name "
-    "的 是 了 吗 呢 请 什 么 哪 个 这 叫".split()
-)
-_DENIALS = frozenset("not no never non t without except 不 没 非 无 未".split())
-_VERDICTS = _DENIALS | frozenset(
-    "yes true false none always right wrong 是 否 对 错 会 能 有".split()
-)
+_FILLER = {"a", "an", "the", "is", "are", "be", "does", "do", "of", "what", "which", "please"}
+_FILLER |= {"it", "its", "this", "that", "called", "name", *"的是了吗呢请什么哪个这叫"}
+_DENIALS = {"not", "no", "never", "non", "t", "without", "except", *"不没非无未"}
+_VERDICTS = _DENIALS | {"yes", "true", "false", "right", "wrong", *"是否对错会能有"}
 # Only so many words of each side are compared, which bounds the time for a pair.
 _COMPARED = 400
 _GAP = "\0"
+# Two kinds of typo: one that may well be another word, and a slip of the fingers.
+_MISSPELLING, _SLIP = 1, 2
 
 
 class Proof(IntEnum):
@@ -47,12 +47,13 @@ class Side:
         self.text = text
         plain = unicodedata.normalize("NFKC", _DECORATION.sub(" ", text.replace(BLANK, _GAP)))
         # A letter by itself is a symbol, and X is not x.
-        words = [word.lower() if len(word) > 1 else word for word in _WORD.findall(plain)]
-        self.words = tuple([word for word in words if word not in _FILLER] or words or [text])
+        self.all_words = [word.lower() if len(word) > 1 else word for word in _WORD.findall(plain)]
+        words = [word for word in self.all_words if word not in _FILLER]
+        self.words = tuple(words or self.all_words or [text])
 
     @cached_property
     def weight(self) -> float:
-        """How much it says, in words. Names, numbers and signs say little: many cards share them."""
+        """How much it says, in words. Names and numbers say little: many cards share them."""
         letters = [word for word in self.words if word.isalpha() and word not in _VERDICTS]
         han = sum(1 for word in letters if _IS_HAN.match(word))
         weight = han / 2 + sum(1 for word in letters if len(word) > 1)
@@ -81,6 +82,8 @@ class Reduced:
         self.asked = "".join(question.split()).rstrip("?？.。:：")
         # Which of a sentence's equal hidden parts this is, and of how many.
         self.twin = (0, 1)
+        # All that the sentence hides, in order.
+        self.deletions: list[tuple[str, ...]] = []
 
 
 def _unmarked(text: str) -> str:
@@ -98,6 +101,7 @@ class Change(NamedTuple):
     respelt: bool = False
     # Words were only added, or only removed.
     extended: bool = False
+    reordered: bool = False
     # One stretch was put for another, as when a card is written on the pattern of another.
     swapped: bool = False
     # A number, a sign or a "not" came or went.
@@ -107,48 +111,69 @@ class Change(NamedTuple):
 def change(old: Side, new: Side) -> Change:
     if old.words == new.words:
         return Change(1, tidied=True, respelt=True, extended=True)
+    if typo := _typos(old.words, new.words) or _typos(old.all_words, new.all_words):
+        return Change(1, tidied=typo == _SLIP, respelt=True, swapped=typo != _SLIP)
     before, after = old.words[:_COMPARED], new.words[:_COMPARED]
-    if len(before) == len(after) < _COMPARED:
-        typos = [_typo(a, b) for a, b in zip(before, after, strict=True) if a != b]
-        if all(typos) and len(typos) <= 1 + len(before) // 2:
-            return Change(1, tidied=min(typos) == 2, respelt=True)
-    lost, gained = set(before) - set(after), set(after) - set(before)
-    start = len(commonprefix([before, after]))
-    end = len(commonprefix([before[start:][::-1], after[start:][::-1]]))
-    stretches = len(before) - start - end, len(after) - start - end
-    shared = (Counter(before) & Counter(after)).total()
+    counts = Counter(before)
+    counts.subtract(after)
+    lost = sum(count for count in counts.values() if count > 0)
+    shared = len(before) - lost
+    gained = len(after) - shared
     kept = 2 * shared / (len(before) + len(after))
-    reordered = not lost and not gained
+    start = _common_start(before, after)
+    end = _common_start(before[start:][::-1], after[start:][::-1])
+    one_stretch = shared == start + end or min(len(before), len(after)) - start - end <= 2
+    changed = (word for word, count in counts.items() if count and word not in "()")
     return Change(
         kept,
-        extended=not (lost and gained) and not reordered,
-        swapped=reordered
-        or (
-            bool(lost and gained)
-            and shared > 0
-            and (shared == start + end or min(stretches) <= 2 or kept >= 0.6)
-        ),
-        altered=any(
-            word in _DENIALS or not word.isalpha() for word in (lost | gained) - {"(", ")"}
-        ),
+        extended=bool(lost) != bool(gained),
+        reordered=not lost and not gained and before != after,
+        swapped=bool(lost and gained and shared) and (one_stretch or kept >= 0.6),
+        altered=any(word in _DENIALS or not word.isalpha() for word in changed),
+    )
+
+
+def _common_start(one: Sequence[str], other: Sequence[str]) -> int:
+    differences = (index for index, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differences, min(len(one), len(other)))
+
+
+def _typos(before: Sequence[str], after: Sequence[str]) -> int:
+    """The least certain of the typos that are all the difference, or 0 if there is more."""
+    if len(before) != len(after):
+        return 0
+    differing = [(a, b) for a, b in zip(before, after, strict=True) if a != b]
+    return (
+        min(starmap(_typo, differing), default=0) if len(differing) <= 1 + len(before) // 2 else 0
     )
 
 
 def _typo(one: str, other: str) -> int:
-    """2 for a slip of the fingers, 1 for another change of one letter, else 0."""
     short, long = sorted((one, other), key=len)
     if len(long) < 3 or not (one + other).isalpha():
-        return 0
-    at = len(commonprefix([short, long]))
+        return _MISSPELLING if _sound_alike(one, other) else 0
+    at = _common_start(short, long)
     if len(short) == len(long):
         if short[at + 2 :] == long[at + 2 :] and short[at : at + 2] == long[at : at + 2][::-1]:
-            return 2 if len(long) > 3 and short[at + 1 :] != long[at + 1 :] else 1
-        return int(short[at + 1 :] == long[at + 1 :])
+            return _SLIP if len(long) > 3 or {one, other} & _FILLER else _MISSPELLING
+        return _MISSPELLING if short[at + 1 :] == long[at + 1 :] else 0
     if short[at:] != long[at + 1 :]:
         return 0
     # A letter at either end often makes another word: atypical, gatos. So does the i of viii.
     doubled = at > 0 and long[at] == long[at - 1] != "i"
-    return 2 if len(long) > 3 and (doubled or (0 < at < len(short) and len(long) > 5)) else 1
+    inside = 0 < at < len(short) and len(long) > 5
+    return _SLIP if len(long) > 3 and (doubled or inside) else _MISSPELLING
+
+
+def _sound_alike(one: str, other: str) -> bool:
+    """Chinese typos are homophones, and GB 2312 lists its common characters by their sound."""
+    if not (_IS_HAN.match(one) and _IS_HAN.match(other)):
+        return False
+    codes = [each.encode("gb2312", "replace") for each in (one, other)]
+    if not all(b"\xb0" <= code < b"\xd8" for code in codes):
+        return False
+    first, second = (row * 94 + cell for row, cell in codes)
+    return abs(first - second) <= 20
 
 
 class Setting(NamedTuple):
@@ -193,29 +218,36 @@ def _is_edit(
     if question.tidied:
         same_words = old.question.words == new.question.words
         return answer.respelt or (answer.kept >= 0.6 and (same_words or not answer.altered))
+    if question.respelt and answer.respelt and weight >= 4:
+        return True
     if old.sentence and new.sentence:
-        return answer.tidied and _is_same_sentence(question, weight, setting)
+        same_deletions = len(old.deletions) > 1 and old.deletions == new.deletions
+        return answer.tidied and _is_same_sentence(
+            question, weight, same_deletions or (weight >= 4 and setting.lone_answer), setting
+        )
     if weight >= 6 and answer.respelt and setting.lone_answer:
         return not (question.swapped and question.altered)
     if not (answer.tidied and weight >= 1) or (question.altered and question.kept > 0.5):
         return False
     if question.respelt:
         return weight >= 2 or old.question.weight >= 2
-    if question.extended:
+    if question.extended or question.reordered:
         return question.kept >= 0.6 or (setting.lone_answer and (setting.same_spot or weight >= 4))
     return setting.lone_answer and not question.swapped and (setting.same_spot or weight >= 4)
 
 
-def _is_same_sentence(question: Change, weight: float, setting: Setting) -> bool:
+def _is_same_sentence(question: Change, weight: float, telling: bool, setting: Setting) -> bool:
+    """`telling` says that what the sentence hides would hardly be hidden in another."""
     if question.altered:
         return question.extended and question.kept >= 0.8 and setting.same_spot
     if weight < 1:
         return question.extended and question.kept >= 0.8
     return (
         question.respelt
+        or question.reordered
         or (question.extended and question.kept >= 0.6)
         or question.kept >= 0.85
-        or (weight >= 4 and setting.lone_answer and question.kept >= 0.5)
+        or (telling and question.kept >= 0.5)
     )
 
 
@@ -223,7 +255,7 @@ def _may_be_edit(old: Reduced, question: Change, answer: Change, setting: Settin
     if question.tidied:
         return True
     if answer.respelt:
-        telling = old.answer.weight >= 1 and setting.lone_answer
+        telling = old.answer.weight >= (1 if setting.lone_answer else 4)
         return telling or setting.same_spot or question.kept >= 0.6
     if setting.same_spot:
         return answer.kept >= 0.3 or (question.kept >= 0.5 and not question.swapped)

@@ -13,15 +13,17 @@ from study.language import tr
 _FENCE = rf"`{{3,{LONGEST_FENCE}}}+(?![^\n]*`)|~{{3,{LONGEST_FENCE}}}+(?![^\n]*~)"
 _LINE = re.compile(
     rf"""^(?:
-        (?P<tag>[QAHCqahcＱＡＨＣｑａｈｃ])[ ]?[:：](?!\\\w++[\\\n])(?:[ ]*+(?P<opened>{_FENCE}))?
-      | (?P<heading>\#{{1,6}})[ \t]++(?=\S)
-      | [ \t\u3000\xa0]*+(?:
+        (?P<tag>[QAHCqahcＱＡＨＣｑａｈｃ])[ ]?[:：](?!:|\\\w++[\\\n])
+            (?=[ ]*+(?:[-*+][ ])?(?P<opened>{_FENCE})|)
+      | (?P<heading>\#{{1,6}})[ \t]++(?=\S)(?=(?P<asks>Q[:：])|)
+      | [ \t\u3000]*+(?:
             (?P<rule>-{{3,}}+)[^\S\n]*+$
           | (?:(?:[-*+]|\d{{1,3}}[.)])[ ]++)?(?P<fence>{_FENCE})(?P<info>[^\n]*+)
           | (?P<comment><!--)
-          | (?P<indented>A)[:：]
-          | (?P<almost>(?:[-*+>][ ]++|\d{{1,3}}[.)][ ]++)?[*_]{{0,2}}
-                (?:(?:[Qq]\d{{0,3}}|(?i:question)|问题?)[*_]{{0,2}}[ ]?[:：]|C[:：](?=[^\n]*\])))
+          | (?P<indented>A)[:：](?!:)
+          | (?P<almost>(?:[-*+>][ ]++|\d{{1,3}}[.)][ ]++|[\u200b-\u200f]++|␛\[[\d;]*+m)?[*_]{{0,2}}
+                (?:(?:[Qq]\d{{0,3}}|(?i:question)|问题?)[*_]{{0,2}}[ ]?[:：](?!:)
+                  | C[:：](?=[^\n]*\])))
         )
       | (?P<pair>)(?=[^\n:]*+(?::(?!:)[^\n:]*+)*+::)
     )""",
@@ -54,7 +56,7 @@ def find_marks(file: NotesFile, start: int) -> list[Mark]:
                 in_code.append(line)
             continue
         if match.start() < comment_end:
-            if tag in ("Q", "q", "C"):
+            if tag in ("Q", "q", "C") or match["almost"]:
                 file.report(
                     line,
                     tr(
@@ -65,11 +67,12 @@ def find_marks(file: NotesFile, start: int) -> list[Mark]:
             continue
         if tag:
             kind = tag if tag.isascii() else unicodedata.normalize("NFKC", tag)
-            end = match.start("opened") if fence else match.end()
-            marks.append(Mark(kind, line, match.start(), end))
+            marks.append(Mark(kind, line, match.start(), match.end()))
         elif match["comment"]:
             if "<!--" not in unclosed and (comment_end := text.find("-->", match.end())) < 0:
                 unclosed.add("<!--")
+        elif match["asks"]:
+            marks += [Mark(kind, line, match.start(), match.end()) for kind in "?#"]
         elif not fence:
             marks.append(Mark(_KINDS[str(match.lastgroup)], line, match.start(), match.end()))
         if fence:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from hashlib import blake2b
+from operator import itemgetter
 
 from study.course.verbatim import pieces
 
@@ -13,14 +14,16 @@ _LEAD_CELLS = 36
 _TITLE_SOURCE = 1000
 
 _NOT_IN_SLUG = re.compile(r"[\W_]+")
-_ANY_MARK = re.compile(r"[\n\\`$*_~<!|\[]|^[-+>#]")
-_LINE_MARK = re.compile(r"(?<=\n)[ \t]*+(?:(?:[-+*>]|#{1,6}) ++|[-:| ]{3,}+$)", re.MULTILINE)
+_ANY_MARK = re.compile(r"[\n\\`$*_~<>#+-]|\]\(")
+_LINE_MARK = re.compile(r"\n[ \t]*+(?:(?:[-+*>]|#{1,6}) ++|[-:| ]{3,}+$)", re.MULTILINE)
 _LINK = re.compile(r"!?\[([^\[\]]*+)\]\([^()\s]*+(?: \"[^\"]*+\")?\)")
 _STARRED = re.compile(r"(?<!\\)(\*\*|\*|~~)(?=[^\s*])(.*?[^\s\\])\1")
 _UNDERSCORED = re.compile(r"(?<![\w\\])(__?)(?=[^\s_])(.*?[^\s\\])\1(?!\w)")
 _ESCAPED = re.compile(r"\\([!-#%-/:-@\[-`{-~])")
 _WIDE = "[\u2e80-\u9fff\uff00-\uffef]"
-_BREAK_IN_CHINESE = re.compile(f"(?<={_WIDE})\n(?={_WIDE})")
+# East Asian scripts and emoji, and a few narrow signs among them.
+_DOUBLE_WIDTH = re.compile("[\u1100-\u115f\u231a-\u23f3\u25fd-\U0003ffff]+")
+_BREAK_IN_CHINESE = re.compile(f"\n(?<={_WIDE}\n)(?={_WIDE})")
 # Stands in for code or maths while marks are removed. Notes hold no control characters.
 _HELD = "\0"
 
@@ -50,15 +53,14 @@ def title_of(markdown: str) -> str:
 
 def _clipped(parts: list[str]) -> str:
     whole = "".join(parts)
-    if len(whole) * 2 <= TITLE_CELLS or cells(whole[: TITLE_CELLS + 1]) <= TITLE_CELLS:
+    if len(whole) <= TITLE_CELLS and cells(whole) <= TITLE_CELLS:
         return whole
-    title = ""
+    title, room = "", TITLE_CELLS - 1
     for index, part in enumerate(parts):
-        room = TITLE_CELLS - 1 - cells(title)
-        if cells(part[: room + 1]) > room:
+        if (width := cells(part)) > room:
             title += "" if index % 2 else _start_of(part, room)
             break
-        title += part
+        title, room = title + part, room - width
     return title.removesuffix("[…").rstrip(" ,;:[，、；：") + "…"
 
 
@@ -72,14 +74,12 @@ def _from_near_blank(parts: list[str]) -> list[str]:
 
 
 def cells(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return len(text) + sum(map(("W", "F").__contains__, map(unicodedata.east_asian_width, text)))
+    return len(text) if text.isascii() else 2 * len(text) - len(_DOUBLE_WIDTH.sub("", text))
 
 
 def _start_of(text: str, room: int) -> str:
     """As much as fits, without half a word at the end."""
-    end = room
+    end = min(room, len(text))
     while (excess := cells(text[:end]) - room) > 0:
         end -= (excess + 1) // 2
     start = text[:end]
@@ -96,11 +96,7 @@ def _plain_parts(markdown: str) -> list[str]:
         elif kind != "comment":
             prose += _HELD
             held.append((kind, piece))
-    prose = _LINK.sub(lambda link: link[1] or "🖼", _LINE_MARK.sub("", prose))
-    prose = " ".join(_BREAK_IN_CHINESE.sub("", prose).split())
-    for emphasis in (_STARRED, _STARRED, _UNDERSCORED):
-        prose = emphasis.sub(r"\2", prose)
-    first, *rest = _ESCAPED.sub(r"\1", prose).split(_HELD)
+    first, *rest = _without_marks(prose).split(_HELD)
     parts = [first]
     for (kind, piece), after in zip(held, rest, strict=False):
         if kind == "maths":
@@ -111,3 +107,15 @@ def _plain_parts(markdown: str) -> list[str]:
             code = piece.partition("\n")[2] if fenced else piece
             parts[-1] += " ".join(code.strip(piece[0]).split()) + after
     return parts
+
+
+def _without_marks(prose: str) -> str:
+    # Each pattern runs only if it can match, since a file may have 100,000 titles.
+    prose = _BREAK_IN_CHINESE.sub("", _LINE_MARK.sub("\n", prose))
+    if "](" in prose:
+        prose = _LINK.sub(lambda link: link[1] or "🖼", prose)
+    prose = " ".join(prose.split())
+    for mark, emphasis in (("*", _STARRED), ("*", _STARRED), ("~", _STARRED), ("_", _UNDERSCORED)):
+        if mark in prose:
+            prose = emphasis.sub(itemgetter(2), prose)
+    return _ESCAPED.sub(itemgetter(1), prose)

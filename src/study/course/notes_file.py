@@ -1,5 +1,6 @@
 """One file of notes as text, and the faults found in it."""
 
+import re
 import stat
 from pathlib import Path
 
@@ -10,6 +11,9 @@ from study.text import decode, printable
 
 MAX_FILE_MEGABYTES = 64
 MAX_FAULTS = 1000
+
+# Two spaces at the end of a line are Markdown's line break. One means nothing.
+_STRAY_SPACE = re.compile(" \n(?<!  \n)")
 
 
 class Refusal(Exception):
@@ -46,6 +50,13 @@ class NotesFile:
         return Refusal(Place(self.path, line), message)
 
 
+def _cleaned(text: str) -> str:
+    # Files joined end to end have byte order marks in the middle, and pasted text no-break spaces.
+    for found, meant in (("\r\n", "\n"), ("\r", "\n"), ("\ufeff", ""), ("\xa0", " ")):
+        text = text.replace(found, meant)
+    return printable(_STRAY_SPACE.sub("\n", text))
+
+
 def _read(path: Path) -> str:
     try:
         status = path.stat()
@@ -57,9 +68,7 @@ def _read(path: Path) -> str:
                 f"文件超过 {MAX_FILE_MEGABYTES} MB，请拆分。",
             )
         else:
-            text = decode(path.read_bytes())
-            # Files that were joined end to end have byte order marks in the middle.
-            return printable(text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", ""))
+            return _cleaned(decode(path.read_bytes()))
     except OSError as error:
         message = why_unreadable(error)
     except UnicodeError:

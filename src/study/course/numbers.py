@@ -28,7 +28,7 @@ def settled(value: Number) -> Number:
         if max(size) > _MAX_BITS or size[0] - size[1] > 1000:
             raise OverflowError
         return value
-    if not math.isfinite(value):
+    if not abs(value) < 2.0**1000:
         raise OverflowError
     if abs(value) < 1e6:
         simple = Fraction(value).limit_denominator(10_000)
@@ -54,7 +54,10 @@ def power(base: Number, exponent: Number) -> Number:
         bits = max(base.numerator.bit_length(), base.denominator.bit_length()) - 1
         if bits * abs(exponent) <= _MAX_BITS // 2:
             return base**exponent.numerator
-    return math.pow(base, exponent)
+    value = math.pow(base, exponent)
+    if base and not value:
+        raise OverflowError
+    return value
 
 
 def _sigmoid(z: Number) -> float:

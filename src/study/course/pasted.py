@@ -25,7 +25,8 @@ def with_formulas_mended(lines: list[str]) -> list[str]:
             continue
         if index in formulas:
             mended[index] = [f"\\({formulas[index]}\\)"]
-        if sentence is not None and (index in formulas or last in formulas) and index - last <= 2:
+        runs_on = index in formulas or (last in formulas and not line[0].isalnum())
+        if sentence is not None and runs_on and index - last <= 2:
             mended[sentence] += mended[index]
             mended[index] = []
         else:
@@ -50,7 +51,7 @@ def _tex_in(line: str) -> str:
     for length in range(len(line) // 3, 0, -1):
         spoken, tex, drawn = line[:length], line[length:-length], line[-length:]
         if sorted(spoken) == sorted(drawn) and _symbols(spoken) == symbols[::3]:
-            return tex
+            return re.sub(r"(?<!\\)%", r"\\%", tex)
     return ""
 
 

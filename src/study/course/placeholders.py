@@ -31,7 +31,7 @@ def _fill_piece(piece: str, names: Names, in_maths: bool) -> str:
             return shown
         # To TeX, % opens a comment, and 10^-3 raises the minus sign alone.
         shown = shown.replace("%", r"\%")
-        in_script = piece[: placeholder.start()].endswith(("^", "_"))
+        in_script = piece.endswith(("^", "_"), 0, placeholder.start())
         return f"{{{shown}}}" if in_script and len(shown) > 1 else shown
 
     return PLACEHOLDER.sub(number, piece)

@@ -34,7 +34,7 @@ _FENCE = re.compile(r"`{3,}")
 class Paragraph(NamedTuple):
     """`line` counts from 0 within the lines that were given."""
 
-    kind: Literal["prose", "item", "code", "maths"]
+    kind: Literal["prose", "item", "code", "maths", "table"]
     line: int
     markdown: str
 
@@ -71,6 +71,9 @@ def paragraphs(lines: Sequence[str]) -> Iterator[Paragraph]:
         elif formula_end := _end_of_formula(lines, start):
             end = formula_end
             yield Paragraph("maths", start, _display("\n".join(lines[start:end]).strip()))
+        elif (table_end := _end_of_table(lines, start)) > start + 1:
+            end = table_end
+            yield Paragraph("table", start, _table(lines[start:end]))
         elif bullet := _BULLET.match(line):
             yield Paragraph("item", start, f"- {escaped(line[bullet.end() :])}")
         elif number := _NUMBERED.match(line):
@@ -119,6 +122,21 @@ def fenced(lines: Sequence[str], language: str = "") -> str:
 
 def _display(delimited: str) -> str:
     return f"$$\n{delimited[2:-2].strip()}\n$$"
+
+
+def _end_of_table(lines: Sequence[str], start: int) -> int:
+    """A page's table is copied as rows with the same number of tabs."""
+    end, tabs = start, lines[start].count("\t")
+    while end < len(lines) and lines[end].count("\t") == tabs and "\t" in lines[end].strip():
+        end += 1
+    return end
+
+
+def _table(lines: Sequence[str]) -> str:
+    header, *rows = (
+        [" ".join(escaped(cell).split()) for cell in line.split("\t")] for line in lines
+    )
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
 
 
 def _runs_on(line: str, following: str) -> bool:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from study.course.draft import Draft
 from study.course.model import Chapter
-from study.course.notes_file import NotesFile, Refusal
+from study.course.notes_file import NotesFile
 from study.language import tr
 
 MAX_CELL_CHARACTERS = csv.field_size_limit()
@@ -65,10 +65,16 @@ def read_table(file: NotesFile) -> Chapter:
                     f'含 {layout.separator!r} 的单元格请用 "英文引号" 括起。',
                 ),
             )
-        elif any(cells) and cells != header:
+        elif any(cells) and cells != header and "".join(cells) != "```":
             hints = tuple(cells[index] for index in hints_at if cells[index])
             draft.add_card(cells[question_at], cells[answer_at], hints, line)
     return draft.chapter()
+
+
+def is_tab_table(text: str) -> bool:
+    """Spreadsheets give the name .txt to tables with tabs."""
+    rows = (line.split("\t") for line in text[:2000].split("\n")[:5])
+    return any({"question", "answer"} <= set(_roles(row)) for row in rows)
 
 
 def _layout(file: NotesFile, lines: list[str]) -> _Layout:
@@ -83,11 +89,7 @@ def _layout(file: NotesFile, lines: list[str]) -> _Layout:
                 if "question" in roles and "answer" in roles:
                     _check_header(file, number, roles)
                     return _Layout(separator, number, roles)
-    raise _no_header(file)
-
-
-def _no_header(file: NotesFile) -> Refusal:
-    return file.refusal(
+    raise file.refusal(
         1,
         tr(
             "No header was found. Add a first row that names the columns: "
@@ -120,6 +122,8 @@ def _check_header(file: NotesFile, line: int, roles: list[str]) -> None:
 
 def _rows(lines: list[str], separator: str, start: int) -> Iterator[_Row]:
     """From line index `start` on. A stray quote costs its own row, and none after it."""
+    # Each stray quote has the rest of the file read again.
+    patience = 10 * sum(map(len, lines)) + 1_000_000
     while start < len(lines):
         rest = (lines[index] for index in range(start, len(lines)))
         reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
@@ -130,7 +134,18 @@ def _rows(lines: list[str], separator: str, start: int) -> Iterator[_Row]:
                 done = reader.line_num
             return
         except csv.Error:
+            patience -= sum(map(len, lines[start + done : start + reader.line_num]))
             start += done + 1
+            if patience < 0:
+                yield _Row(
+                    start,
+                    [],
+                    tr(
+                        "No row from here on is taken: too many quotation marks are never closed.",
+                        "未闭合的引号太多，此行及其后各行均未收录。",
+                    ),
+                )
+                return
             yield _mended(lines[start - 1], start, separator)
 
 

@@ -1,4 +1,4 @@
-"""A .txt file as a chapter: a saved page, cards, or just something to read."""
+"""A .txt file as a chapter: a saved page, a table, cards, or just something to read."""
 
 import re
 
@@ -9,10 +9,13 @@ from study.course.notes_file import NotesFile
 from study.course.pasted import with_formulas_mended
 from study.course.plain_text import Paragraph, joined, paragraphs
 from study.course.saved_page import is_saved_page, read_saved_page
+from study.course.table import is_tab_table, read_table
 from study.language import tr
 
 # "C: the inverse of the penalty" explains a parameter. Only brackets make it a card.
-_CARD = re.compile(r"^(?:[QqＱｑ] ?[:：]|[CcＣ] ?[:：][^\n\[]*+\[[^\n\]]++\])", re.MULTILINE)
+_CARD = re.compile(
+    r"^(?:[QqＱｑ] ?[:：]|[CcＣ] ?[:：][^\n\[]*+\[[^\n\]]++\])|[?？] ?::", re.MULTILINE
+)
 _ALMOST_A_CARD = re.compile(r"[ \t]*+(?:Q\d{0,3}|(?i:question)|问题?) ?[:：]")
 _ENDS_NO_HEADING = tuple("。！？：；，、.!?:;,(（")
 _NOT_IN_HEADING = re.compile(r"[=，。；\\{}^$\t]|^[^\w“\"]")
@@ -22,6 +25,8 @@ _LIST_NUMBER = re.compile(r"^\d+\. ")
 def read_text(file: NotesFile) -> Chapter:
     if is_saved_page(file.text):
         return read_saved_page(file)
+    if is_tab_table(file.text):
+        return read_table(file)
     if _CARD.search(file.text):
         return read_deck(file)
     return _read_prose(file)

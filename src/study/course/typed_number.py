@@ -31,6 +31,7 @@ _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:(?:,[0-9]{3}){2,}|(?:,[0-9]{3})+(?=\.)
 _TWO_READINGS = re.compile(r"(?<![0-9])([1-9][0-9]{0,2}),([0-9]{3})(?![0-9])")
 _DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])")
 _PLAIN = re.compile(r"[-+]? *([0-9]*)\.?([0-9]*)(?:e([-+]?[0-9]+))? *(%?)")
+_CONDITION = re.compile("[<>!]|or|and|not")
 _ROUNDED_PART = re.compile(r"[0-9]*\.[0-9]+")
 
 
@@ -46,6 +47,8 @@ def read_typed(text: str) -> Typed:
     if len(text) > MAX_TYPED:
         raise BadArithmetic(tr("it is too long", "输入过长"))
     text = _as_ascii(text)
+    if _CONDITION.search(text):
+        raise BadArithmetic(tr("it is not one number", "这不是一个数"))
     value = evaluate(_WORD.sub(lambda word: f" {word[0]} ", text), {})
     if plain := _PLAIN.fullmatch(text):
         whole, decimals, exponent, percent = plain.groups()
@@ -63,7 +66,7 @@ def _as_ascii(text: str) -> str:
     text = _VULGAR.sub(lambda part: f"({part[1] or 0}+{part[2]})", text)
     text = _RAISED.sub(lambda raised: f"^({raised[0]})", text)
     text = unicodedata.normalize("NFKC", text).lower().translate(_SYMBOLS)
-    text = text.rpartition("=")[2].strip().removeprefix("约").rstrip(".").strip()
+    text = re.split("(?<![<>!])=", text)[-1].strip().removeprefix("约").rstrip(".").strip()
     text = _TIMES_TEN.sub(r"\1e\2", _MIXED.sub(r"\1(\2+\3)", text))
     return text if "min" in text or "max" in text else _without_commas(text)
 

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Literal, NamedTuple
 
 Kind = Literal["code", "maths", "comment"]
 
-_OPENER = re.compile(r"\\[\\`$]|`+|~{3,}|\$\$?|<!--|\\[(\[]")
+_OPENER = re.compile(r"\\[\\`$(\[]|``*|~~~+|\$\$?|<!--")
 _BLANK_LINE = re.compile(r"\n[ \t]*+\n")
 _CLOSERS = {
     "$": r"(?<!\\)\$",
@@ -37,12 +38,16 @@ def verbatim_spans(text: str, *, bracket_maths: bool = True) -> Iterator[Span]:
             continue
         if len(mark) > LONGEST_FENCE or (mark in closers and closers[mark] is None):
             continue
-        pattern = _CLOSERS.get(mark) or f"(?<!{mark[0]}){mark}(?!{mark[0]})"
-        closer = closers[mark] = re.compile(pattern).search(text, position)
+        closer = closers[mark] = _closer(mark).search(text, position)
         if closer and _closes(text, opener, closer):
             position = closer.end()
             kind: Kind = "code" if mark[0] in "`~" else "comment" if mark == "<!--" else "maths"
             yield Span(kind, opener.start(), position)
+
+
+@cache
+def _closer(mark: str) -> re.Pattern[str]:
+    return re.compile(_CLOSERS.get(mark) or f"(?<!{mark[0]}){mark}(?!{mark[0]})")
 
 
 def _closes(text: str, opener: re.Match[str], closer: re.Match[str]) -> bool:

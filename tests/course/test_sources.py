@@ -1,0 +1,86 @@
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+from study.course.sources import BUILT_IN, MAX_FOLDER_DEPTH, find_sources
+
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs links and pipes")
+
+
+def names(root):
+    sources, faults = find_sources(root)
+    return [Path(source.path).relative_to(root).as_posix() for source in sources], faults
+
+
+def test_a_folder_is_read_whole_in_natural_order(write):
+    wanted = ["a/deep/x.TXT", "ch2.md", "Ch3.markdown", "ch10.md", "t.csv", "u.tsv"]
+    ignored = [".git/x.md", ".hidden.md", "~$t.csv", "node_modules/x.md", "photo.png"]
+    assert names(write(dict.fromkeys(ignored + wanted[::-1], ""))) == (wanted, [])
+
+
+def test_a_chapter_folder_is_one_source_and_notes_beside_it_are_others(write):
+    files = ["c/chapter.en.md", "c/chapter.zh.md", "c/exercises/e/task.md", "c/more.md"]
+    root = write(dict.fromkeys([*files, "c/exercises/e/checks.py", "d/chapter.md"], "12"))
+    assert names(root) == (["c", "c/more.md", "d"], [])
+    both, _, single = find_sources(root)[0]
+    assert (both.languages, both.has_python, both.size) == (("en", "zh"), True, 10)
+    assert (single.languages, single.has_python) == ((), False)
+    assert find_sources(root / "c/chapter.zh.md") == ([both], [])
+
+
+def test_the_stamp_follows_edits_and_renames_but_not_bytecode(write):
+    root = write({"chapter.md": "", "labs/a/lab.py": ""})
+
+    def stamp():
+        return find_sources(root)[0][0].stamp
+
+    stamps = [stamp()]
+    (root / "labs/a/__pycache__").mkdir()
+    (root / "labs/a/__pycache__/lab.py").touch()
+    assert stamp() == stamps[0]
+    os.utime(root / "labs/a/lab.py", ns=(1, 1))
+    stamps.append(stamp())
+    (root / "labs/a").rename(root / "labs/b")
+    stamps.append(stamp())
+    (root / "calculations.toml").touch()
+    assert len({*stamps, stamp()}) == 4
+
+
+@posix
+def test_bad_paths_do_not_stop_the_rest(write):
+    root = write({"sub/good.md": ""})
+    (root / "sub/loop").symlink_to(root)
+    (root / "twice").symlink_to(root / "sub")
+    (root / "self.md").symlink_to(root / "self.md")
+    (root / "broken.md").symlink_to(root / "nowhere")
+    os.mkfifo(root / "pipe.md")
+    found, faults = names(root)
+    assert found == ["sub/good.md"]
+    assert {Path(fault.place.path).name for fault in faults} == {
+        "loop",
+        "self.md",
+        "broken.md",
+        "pipe.md",
+    }
+
+
+def test_nesting_has_a_limit(write):
+    deepest = "d/" * MAX_FOLDER_DEPTH
+    found, [fault] = names(write({f"{deepest}a.md": "", f"{deepest}d/b.md": ""}))
+    assert found == [f"{deepest}a.md"]
+    assert str(MAX_FOLDER_DEPTH) in fault.message
+
+
+@pytest.mark.parametrize(("name", "reason"), [("gone.md", "no such file"), ("a.docx", ".csv")])
+def test_a_path_that_is_no_notes_says_why(write, name, reason):
+    sources, [fault] = find_sources(write({"a.docx": ""}) / name)
+    assert not sources
+    assert reason in fault.message
+
+
+def test_the_built_in_course_is_found():
+    sources, faults = find_sources(BUILT_IN)
+    assert not faults
+    assert "logistic-decisions" in {Path(source.path).name for source in sources}

@@ -1,0 +1,88 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+CARDS = [("One, or two?", "一"), ("Say\nmore", '"No"')]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'question,answer\n"One, or two?",一\n"Say\nmore","""No"""\n',
+        '\ufeff问题,答案\r\n"One, or two?",一\r\n"Say\r\nmore","""No"""\r\n',
+        'Answer;Tags;QUESTION\n一;x;One, or two?\n"""No""";;"Say\nmore"',
+        'Front\tBack\nOne, or two?\t一\n"Say\nmore"\t"""No"""\n',
+        'sep=~\nq~a\nOne, or two?~一\n"Say\nmore"~"""No"""\n',
+        "My cards,,\n,,\n,问题 / Question,答案（简）\n,,\n\n"
+        ',"One, or two?",一\n,"Say\nmore","""No""",,\n',
+        'question , answer\n "One, or two?" , 一 \nquestion , answer\n"Say\nmore", """No"""\n',
+        '问题，答案\nOne, or two?，一\n"Say\nmore"，"""No"""\n',
+    ],
+)
+def test_tables_as_spreadsheets_save_them(cards, text):
+    assert cards(text, "t.csv") == CARDS
+
+
+def test_every_hint_column_counts_and_rows_keep_their_lines(read):
+    text = '题目,一级提示,Hint 2,答案\n"a\nb",h1,h2,c\nd,,h3,e\n'
+    items = read(text.encode("gb18030"), "t.tsv").chapter.items
+    assert [(card.hints, card.place.line) for card in items] == [(("h1", "h2"), 2), (("h3",), 4)]
+
+
+def test_a_card_has_the_same_id_in_a_table_and_in_markdown(read):
+    assert read("q,a\none,two", "t.csv").chapter.items[0].id == read("one::two").chapter.items[0].id
+
+
+def test_a_spreadsheets_unicode_text_is_a_table(cards):
+    assert cards("问题\t答案\r\n一\t二\r\n".encode("utf-16"), "t.txt") == [("一", "二")]
+
+
+def test_endless_stray_quotes_end_the_reading(read):
+    reading = read("q,a\nfirst,1\n" + 'a",",\n' * 20_000, "t.csv")
+    assert len(reading.chapter.items) == 1
+    assert "from here on" in reading.faults[-1].message
+
+
+def test_quotes_typed_as_text_stay_text(cards):
+    assert cards('q\ta\n"Dog" in French?\tchien\n', "t.tsv") == [('"Dog" in French?', "chien")]
+
+
+@pytest.mark.parametrize(
+    ("row", "reason"),
+    [
+        ("only a question", "answer is empty"),
+        (",only an answer", "question is empty"),
+        ("one, two or three?,two", "more cells"),
+        ('"open,x', "never closed"),
+        ('x,"open', "never closed"),
+        ("x," + "y" * 200_000, "131,072"),
+    ],
+    ids=range(6),
+)
+def test_a_faulty_row_is_reported_and_spares_the_others(read, row, reason):
+    reading = read(f'q,a\nfirst,1\n{row}\nnext,2\n"last",3\n', "t.csv")
+    assert [card.question for card in reading.chapter.items] == ["first", "next", "last"]
+    [fault] = reading.faults
+    assert fault.place.line == 3
+    assert reason in fault.message
+
+
+@pytest.mark.parametrize("text", ["", "dog,chien\n", "question,front,answer\na,b,c\n"])
+def test_a_table_with_unclear_columns_is_refused(read, text):
+    reading = read(text, "t.csv")
+    assert reading.chapter is None
+    assert "column" in reading.faults[0].message
+
+
+CELL = st.text('xy,;"\t\n字 ', min_size=1).map(str.strip).filter(bool)
+
+
+@given(st.lists(st.tuples(CELL, CELL)), st.sampled_from(",;\t"))
+def test_whatever_a_spreadsheet_writes_is_read_back(cards, rows, separator):
+    rows = [(f"{question}{number}", answer) for number, (question, answer) in enumerate(rows)]
+    saved = io.StringIO()
+    csv.writer(saved, delimiter=separator).writerows([("question", "answer"), *rows])
+    assert cards(saved.getvalue(), "t.csv") == rows
