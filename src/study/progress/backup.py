@@ -1,0 +1,162 @@
+"""The backup format: writing the log as one JSON document, and reading and merging one."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Raw, Struct
+
+from study.errors import StudyError
+from study.files import read_text, replacing
+from study.language import tr
+from study.progress.events import TYPE_NAMES, YEARS, KnownEvent
+from study.progress.log import Log, Record
+from study.ticker import Ticker, silent
+
+FORMAT = "study-backup"
+VERSION = 1
+LIMIT_MB = 1024
+_PAGE = 20_000
+
+
+class _Document(Struct):
+    format: object = None
+    version: object = None
+    events: Raw = Raw(b"null")
+
+
+class _AnyEvent(Struct):
+    """What is asked of an event whose type this release does not know, which is kept as it is."""
+
+    id: Annotated[str, Meta(min_length=1)]
+    type: str
+    at: Annotated[datetime, Meta(tz=True)]
+
+
+_decode_known = msgspec.json.Decoder(KnownEvent).decode
+
+
+def write_backup(log: Log, path: Path, tick: Ticker = silent) -> int:
+    """Returns the number of events written, one to a line."""
+    size, written = log.size(), 0
+    with replacing(path) as file:
+        file.write(f'{{"format": "{FORMAT}", "version": {VERSION}, "events": ['.encode())
+        for page in log.pages():
+            file.write((b",\n" if written else b"\n") + b",\n".join(page))
+            written += len(page)
+            tick(written, size)
+        file.write(b"\n]}\n")
+    return written
+
+
+def read_backup(path: Path, tick: Ticker = silent) -> list[Record]:
+    """Every event of a backup, checked. Raises, with the reason, unless all of it is good."""
+    data = read_text(path, LIMIT_MB).encode()
+    events = _events_in(path, data)
+    records = []
+    for start in range(0, len(events), _PAGE):
+        for event in events[start : start + _PAGE]:
+            try:
+                records.append(record_of(bytes(event)))
+            except ValueError as error:
+                line = data.count(b"\n", 0, data.find(bytes(event))) + 1
+                number = len(records) + 1
+                raise StudyError(
+                    tr(
+                        f"{path}:{line}: event {number} is not valid: {error}.",
+                        f"{path}:{line}：第 {number} 条记录无效：{error}。",
+                    )
+                ) from None
+        tick(len(records), len(events))
+    return records
+
+
+def record_of(body: bytes) -> Record:
+    if b"\n" in body:
+        body = msgspec.json.format(body, indent=-1)
+    try:
+        event = _decode_known(body)
+    except msgspec.ValidationError:
+        other = msgspec.json.decode(body, type=_AnyEvent)
+        if other.type.strip().lower() in TYPE_NAMES.values():
+            raise
+        return other.id, other.type, "", body
+    if event.at.year not in YEARS:
+        raise ValueError(tr("its year is out of range", "年份超出范围"))
+    return event.id, TYPE_NAMES[type(event)], event.item, body
+
+
+def _events_in(path: Path, data: bytes) -> list[Raw]:
+    foreign = StudyError(tr(f"{path} is not a study backup.", f"{path} 不是 study 的备份文件。"))
+    try:
+        document = msgspec.json.decode(data, type=_Document)
+        if document.format != FORMAT or type(document.version) is not int or document.version < 1:
+            raise foreign
+        if document.version > VERSION:
+            raise StudyError(
+                tr(
+                    f"{path} is a version {document.version} backup, from a newer release. "
+                    "Upgrade study to read it.",
+                    f"{path} 是第 {document.version} 版备份，来自更新的版本。请先升级 study。",
+                )
+            )
+        return msgspec.json.decode(document.events, type=list[Raw])
+    except (msgspec.ValidationError, RecursionError):
+        raise foreign from None
+    except msgspec.DecodeError as error:
+        raise (_broken(path, data, error) if FORMAT.encode() in data else foreign) from None
+
+
+def _broken(path: Path, data: bytes, error: msgspec.DecodeError) -> StudyError:
+    if position := re.search(r"\(byte (\d+)\)", str(error)):
+        line = data.count(b"\n", 0, int(position[1])) + 1
+        return StudyError(
+            tr(
+                f"{path}:{line}: the backup is damaged: {error}.",
+                f"{path}:{line}：备份已损坏：{error}。",
+            )
+        )
+    return StudyError(
+        tr(
+            f"{path} is truncated: it ends before the backup does. Was it copied in full?",
+            f"{path} 不完整：文件在备份结束之前就中断了。它是否已完整复制？",
+        )
+    )
+
+
+def unseen(log: Log, records: Sequence[Record], path: Path) -> list[Record]:
+    """The records that the log lacks. One id for two different events is refused."""
+    known: dict[str, bytes] = {}
+    if log.size():
+        for start in range(0, len(records), _PAGE):
+            known.update(log.bodies_of(record[0] for record in records[start : start + _PAGE]))
+    new = []
+    for record in records:
+        id, body = record[0], record[3]
+        if id not in known:
+            known[id] = body
+            new.append(record)
+        elif known[id] != body and not _same_event(known[id], body):
+            raise StudyError(
+                tr(
+                    f"{path}: the id {id!r} belongs to two different events. Give one a new id.",
+                    f"{path}：id {id!r} 对应两条不同的记录。请给其中一条换一个 id。",
+                )
+            )
+    return new
+
+
+def _same_event(one: bytes, other: bytes) -> bool:
+    """Equal but for spacing, the order of fields or the spelling of a time."""
+    try:
+        return bool(_decode_known(one) == _decode_known(other))
+    except msgspec.ValidationError:
+        return bool(msgspec.json.decode(one) == msgspec.json.decode(other))
+
+
+def count_types(records: Sequence[Record]) -> Counter[str]:
+    return Counter([record[1] for record in records])

@@ -1,0 +1,86 @@
+"""A SQLite connection whose failures reach the learner as plain messages."""
+
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from study.errors import StudyError
+from study.files import cannot_write
+from study.language import tr
+
+Row = tuple[Any, ...]
+
+_WAIT_SECONDS = 60
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+class Database:
+    def __init__(self, path: Path, damaged: Callable[[], StudyError]) -> None:
+        self.path = path
+        self._damaged = damaged
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._connection = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
+        except OSError as error:
+            raise cannot_write(path, error.strerror or str(error)) from error
+        except sqlite3.Error as error:
+            raise self._explained(error) from error
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def run(self, sql: str, *values: object) -> list[Row]:
+        try:
+            return self._connection.execute(sql, values).fetchall()
+        except sqlite3.Error as error:
+            raise self._explained(error) from error
+
+    def value(self, sql: str, *values: object) -> Any:
+        rows = self.run(sql, *values)
+        return rows[0][0] if rows else None
+
+    def run_each(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        try:
+            self._connection.executemany(sql, rows)
+        except sqlite3.Error as error:
+            raise self._explained(error) from error
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Takes the write lock at once, so that what is read inside stays true."""
+        if self._connection.in_transaction:
+            yield
+            return
+        self.run("BEGIN IMMEDIATE")
+        try:
+            yield
+            self.run("COMMIT")
+        finally:
+            self._connection.rollback()
+
+    def _explained(self, error: sqlite3.Error) -> Exception:
+        # Text that is not UTF-8 comes back as an error without a code.
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+        if isinstance(error, sqlite3.ProgrammingError | sqlite3.InterfaceError):
+            return error
+        if code in _DAMAGE or str(error).startswith(("no such table", "unsupported file format")):
+            return self._damaged()
+        reasons = {
+            sqlite3.SQLITE_FULL: tr("the disk is full", "磁盘已满"),
+            sqlite3.SQLITE_IOERR: tr("the disk is full or failing", "磁盘已满或出现故障"),
+            sqlite3.SQLITE_READONLY: tr("it is read-only", "文件或文件夹是只读的"),
+            sqlite3.SQLITE_CANTOPEN: tr(
+                "it cannot be opened; is its folder read-only?", "无法打开，文件夹可能是只读的"
+            ),
+            sqlite3.SQLITE_BUSY: tr("another program has it locked", "它被其他程序锁定了"),
+        }
+        return cannot_write(self.path, reasons[code]) if code in reasons else error
+
+
+def as_array(names: Iterable[str]) -> str:
+    """Any number of names as one parameter, for `IN (SELECT value FROM json_each(?))`."""
+    return msgspec.json.encode(list(names)).decode()

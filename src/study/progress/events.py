@@ -1,0 +1,129 @@
+"""What can happen in a learner's history. Each event is stored, and exported, as its JSON."""
+
+import os
+import time
+from datetime import datetime
+from typing import Annotated, Literal, get_args
+
+from msgspec import Meta, Struct, field
+
+Letter = Literal["A", "B", "C"]
+Help = Literal["hint", "section", "reference"]
+LETTERS: tuple[Letter, ...] = get_args(Letter)
+FSRS_PARAMETER_COUNT = 21
+YEARS = range(1970, 3000)
+
+_Name = Annotated[str, Meta(min_length=1)]
+_Parameters = Annotated[
+    tuple[Annotated[float, Meta(ge=0, le=100)], ...],
+    Meta(min_length=FSRS_PARAMETER_COUNT, max_length=FSRS_PARAMETER_COUNT),
+]
+_last_tick = 0
+
+
+def new_id() -> str:
+    """Unique, and in order of recording, which breaks ties between equal times."""
+    global _last_tick
+    _last_tick = max(_last_tick + 1, time.time_ns() // 1000)
+    return f"{_last_tick:014x}{os.urandom(5).hex()}"
+
+
+def now() -> datetime:
+    return datetime.now().astimezone()
+
+
+class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False, tag=str.lower):
+    id: _Name
+    at: Annotated[datetime, Meta(tz=True)]
+    item: _Name
+
+
+class Rating(Event, frozen=True, kw_only=True):
+    rating: Letter
+    seconds: Annotated[float, Meta(ge=0)] = 0
+    # Asked for before it was due. An A then leaves the schedule alone.
+    practice: bool = False
+    # Earlier ratings that a fast clock dated after this one.
+    after: tuple[str, ...] = ()
+
+
+class Undo(Event, frozen=True, kw_only=True):
+    target: str
+
+
+class Attempt(Event, frozen=True, kw_only=True):
+    code: str
+    passed: bool
+    seed: int
+    mistakes: tuple[str, ...] = ()
+
+
+class Explanation(Event, frozen=True, kw_only=True):
+    text: str
+
+
+class Peek(Event, frozen=True, kw_only=True):
+    """A look at an exercise's help, which bears on the suggested letter."""
+
+    what: Help
+
+
+class Reminder(Event, frozen=True, kw_only=True):
+    """Brings a card into the queue, because a mistake showed that it is needed."""
+
+
+class Suspension(Event, frozen=True, kw_only=True):
+    suspended: bool
+
+
+class Wording(Event, frozen=True, kw_only=True):
+    """How an item in the learner's own notes reads, so that it is known again after an edit."""
+
+    question: str
+    answer: str
+
+
+class Rename(Event, frozen=True, kw_only=True):
+    """What the notes call `alias` is `item`."""
+
+    alias: _Name
+
+
+class Distinction(Event, frozen=True, kw_only=True):
+    """The learner said that `other` is not an edit of `item`."""
+
+    other: str
+
+
+class Fitting(Event, frozen=True, kw_only=True):
+    """FSRS parameters fitted to the learner. It concerns no one item."""
+
+    item: str = field(default="")
+    parameters: _Parameters
+
+
+KnownEvent = (
+    Rating
+    | Undo
+    | Attempt
+    | Explanation
+    | Peek
+    | Reminder
+    | Suspension
+    | Wording
+    | Rename
+    | Distinction
+    | Fitting
+)
+
+
+def type_name(kind: type[Event]) -> str:
+    return kind.__name__.lower()
+
+
+TYPE_NAMES = {kind: type_name(kind) for kind in get_args(KnownEvent)}
+
+
+def in_time_order(event: Event) -> tuple[datetime, str]:
+    """The sort key that every machine agrees on."""
+    return event.at, event.id

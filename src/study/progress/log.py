@@ -1,0 +1,170 @@
+"""The append-only event log: the one file that holds a learner's progress."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TypeVar, cast
+
+import msgspec
+
+from study.errors import StudyError
+from study.language import tr
+from study.progress.database import Database, as_array
+from study.progress.events import TYPE_NAMES, Event, KnownEvent, in_time_order
+
+# An event ready for storing: its id, type, item and JSON.
+Record = tuple[str, str, str, bytes]
+Kind = TypeVar("Kind", bound=Event)
+
+VERSION = 1
+_APPLICATION_ID = 0x53545544  # "STUD"
+_SCHEMA = (
+    """CREATE TABLE events (
+        seq INTEGER PRIMARY KEY,
+        id TEXT NOT NULL UNIQUE,
+        type TEXT NOT NULL,
+        item TEXT NOT NULL,
+        body BLOB NOT NULL,
+        imported INTEGER NOT NULL
+    )""",
+    "CREATE INDEX by_item ON events (item)",
+    "CREATE INDEX by_type ON events (type) WHERE type <> 'rating'",
+    "CREATE INDEX rated_here ON events (seq) WHERE type = 'rating' AND NOT imported",
+    f"PRAGMA application_id = {_APPLICATION_ID}",
+    f"PRAGMA user_version = {VERSION}",
+)
+_KNOWN = "type IN ({})".format(", ".join(f"'{name}'" for name in TYPE_NAMES.values()))
+_PAGE = 20_000
+_decoder = msgspec.json.Decoder(list[KnownEvent])
+
+
+class DamagedLog(StudyError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            tr(
+                f"{path} is damaged or missing. Run `study recover`: it sets the file aside "
+                "and restores your progress from the automatic backups.",
+                f"{path} 已损坏或丢失。请运行 `study recover`：它会另存这个文件，"
+                "并从自动备份恢复你的进度。",
+            )
+        )
+
+
+class Log:
+    """Reads that may be long go a page at a time, so that they never keep a writer waiting."""
+
+    def __init__(self, path: Path, *, may_create: bool = True) -> None:
+        self.path = path
+        self._database = Database(path, lambda: DamagedLog(path))
+        try:
+            self._prepare(may_create)
+        except BaseException:
+            self.close()
+            raise
+        self.transaction = self._database.transaction
+
+    def _prepare(self, may_create: bool) -> None:
+        database = self._database
+        # EXTRA also syncs the folder, which is what commits under a rollback journal.
+        database.run("PRAGMA synchronous = EXTRA")
+        database.run("PRAGMA fullfsync = ON")
+        database.run("PRAGMA cache_size = -16000")
+        if not database.value("PRAGMA user_version"):
+            with database.transaction():
+                if may_create and not database.value("SELECT count(*) FROM sqlite_schema"):
+                    for statement in _SCHEMA:
+                        database.run(statement)
+        if database.value("PRAGMA application_id") != _APPLICATION_ID:
+            raise DamagedLog(self.path)
+        if database.value("PRAGMA user_version") > VERSION:
+            raise StudyError(
+                tr(
+                    f"{self.path} was written by a newer release of study, and has been left "
+                    "untouched. Upgrade study to open it.",
+                    f"{self.path} 由更新版本的 study 写入，未作任何改动。请升级 study 后再打开。",
+                )
+            )
+
+    def close(self) -> None:
+        self._database.close()
+
+    def is_sound(self) -> bool:
+        return bool(self._database.value("PRAGMA integrity_check(1)") == "ok")
+
+    def append(self, *events: Event) -> None:
+        """Returns only when the events are on disk."""
+        self.insert(
+            [(e.id, TYPE_NAMES[type(e)], e.item, msgspec.json.encode(e)) for e in events],
+            imported=False,
+        )
+
+    def insert(self, records: Iterable[Record], *, imported: bool) -> None:
+        with self.transaction():
+            self._database.run_each(
+                "INSERT INTO events (id, type, item, body, imported) "
+                f"VALUES (?, ?, ?, ?, {int(imported)})",
+                records,
+            )
+
+    def size(self) -> int:
+        """The number of events, which is also the latest one's place in the log."""
+        return self._database.value("SELECT max(seq) FROM events") or 0
+
+    def id_at(self, place: int) -> str | None:
+        return cast(str | None, self._database.value("SELECT id FROM events WHERE seq = ?", place))
+
+    def bodies_of(self, ids: Iterable[str]) -> dict[str, bytes]:
+        sql = "SELECT id, body FROM events WHERE id IN (SELECT value FROM json_each(?))"
+        return dict(self._database.run(sql, as_array(ids)))
+
+    def pages(self) -> Iterator[list[bytes]]:
+        """Every event's JSON, in order of id. Fails rather than give less than the whole log."""
+        size, seen, last = self.size(), 0, ""
+        sql = "SELECT id, type, body FROM events WHERE id > ? AND +seq <= ? ORDER BY id LIMIT ?"
+        known = set(TYPE_NAMES.values())
+        while rows := self._database.run(sql, last, size, _PAGE):
+            self._decoded([body for _, kind, body in rows if kind in known])
+            seen, last = seen + len(rows), rows[-1][0]
+            yield [body for _, _, body in rows]
+        if seen != size:
+            raise DamagedLog(self.path)
+
+    def history(self, items: Sequence[str]) -> list[Event]:
+        return [event for events in self.histories(items).values() for event in events]
+
+    def histories(self, items: Sequence[str], until: int = 2**62) -> dict[str, list[Event]]:
+        rows = self._database.run(
+            "SELECT item, CAST(group_concat(body) AS BLOB) FROM events "
+            f"WHERE item IN (SELECT value FROM json_each(?)) AND +seq <= ? AND {_KNOWN} "
+            "GROUP BY item",
+            as_array(items),
+            until,
+        )
+        return {item: self._decoded([bodies]) for item, bodies in rows}
+
+    def items(self, since: int = 0) -> list[str]:
+        """The items that have events after the given place in the log."""
+        where = f"NOT INDEXED WHERE seq > {since:d}" if since else ""
+        return [row[0] for row in self._database.run(f"SELECT DISTINCT item FROM events {where}")]
+
+    def every(self, kind: type[Kind], until: int = 2**62) -> list[Kind]:
+        """All events of a kind other than ratings, oldest first."""
+        sql = "SELECT body FROM events WHERE type = ? AND type <> 'rating' AND seq <= ?"
+        rows = self._database.run(sql, TYPE_NAMES[kind], until)
+        return cast(list[Kind], sorted(self._decoded([r[0] for r in rows]), key=in_time_order))
+
+    def rated_here(self) -> Iterator[Event]:
+        """The ratings recorded on this machine, the latest first."""
+        place = self.size() + 1
+        sql = (
+            "SELECT seq, body FROM events INDEXED BY rated_here "
+            "WHERE type = 'rating' AND NOT imported AND seq < ? ORDER BY seq DESC LIMIT 1"
+        )
+        while rows := self._database.run(sql, place):
+            place, body = rows[0]
+            yield from self._decoded([body])
+
+    def _decoded(self, bodies: list[bytes]) -> list[Event]:
+        try:
+            return cast(list[Event], _decoder.decode(b"[%b]" % b",".join(bodies)))
+        except (msgspec.DecodeError, UnicodeError, TypeError) as error:
+            raise DamagedLog(self.path) from error

@@ -1,0 +1,26 @@
+"""The error for a mistyped name, with the nearest right one."""
+
+from collections.abc import Sequence
+
+from study.errors import StudyError
+from study.language import tr
+
+# Among more names than this, only those with the same first letter are compared.
+_MANY = 2000
+
+
+def unknown(name: str, known: Sequence[str], what: str, lister: str) -> StudyError:
+    """`lister` is the command that shows all the names."""
+    from difflib import get_close_matches
+
+    typed = name.casefold()
+    alike = known if len(known) < _MANY else [each for each in known if each[:1] == typed[:1]]
+    close = get_close_matches(typed, alike, 1) or [each for each in known if typed in each]
+    advice = (
+        tr(f"Did you mean {close[0]}?", f"你是想输入 {close[0]} 吗？")
+        if close
+        else tr(f"`study {lister}` shows them all.", f"`study {lister}` 会列出全部。")
+    )
+    return StudyError(
+        tr(f"There is no {what} {name!r}. {advice}", f"没有名为 {name!r} 的{what}。{advice}")
+    )
