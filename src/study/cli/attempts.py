@@ -1,0 +1,133 @@
+"""`study explain` and `study attempts`, and what follows a pass."""
+
+import click
+
+from study.cli.opening import complete_exercise, open_desk
+from study.cli.output import at_terminal, say, show
+from study.cli.rating import LetterChoice, rated_message
+from study.course.model import Exercise
+from study.desk import ratings
+from study.desk.attempts import attempts_at, exercise_named, keep_explanation, peek, reference_of
+from study.desk.desk import Desk
+from study.errors import StudyError
+from study.language import tr
+from study.progress.effort import effort_on
+from study.views.code import fenced
+from study.views.words import MEANINGS, how_soon
+
+_exercise = click.argument("id", metavar="EXERCISE", shell_complete=complete_exercise)
+
+
+@click.command(
+    "explain",
+    help=tr(
+        "Keep your own explanation, then see the reference one.",
+        "写下你自己的解释，再对照参考解释。",
+    ),
+)
+@_exercise
+@click.argument("text", nargs=-1)
+def explain_command(id: str, text: tuple[str, ...]) -> None:
+    with open_desk() as desk:
+        exercise = exercise_named(desk, id)
+        written = " ".join(text).strip() or (_ask_why(exercise) if at_terminal() else "")
+        if not written:
+            raise StudyError(tr("Give your explanation as TEXT.", "请把你的解释作为 TEXT 传入。"))
+        _compare(desk, exercise, written)
+
+
+@click.command(
+    "attempts",
+    help=tr(
+        "List your attempts at an exercise, or show one.",
+        "列出某个练习的提交记录，或显示其中一次。",
+    ),
+)
+@_exercise
+@click.argument("number", type=int, required=False)
+@click.option(
+    "--compare",
+    is_flag=True,
+    help=tr(
+        "Set it beside the reference. Before a pass, that counts as a hint.",
+        "与参考实现对比。通过之前查看，算作使用了提示。",
+    ),
+)
+def attempts_command(id: str, number: int | None, compare: bool) -> None:
+    from study.views.history import describe, difference_lines
+
+    with open_desk() as desk:
+        exercise = exercise_named(desk, id)
+        attempts = attempts_at(desk, exercise)
+        if not attempts:
+            return say(tr("No attempts yet.", "还没有提交记录。"))
+        if number is None and not compare:
+            for at, attempt in enumerate(attempts, 1):
+                say(f"{at:>3}  {attempt.at:%Y-%m-%d %H:%M}  {describe(attempt)}")
+            return None
+        if number is not None and not 1 <= number <= len(attempts):
+            most = len(attempts)
+            raise StudyError(
+                tr(f"NUMBER must be from 1 to {most}.", f"NUMBER 应在 1 到 {most} 之间。")
+            )
+        code = attempts[(number or 0) - 1].code
+        if compare:
+            peek(desk, exercise, "reference")
+            reference = reference_of(exercise)
+            return show(lambda width, palette: difference_lines(code, reference, width, palette))
+        return _print_markdown(fenced(code)) if at_terminal() else say(code.removesuffix("\n"))
+
+
+def after_a_pass(desk: Desk, exercise: Exercise, *, rated: bool) -> None:
+    """Asks for the explanation and the letter or, with no one to ask, says how to give them."""
+    if exercise.reflection:
+        say()
+        if not at_terminal():
+            question = tr("Now explain", "接下来请解释")
+            say(f"{question}: {_one_line(exercise.reflection.question)}")
+            say(f'  study explain {exercise.id} "…"')
+        elif written := _ask_why(exercise):
+            _compare(desk, exercise, written)
+    if rated:
+        return
+    suggested = effort_on(exercise, desk.history(exercise.id)).suggested
+    if not at_terminal():
+        say(f"\n{tr('To rate it', '记录评级')}: study rate {exercise.id} {suggested}")
+        return
+    today = desk.today()
+    practice = not desk.entry(exercise.id).standing.is_due(today)
+    say()
+    for letter, day in ratings.next_days(desk, exercise, practice=practice).items():
+        say(f"  {letter}  {MEANINGS[letter]} · {how_soon(day, today)}")
+    chosen = click.prompt(
+        tr("Your letter", "你的评级"), suggested, type=LetterChoice(), show_choices=False
+    )
+    say(rated_message(desk, ratings.rate(desk, exercise, chosen, practice=practice)))
+
+
+def _ask_why(exercise: Exercise) -> str:
+    _print_markdown(exercise.reflection.question if exercise.reflection else exercise.task)
+    prompt = tr("In your own words (enter skips)", "用你自己的话写（直接回车跳过）")
+    return str(click.prompt(prompt, "", show_default=False)).strip()
+
+
+def _compare(desk: Desk, exercise: Exercise, written: str) -> None:
+    keep_explanation(desk, exercise, written)
+    say(tr("Your explanation is kept.", "你的解释已保存。"))
+    if exercise.reflection:
+        say()
+        _print_markdown(
+            f"### {tr('Compare it with this', '对照参考解释')}\n\n{exercise.reflection.answer}"
+        )
+
+
+def _one_line(text: str) -> str:
+    from study.render.title import plain_line
+
+    return plain_line(text)
+
+
+def _print_markdown(text: str) -> None:
+    from study.render.markdown import render
+
+    show(lambda width, palette: render(text, width, palette))

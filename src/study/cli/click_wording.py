@@ -1,0 +1,32 @@
+"""Click's own words in Chinese, for which it ships no translation."""
+
+import re
+
+from study.language import current_language
+
+_CHINESE = {
+    r"^Usage:": "用法：",
+    r"^Options:": "选项：",
+    r"\[OPTIONS\]": "[选项]",
+    r"\[?COMMAND\]? \[ARGS\]": "[命令] [参数]",
+    r"Show this message and exit\.": "显示本帮助。",
+    r"Show the version and exit\.": "显示版本号。",
+    r"Missing argument ('.*?')\.": r"缺少参数 \1。",
+    r"\s*Choose from:\s*": "可选值：",
+    r"No such option:? ('?[\w-]+'?)\.?": r"没有 \1 这个选项。",
+    r" \(?Did you mean(?: one of:)? (.*?)\?\)?": r"你是想输入 \1 吗？",
+    r"Got unexpected extra arguments? \((.*)\)": r"多出了参数 \1。",
+    r"Option ('.*?') requires an argument\.": r"选项 \1 需要一个值。",
+    r"Option ('.*?') does not take a value\.": r"选项 \1 不接受值。",
+    r"Invalid value for (.*?): ": r"\1 的值无效：",
+    r"is not one of (.*)\.": r"不是 \1 之一。",
+    r"is not a valid integer(?: range)?\.": "不是整数。",
+    r"is not in the range (.*)\.": r"不在 \1 范围内。",
+}
+
+
+def in_current_language(text: str) -> str:
+    if current_language() == "zh":
+        for english, chinese in _CHINESE.items():
+            text = re.sub(english, chinese, text, flags=re.MULTILINE)
+    return text

@@ -1,0 +1,196 @@
+"""`study start`, `submit`, `watch` and `debug`."""
+
+from pathlib import Path
+
+import click
+
+from study.cli import attempts
+from study.cli.opening import agreed_to_run, complete_exercise, open_desk
+from study.cli.output import at_terminal, json_option, print_json, remark, say, show
+from study.cli.rating import LetterChoice, rated_message
+from study.course.model import Exercise
+from study.desk import ratings
+from study.desk.attempts import checks_folder, exercise_named, record_attempt
+from study.desk.desk import Desk
+from study.desk.trust import not_trusted
+from study.desk.workbench import Workbench
+from study.errors import StudyError
+from study.grading.grader import Grader
+from study.grading.report import Report
+from study.grading.solution import read_solution
+from study.language import tr
+from study.progress.events import Letter
+
+_exercise = click.argument("id", metavar="EXERCISE", shell_complete=complete_exercise)
+_file = click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
+_seed = click.option(
+    "--seed",
+    type=click.IntRange(0, 2**63 - 1),
+    metavar="N",
+    help=tr("Repeat the random inputs of an earlier report.", "重现之前某次报告的随机输入。"),
+)
+
+
+@click.command(
+    "start",
+    help=tr(
+        "Write an exercise's starter file and print its path.\n\nWork in progress is left alone. "
+        "When the exercise is due again you get a clean starter, and the old file is kept.",
+        "生成练习的起始文件并显示路径。\n\n不会动正在写的代码。练习再次到期时会换成干净的起始代码，旧文件另行保留。",
+    ),
+)
+@_exercise
+@click.option("--fresh", is_flag=True, help=tr("Start again now.", "现在就重新开始。"))
+def start_command(id: str, fresh: bool) -> None:
+    with open_desk() as desk:
+        exercise = exercise_named(desk, id)
+        checks_folder(exercise)
+        say(str(_started(desk, exercise, afresh=fresh)))
+        if at_terminal():
+            remark(
+                tr(
+                    f"The task: study show {exercise.id}\nTo grade: study submit {exercise.id}",
+                    f"查看任务：study show {exercise.id}\n提交批改：study submit {exercise.id}",
+                )
+            )
+
+
+@click.command(
+    "submit",
+    help=tr(
+        "Grade a solution and record the attempt.\n\nFILE is Python or a Jupyter notebook; "
+        "by default, the one from `study start`. The exit status is 1 unless it passes.",
+        "批改代码并记录这次提交。\n\nFILE 可以是 Python 文件或 Jupyter 笔记本，"
+        "默认为 `study start` "
+        "生成的文件。未通过时退出码为 1。",
+    ),
+)
+@_exercise
+@_file
+@_seed
+@click.option("--rate", "letter", type=LetterChoice(), help=tr("Rate it too.", "同时记录评级。"))
+@json_option
+def submit_command(
+    id: str, file: Path | None, seed: int | None, letter: Letter | None, as_json: bool
+) -> None:
+    with Grader(preload=False) as grader:
+        grader.warm()  # Its imports overlap with the opening of the desk.
+        with open_desk() as desk:
+            exercise = _runnable(desk, id)
+            path = file or _working_file(desk, exercise)
+            report = _grade(desk, grader, exercise, path, read_solution(path), seed)
+            rated = letter and ratings.rate(desk, exercise, letter)
+            if as_json:
+                print_json(_as_json(report))
+            else:
+                _print_report(desk, report)
+                if rated:
+                    say(f"\n{rated_message(desk, rated)}")
+                if report.passed:
+                    attempts.after_a_pass(desk, exercise, rated=bool(rated))
+    raise click.exceptions.Exit(0 if report.passed else 1)
+
+
+@click.command(
+    "watch",
+    help=tr(
+        "Grade a solution each time it is saved.\n\nCtrl-C stops watching.",
+        "每次保存时自动批改。\n\n按 Ctrl-C 结束。",
+    ),
+)
+@_exercise
+@_file
+def watch_command(id: str, file: Path | None) -> None:
+    from study.cli.saves import saves
+
+    with Grader() as grader, open_desk() as desk:
+        grader.warm()
+        exercise = _runnable(desk, id)
+        path = file or _started(desk, exercise, afresh=False)
+        read_solution(path)
+        passed = False
+        try:
+            for _ in saves(path):
+                click.clear()
+                try:
+                    report = _grade(desk, grader, exercise, path, read_solution(path), None)
+                    _print_report(desk, report)
+                    passed = report.passed
+                except StudyError as error:
+                    say(str(error))
+                say(tr(f"\nWatching {path}. Ctrl-C stops.", f"\n正在监视 {path}，按 Ctrl-C 结束。"))
+                grader.warm()
+        except KeyboardInterrupt:
+            say()
+        if passed:
+            attempts.after_a_pass(desk, exercise, rated=False)
+
+
+@click.command(
+    "debug",
+    help=tr(
+        "Open the first failing check in the debugger.\n\nIt runs the same checks under pytest.",
+        "在调试器中打开第一个未通过的检查。\n\n用 pytest 运行同一组检查。",
+    ),
+)
+@_exercise
+@_file
+@_seed
+def debug_command(id: str, file: Path | None, seed: int | None) -> None:
+    from study.grading.debug import debug
+
+    with open_desk() as desk:
+        exercise = _runnable(desk, id)
+        path = file or _working_file(desk, exercise)
+    raise click.exceptions.Exit(debug(checks_folder(exercise), path, seed))
+
+
+def _runnable(desk: Desk, id: str) -> Exercise:
+    exercise = exercise_named(desk, id)
+    folder = str(checks_folder(exercise))
+    if not agreed_to_run(desk, folder):
+        raise not_trusted(desk, folder)
+    return exercise
+
+
+def _started(desk: Desk, exercise: Exercise, *, afresh: bool) -> Path:
+    bench = Workbench(desk, exercise)
+    if kept := bench.start(afresh=afresh):
+        remark(tr(f"Your earlier code is kept in {kept}", f"之前的代码已保存在 {kept}"))
+    return bench.file
+
+
+def _working_file(desk: Desk, exercise: Exercise) -> Path:
+    file = Workbench(desk, exercise).file
+    if not file.exists():
+        raise StudyError(
+            tr(
+                f"Name a file, or run `study start {exercise.id}` first.",
+                f"请指定文件，或先运行 `study start {exercise.id}`。",
+            )
+        )
+    return file
+
+
+def _grade(
+    desk: Desk, grader: Grader, exercise: Exercise, path: Path, code: bytes, seed: int | None
+) -> Report:
+    figures = Workbench(desk, exercise).figures
+    report = grader.grade(
+        checks_folder(exercise), code, path.absolute(), seed=seed, figures=figures
+    )
+    record_attempt(desk, exercise, code, report)
+    return report
+
+
+def _print_report(desk: Desk, report: Report) -> None:
+    from study.views.report import lessons_for, report_lines
+
+    lessons = lessons_for(desk, report)
+    show(lambda width, palette: report_lines(report, lessons, width, palette, in_app=False))
+
+
+def _as_json(report: Report) -> dict[str, object]:
+    fields = {name: getattr(report, name) for name in report.__struct_fields__}
+    ids = [mistake.id for mistake in report.mistakes]
+    return fields | {"mistakes": ids, "diagnosis": report.mistakes}

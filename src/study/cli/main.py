@@ -1,0 +1,163 @@
+"""The `study` command: choosing the language, finding the subcommand, and the exit status."""
+
+import io
+import locale
+import os
+import sys
+from contextlib import suppress
+from importlib import import_module
+
+import click
+
+from study.cli.click_wording import in_current_language
+from study.errors import StudyError
+from study.home import find_home
+from study.language import Language, Phrase, tr, use_language
+from study.text import printable
+
+# Each command's module is imported only when it is run, after the language is known.
+_COMMANDS = {
+    Phrase("Study", "学习"): {
+        "review": "screens",
+        "read": "reading",
+        "lab": "screens",
+        "due": "listing",
+        "list": "listing",
+        "show": "reading",
+    },
+    Phrase("Exercises", "练习"): dict.fromkeys(("start", "submit", "watch", "debug"), "exercises")
+    | dict.fromkeys(("explain", "attempts"), "attempts"),
+    Phrase("Progress", "进度"): dict.fromkeys(("rate", "undo", "suspend", "resume"), "rating")
+    | dict.fromkeys(("stats", "history", "optimise"), "insight"),
+    Phrase("Backups", "备份"): dict.fromkeys(("export", "import", "sync", "recover"), "backups"),
+    Phrase("Your own notes", "自己的笔记"): dict.fromkeys(("add", "remove", "match"), "notes")
+    | dict.fromkeys(("new", "check"), "authoring"),
+    Phrase("Set-up", "设置"): dict.fromkeys(("settings", "completion"), "setup"),
+}
+_MODULES = {name: module for group in _COMMANDS.values() for name, module in group.items()}
+_BAD_INPUT, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
+
+
+class _Study(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in _MODULES:
+            command: click.Command = getattr(
+                import_module(f"study.cli.{_MODULES[cmd_name]}"), f"{cmd_name}_command"
+            )
+            command.context_class = _Context
+            return command
+        if ctx.resilient_parsing:
+            return None
+        from study.spelling import unknown
+
+        raise unknown(cmd_name, list(_MODULES), tr("command", "命令"), "--help")
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in _COMMANDS.items():
+            helps = [(name, getattr(self.get_command(ctx, name), "help", "")) for name in names]
+            with formatter.section(str(title)):
+                formatter.write_dl([(name, help.partition("\n")[0]) for name, help in helps])
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            # Click would exit with 1, which here means that a solution failed.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(_PIPE_CLOSED)
+
+
+class _Context(click.Context):
+    def get_help(self) -> str:
+        return in_current_language(super().get_help())
+
+
+def _study() -> click.Group:
+    @click.group(
+        "study",
+        cls=_Study,
+        invoke_without_command=True,
+        context_settings={"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower},
+        help=tr(
+            "Learn machine learning with the notes closed. With no command, opens today's work.",
+            "闭卷学会机器学习。不带命令运行时，打开今天的学习任务。",
+        ),
+    )
+    @click.option(
+        "--lang",
+        type=click.Choice(["en", "zh"]),
+        expose_value=False,
+        help=tr("The language; also STUDY_LANG.", "界面语言，也可用 STUDY_LANG 指定。"),
+    )
+    @click.version_option(package_name="study")
+    @click.pass_context
+    def study(ctx: click.Context) -> None:
+        if ctx.invoked_subcommand is None:
+            from study.cli.screens import open_today
+
+            open_today(ctx)
+
+    study.context_class = _Context
+    return study
+
+
+def _take_language(arguments: list[str]) -> str | None:
+    """Removes `--lang` from wherever it stands, since help texts need it before Click parses."""
+    for at, argument in enumerate(arguments):
+        if argument == "--":
+            break
+        if argument.startswith("--lang="):
+            return arguments.pop(at).partition("=")[2]
+        if argument == "--lang" and at + 1 < len(arguments):
+            del arguments[at]
+            return arguments.pop(at)
+    return None
+
+
+def _language(asked: str | None) -> Language:
+    if asked:
+        if asked[:2].lower() not in ("en", "zh") or asked[2:3] not in ("", "-", "_"):
+            raise StudyError(
+                f"--lang / STUDY_LANG: {asked!r} is not en or zh. 语言只能是 en 或 zh。"
+            )
+        return "zh" if asked[:2].lower() == "zh" else "en"
+    from study.settings import read_settings
+
+    # A bad settings file is reported by the command that needs it, in the system's language.
+    with suppress(StudyError):
+        if (chosen := read_settings(find_home().settings).language) != "auto":
+            return chosen
+    names = filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG")))
+    system = next(names, None) or locale.getlocale()[0] or ""
+    return "zh" if system.lower().startswith(("zh", "chinese")) else "en"
+
+
+def run(arguments: list[str]) -> int:
+    try:
+        use_language(_language(_take_language(arguments) or os.environ.get("STUDY_LANG")))
+        status = _study().main(arguments, "study", standalone_mode=False)
+        return status if isinstance(status, int) else 0
+    except (click.Abort, KeyboardInterrupt):
+        click.echo(tr("Cancelled.", "已取消。"), err=True)
+        return _INTERRUPTED
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "study"
+        advice = tr(f"See `{command} --help`.", f"用法见 `{command} --help`。")
+        message = f"{in_current_language(error.format_message())} {advice}"
+    except (StudyError, click.ClickException) as error:
+        message = str(error)
+    except OSError as error:
+        message = f"{error.filename or 'study'}: {error.strerror or error}"
+    click.echo(printable(message), err=True)
+    return _BAD_INPUT
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # On Windows a pipe would otherwise get a code page that has no Chinese or maths.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.exit(run(sys.argv[1:]))

@@ -1,0 +1,104 @@
+"""Writing to the terminal or a pipe: text, drawn lines, JSON and progress bars."""
+
+import os
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+import msgspec
+
+from study.language import tr
+from study.render.palette import TERMINAL, Palette
+from study.text import printable
+from study.ticker import Ticker
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+_WIDEST = 100
+_BAR_AFTER_SECONDS = 0.3
+_BAR_CELLS = 24
+
+json_option = click.option(
+    "--json",
+    "as_json",
+    is_flag=True,
+    help=tr("Print JSON for a script.", "输出供脚本使用的 JSON。"),
+)
+
+
+def at_terminal() -> bool:
+    """Whether there is someone to ask."""
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def columns() -> int:
+    return max(shutil.get_terminal_size().columns, 20)
+
+
+def in_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+
+
+def say(text: str = "") -> None:
+    click.echo(printable(text))
+
+
+def remark(text: str) -> None:
+    """For the person, not for a script that reads the output."""
+    click.echo(printable(text), err=True)
+
+
+def print_json(value: object) -> None:
+    click.echo(msgspec.json.encode(value).decode())
+
+
+def show(drawing: Callable[[int, Palette], "list[Text]"], *, paged: bool = False) -> None:
+    lines = drawing(min(columns(), _WIDEST), TERMINAL)
+    text = _coloured(lines) if in_colour() else "\n".join(line.plain.rstrip() for line in lines)
+    if paged and at_terminal() and len(lines) >= shutil.get_terminal_size().lines:
+        click.echo_via_pager(text, color=in_colour())
+    else:
+        click.echo(text)
+
+
+def _coloured(lines: "list[Text]") -> str:
+    from rich.console import Console
+    from rich.style import Style
+
+    console = Console(soft_wrap=True)
+    with console.capture() as captured:
+        for line in lines:
+            # Links within the course lead nowhere outside the app.
+            line.spans = [
+                span._replace(style=span.style.update_link())
+                if isinstance(span.style, Style) and (span.style.link or "").startswith("study:")
+                else span
+                for span in line.spans
+            ]
+            console.print(line)
+    return captured.get().removesuffix("\n")
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Ticker]:
+    """A bar on standard error, once the work has gone on long enough to need one."""
+    next_drawing, drawn = time.monotonic() + _BAR_AFTER_SECONDS, False
+
+    def tick(done: int, total: int) -> None:
+        nonlocal next_drawing, drawn
+        if time.monotonic() >= next_drawing and sys.stderr.isatty():
+            next_drawing, drawn = time.monotonic() + 0.1, True
+            share = min(done / (total or 1), 1)
+            bar = ("━" * round(share * _BAR_CELLS)).ljust(_BAR_CELLS, "·")
+            click.echo(f"\r{label} {bar} {share:4.0%}", nl=False, err=True)
+
+    try:
+        yield tick
+    finally:
+        if drawn:
+            click.echo("\r\x1b[K", nl=False, err=True)

@@ -1,0 +1,38 @@
+"""Dates and times as people type them on the command line."""
+
+import re
+import unicodedata
+from datetime import date, datetime, time, timedelta
+
+from study.errors import StudyError
+from study.language import tr
+from study.progress.events import YEARS
+
+_DAYS_AHEAD = {"yesterday": -1, "昨天": -1, "today": 0, "今天": 0, "tomorrow": 1, "明天": 1}
+_DATE = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?[ T]*(.*)")
+
+
+def read_time(typed: str, today: date, day_starts_at: int) -> datetime:
+    """Local unless it has an offset. A date alone stands for a time within that study day."""
+    text = unicodedata.normalize("NFKC", typed).strip()
+    try:
+        if text.lower() in _DAYS_AHEAD:
+            day, clock = today + timedelta(days=_DAYS_AHEAD[text.lower()]), ""
+        elif found := _DATE.fullmatch(text.upper()):
+            day, clock = date(*map(int, found.groups()[:3])), found[4]
+        else:
+            raise ValueError(text)
+        if day.year not in YEARS:
+            raise ValueError(text)
+        hour = time.fromisoformat(re.sub(r"^(?=\d:)", "0", clock)) if clock else None
+        moment = datetime.combine(day, time(max(12, day_starts_at)) if hour is None else hour)
+        return moment if moment.tzinfo else moment.astimezone()
+    except ValueError:
+        raise StudyError(
+            tr(
+                f"{typed!r} is not a date. Write it like 2026-10-12, 2026-10-12T09:00 "
+                "or 2026-10-12T09:00+08:00.",
+                f"无法识别日期 {typed!r}。请写成 2026-10-12、2026-10-12T09:00 "
+                "或 2026-10-12T09:00+08:00 这样的形式。",
+            )
+        ) from None

@@ -1,0 +1,68 @@
+"""The cards as an Anki package."""
+
+import html
+import zipfile
+from hashlib import blake2b
+from pathlib import Path
+
+import genanki
+
+from study.course.calculation import pose
+from study.course.model import Card
+from study.desk.desk import Desk
+from study.files import replacing
+from study.render.html import to_html
+from study.ticker import Ticker, silent
+
+_MARK = b"exported by study"
+_MODEL = genanki.Model(
+    1_874_203_561,  # Fixed: Anki updates a note only while its note type stays the same.
+    "study card",
+    fields=[{"name": "Question"}, {"name": "Hint"}, {"name": "Answer"}],
+    templates=[
+        {
+            "name": "Recall",
+            "qfmt": "{{Question}}{{#Hint}}{{hint:Hint}}{{/Hint}}",
+            "afmt": "{{Question}}<hr id=answer>{{Answer}}",
+        }
+    ],
+    css=".card { font: 20px/1.5 sans-serif; max-width: 40em; margin: 1em auto; }",
+)
+
+
+def is_anki_export(path: Path) -> bool:
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as package:
+        return package.comment == _MARK
+
+
+def export_anki(desk: Desk, path: Path, tick: Ticker = silent) -> int:
+    """A deck for each chapter. Calculations keep their first numbers. Returns how many cards."""
+    decks, headings = [], desk.catalogue.headings()
+    for done, heading in enumerate(headings):
+        name = f"study::{heading.title.replace('::', ':')}"
+        deck = genanki.Deck(int.from_bytes(blake2b(name.encode(), digest_size=5).digest()), name)
+        entries = desk.catalogue.entries_in(heading.id)
+        for position, entry in enumerate(entries):
+            if isinstance(card := desk.item(entry.id), Card):
+                deck.add_note(_note(card, position))
+            tick(done * len(entries) + position, len(headings) * len(entries))
+        if deck.notes:
+            decks.append(deck)
+    with replacing(path) as file:
+        genanki.Package(decks).write_to_file(file)
+        with zipfile.ZipFile(file, "a") as package:
+            package.comment = _MARK
+    return sum(len(deck.notes) for deck in decks)
+
+
+def _note(card: Card, position: int) -> genanki.Note:
+    posed = pose(card, reviews=0)
+    return genanki.Note(
+        _MODEL,
+        [to_html(posed.question), "".join(map(to_html, posed.hints)), to_html(posed.answer)],
+        sort_field=html.escape(card.title),
+        guid=genanki.guid_for("study", card.id),
+        due=position,
+    )

@@ -1,0 +1,153 @@
+"""One learner's notes and progress, open and up to date."""
+
+from collections.abc import Iterable
+from contextlib import ExitStack, closing
+from typing import Any, Self
+
+from msgspec.structs import replace
+
+from study.course.model import Chapter, Fault, Item
+from study.desk import shelving
+from study.desk.catalogue import Catalogue, Entry
+from study.desk.machine import Machine, read_machine, write_machine
+from study.home import Home, find_home
+from study.language import tr
+from study.progress.aliases import Aliases
+from study.progress.cache import open_cache
+from study.progress.days import Day, date_of, study_day
+from study.progress.events import Event, Rename, now
+from study.progress.ledger import catch_up, rules_of
+from study.progress.queue import Queue, queue_for
+from study.progress.recovery import open_log
+from study.progress.schedule import Rules
+from study.progress.snapshots import back_up_day
+from study.settings import read_settings
+from study.spelling import unknown
+from study.ticker import Ticker, silent
+
+
+class Desk:
+    """Call `refresh` before reading. A desk belongs to the thread that opened it."""
+
+    def __init__(self, home: Home | None = None) -> None:
+        self.home = home or find_home()
+        self.settings = read_settings(self.home.settings)
+        with ExitStack() as opening:
+            self.log = opening.enter_context(closing(open_log(self.home)))
+            self.cache = opening.enter_context(closing(open_cache(self.home.cache)))
+            self.close = opening.pop_all().close
+        self.catalogue = Catalogue(self.cache)
+        # Added paths, or parts of them, that could not be looked at.
+        self.unreachable: list[Fault] = []
+        self.has_recorded = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def machine(self) -> Machine:
+        return read_machine(self.home.machine)
+
+    def remember(self, **changes: Any) -> None:
+        with self.log.transaction():  # The log's lock keeps two processes from racing here.
+            write_machine(self.home.machine, replace(self.machine, **changes))
+
+    def refresh(self, tick: Ticker = silent) -> bool:
+        """Takes in new events and edited notes, and says whether there were any."""
+        found, self.unreachable = shelving.look_for_notes(self.machine.notes)
+        with self.cache.transaction():
+            replayed = self.catch_up(tick)
+            stale = shelving.stale_paths(self.cache, found)
+            if stale:
+                from study.desk.edits import follow_edits
+
+                before = shelving.shelved(self.cache, stale)
+                shelving.reshelve(self.cache, stale, found, tick)
+                names = shelving.written_in(self.cache, stale)
+                names += [note.written for notes in before.values() for note in notes]
+                shelving.place(self.cache, self.aliases(), names)
+                follow_edits(self.log, self.cache, before, shelving.shelved(self.cache, stale))
+                self.catch_up()
+        return replayed or bool(stale)
+
+    def catch_up(self, tick: Ticker = silent) -> bool:
+        """Takes in new events only, which is all that a rating needs."""
+        with self.cache.transaction():
+            names = catch_up(self.log, self.cache, self.settings, tick)
+            if names and self.cache.value("SELECT 1 FROM sources WHERE position >> 32"):
+                from study.desk.edits import look_for_missing
+
+                aliases = self.aliases()
+                renamed = [name for name in names if len(aliases.family(name)) > 1]
+                shelving.place(self.cache, aliases, renamed)
+                look_for_missing(self.log, self.cache, names)
+        return bool(names)
+
+    def has_ratings(self) -> bool:
+        return bool(self.cache.value("SELECT 1 FROM days"))
+
+    def fingerprint(self) -> object:
+        """Differs whenever anything that a screen shows may have changed."""
+        stamps = self.cache.run("SELECT path, stamp FROM sources")
+        return self.log.size(), self.today(), self.settings, self.machine, stamps
+
+    def record(self, *events: Event) -> None:
+        self.log.append(*events)
+        self.has_recorded = True
+
+    def back_up(self, tick: Ticker = silent) -> None:
+        back_up_day(self.log, self.home.backups, date_of(self.today()), tick)
+
+    def aliases(self) -> Aliases:
+        return Aliases(self.log.every(Rename))
+
+    def rules(self) -> Rules:
+        return rules_of(self.log, self.settings)
+
+    def history(self, item: str) -> list[Event]:
+        return self.log.history(self.aliases().family(item))
+
+    def today(self) -> Day:
+        """After a flight west, the day that was already begun goes on."""
+        moment, starts_at = now(), self.settings.day_starts_at
+        day = study_day(moment, starts_at)
+        last = next(self.log.rated_here(), None)
+        return max(day, study_day(last.at, starts_at)) if last and last.at <= moment else day
+
+    def queue(self, day: Day | None = None) -> Queue:
+        courses: dict[str, list[str]] = {}
+        for heading in self.catalogue.headings():
+            courses.setdefault(heading.root, []).append(heading.id)
+        today = self.today()
+        return queue_for(self.cache, day or today, today, self.settings, list(courses.values()))
+
+    def entry(self, id: str) -> Entry:
+        entry = self.catalogue.entry(id) or self.catalogue.entry(self.aliases().item(id.casefold()))
+        if entry is None:
+            raise unknown(
+                id, self.catalogue.search(""), tr("card or exercise", "卡片或练习"), "list"
+            )
+        return entry
+
+    def entries_named(self, ids: Iterable[str]) -> list[Entry]:
+        """Each id is an item's, or a chapter's, which stands for all of its items."""
+        entries = []
+        for id in ids:
+            if self.catalogue.entry(id) is None and self.catalogue.chapter(id):
+                entries += self.catalogue.entries_in(id)
+            else:
+                entries.append(self.entry(id))
+        return entries
+
+    def item(self, id: str) -> Item:
+        return self.catalogue.item(id) or self.item(self.entry(id).id)
+
+    def chapter(self, id: str) -> Chapter:
+        chapter = self.catalogue.chapter(id) or self.catalogue.chapter(id.casefold())
+        if chapter is None:
+            known = [heading.id for heading in self.catalogue.headings()]
+            raise unknown(id, known, tr("chapter", "章节"), "read")
+        return chapter

@@ -1,0 +1,100 @@
+"""Following a card through an edit, so that it keeps its history.
+
+A match is made without asking only when the notes were seen both before and after the edit. A card
+that went missing at some other time may have had a near twin all along, so the learner is asked.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from study.course import identity
+from study.desk.catalogue import decode_item
+from study.desk.shelving import Shelved, wording_of
+from study.progress.aliases import Aliases, rename
+from study.progress.database import Database, as_array
+from study.progress.events import Rename, Wording
+from study.progress.log import Log
+
+_Files = dict[str, list[Shelved]]
+
+
+def follow_edits(log: Log, cache: Database, before: _Files, after: _Files) -> None:
+    placed_before = {note.item for notes in before.values() for note in notes}
+    placed_after = {note.item for notes in after.values() for note in notes}
+    gone = _ids(cache, "note IS NULL", placed_before - placed_after)
+    if not gone and not cache.value("SELECT 1 FROM items WHERE note IS NULL AND reviews"):
+        return
+    arrived = _ids(cache, "NOT reviews", placed_after - placed_before)
+    old, new = list(_wordings(before, gone)), list(_wordings(after, arrived))
+    matches = identity.match_edits(old, new)
+    notes = {note.item: note for notes in after.values() for note in notes}
+    renames = [
+        rename(item, other, decode_item(notes[other].body).named) for item, other in matches.sure
+    ]
+    if renames:
+        log.append(*renames)
+    _doubt(cache, old, matches.unclear)
+
+    matched = {other for _, other in (*matches.sure, *matches.unclear)}
+    if unmatched := [wording for wording in new if wording.id not in matched]:
+        missing = {id for (id,) in cache.run("SELECT id FROM items WHERE note IS NULL AND reviews")}
+        _ask_about(cache, _remembered(log, missing - gone), unmatched)
+
+
+def look_for_missing(log: Log, cache: Database, items: Iterable[str]) -> None:
+    """After an import: these items' notes may be here, in a wording that the backup never saw."""
+    unstudied = "FROM items CROSS JOIN notes USING (note) WHERE NOT reviews AND own"
+    if remembered := _remembered(log, _ids(cache, "note IS NULL AND reviews", items)):
+        candidates = [
+            identity.Wording(id, *wording_of(decode_item(body)))
+            for id, body in cache.run(f"SELECT id, en {unstudied}")
+        ]
+        _ask_about(cache, remembered, candidates)
+
+
+def _ids(cache: Database, condition: str, among: Iterable[str | None]) -> set[str]:
+    sql = f"SELECT id FROM items WHERE id IN (SELECT value FROM json_each(?)) AND {condition}"
+    return {id for (id,) in cache.run(sql, as_array(sorted(filter(None, among))))}
+
+
+def _wordings(files: _Files, changed: set[str]) -> Iterator[identity.Wording]:
+    """The changed notes, each with its spot: its place in a run between unchanged neighbours."""
+    for path, notes in files.items():
+        runs = [list(run) for _, run in groupby(notes, lambda note: note.item in changed)]
+        for number, run in enumerate(runs):
+            above = runs[number - 1][-1].written if number else ""
+            below = runs[number + 1][0].written if number + 1 < len(runs) else ""
+            for position, note in enumerate(run):
+                if note.own and note.item in changed:
+                    spot = f"{path} {above} {position}/{len(run)} {below}"
+                    yield identity.Wording(note.item, *wording_of(decode_item(note.body)), spot)
+
+
+def _remembered(log: Log, items: set[str]) -> list[identity.Wording]:
+    """How these items read when they were last rated."""
+    if not items:
+        return []
+    aliases = Aliases(log.every(Rename))
+    latest = {aliases.item(event.item): event for event in log.every(Wording)}
+    return [
+        identity.Wording(item, event.question, event.answer)
+        for item, event in latest.items()
+        if item in items
+    ]
+
+
+def _ask_about(
+    cache: Database, old: Sequence[identity.Wording], new: Sequence[identity.Wording]
+) -> None:
+    matches = identity.match_edits(old, new)
+    _doubt(cache, old, [*matches.sure, *matches.unclear])
+
+
+def _doubt(
+    cache: Database, old: Sequence[identity.Wording], pairs: Sequence[tuple[str, str]]
+) -> None:
+    wordings = {wording.id: wording for wording in old}
+    cache.run_each(
+        "INSERT OR REPLACE INTO doubts VALUES (?, ?, ?, ?)",
+        [(item, other, wordings[item].question, wordings[item].answer) for item, other in pairs],
+    )

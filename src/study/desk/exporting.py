@@ -1,0 +1,35 @@
+"""Choosing an export's format by its file name, and saying what was written."""
+
+from pathlib import Path
+
+from study.desk.desk import Desk
+from study.desk.transfer import export_backup, not_replaced, usual_backup_name
+from study.language import counted, tr
+from study.ticker import Ticker, silent
+
+
+def export(desk: Desk, path: Path, tick: Ticker = silent) -> str:
+    """A backup needs only the log, so it can be made whatever state the notes are in."""
+    path = path.expanduser()
+    if path.is_dir():
+        path /= usual_backup_name(desk)
+    if path.suffix.lower() == ".csv":
+        from study.desk.spreadsheet import export_spreadsheet, is_spreadsheet_export
+
+        write, is_ours, noun = export_spreadsheet, is_spreadsheet_export, ("rating", "条评级")
+    elif path.suffix.lower() == ".apkg":
+        from study.desk.anki import export_anki, is_anki_export
+
+        write, is_ours, noun = export_anki, is_anki_export, ("card", "张卡片")
+    else:
+        events = counted(export_backup(desk, path, tick), "event", "条记录")
+        return tr(f"Backed up {events} to {path}", f"已将 {events}备份到 {path}")
+
+    if path.exists() and not (path.is_file() and (not path.stat().st_size or is_ours(path))):
+        raise not_replaced(path, tr("It is not an earlier export.", "它不是之前导出的文件。"))
+    desk.refresh(tick)
+    written = counted(write(desk, path, tick), *noun)
+    return tr(
+        f"Wrote {written} to {path}\nThis is not a backup: `study export` alone makes one.",
+        f"已将 {written}写入 {path}\n这不是备份：备份请直接运行 `study export`。",
+    )

@@ -1,0 +1,112 @@
+"""Giving, previewing and taking back ratings, and suspending items."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from study.course.model import Item
+from study.desk.desk import Desk
+from study.desk.shelving import wording_of
+from study.errors import StudyError
+from study.language import tr
+from study.progress.days import Day
+from study.progress.events import (
+    LETTERS,
+    Event,
+    Letter,
+    Rating,
+    Suspension,
+    Undo,
+    Wording,
+    in_time_order,
+    new_id,
+    now,
+)
+from study.progress.schedule import Standing, replay, standing_ratings
+
+
+class Rated(NamedTuple):
+    rating: Rating
+    standing: Standing
+
+
+def rate(
+    desk: Desk,
+    item: Item,
+    letter: Letter,
+    *,
+    at: datetime | None = None,
+    seconds: float = 0,
+    practice: bool = False,
+) -> Rated:
+    """Returns once the rating is on disk."""
+    history = desk.history(item.id)
+    rating = _rating(item, history, letter, at, seconds, practice)
+    desk.record(rating, *_new_wording(item, history))
+    return Rated(rating, replay([*history, rating], desk.rules())[0])
+
+
+def next_days(desk: Desk, item: Item, *, practice: bool) -> dict[Letter, Day]:
+    """When each letter, given now, would bring the item back."""
+    history, rules = desk.history(item.id), desk.rules()
+    ratings = [_rating(item, history, letter, None, 0, practice) for letter in LETTERS]
+    return {r.rating: replay([*history, r], rules)[0].due or 0 for r in ratings}
+
+
+def _rating(
+    item: Item,
+    history: list[Event],
+    letter: Letter,
+    at: datetime | None,
+    seconds: float,
+    practice: bool,
+) -> Rating:
+    moment = at or now()
+    misdated = [] if at else [r.id for r in standing_ratings(history) if r.at > moment]
+    return Rating(
+        id=new_id(),
+        at=moment,
+        item=item.id,
+        rating=letter,
+        seconds=round(seconds, 1),
+        practice=practice,
+        after=tuple(misdated),
+    )
+
+
+def _new_wording(item: Item, history: list[Event]) -> list[Wording]:
+    question, answer = wording_of(item)
+    wordings = [event for event in history if isinstance(event, Wording)]
+    last = max(wordings, key=in_time_order, default=None)
+    if item.named or (last and (last.question, last.answer) == (question, answer)):
+        return []
+    return [Wording(id=new_id(), at=now(), item=item.id, question=question, answer=answer)]
+
+
+def undo(desk: Desk, rating: Rating) -> None:
+    desk.record(Undo(id=new_id(), at=now(), item=rating.item, target=rating.id))
+
+
+def last_rating(desk: Desk) -> Rating:
+    """The last one given on this machine that still stands, or else the latest imported one."""
+    for given in desk.log.rated_here():
+        for rating in standing_ratings(desk.history(given.item)):
+            if rating.id == given.id:
+                return rating
+    desk.catch_up()
+    items = desk.cache.run(
+        "SELECT id FROM items WHERE last_day = (SELECT max(last_day) FROM items)"
+    )
+    ratings = [rating for (item,) in items for rating in standing_ratings(desk.history(item))]
+    if not ratings:
+        raise StudyError(tr("There is no rating to undo.", "没有可以撤销的评级。"))
+    return max(ratings, key=in_time_order)
+
+
+def suspend(desk: Desk, items: list[str], *, suspended: bool) -> None:
+    """Dated after the item's earlier suspensions, so that it wins even if their clock was fast."""
+    events = []
+    for item in items:
+        earlier = [event.at for event in desk.history(item) if isinstance(event, Suspension)]
+        at = max([now(), *earlier])
+        events.append(Suspension(id=new_id(), at=at, item=item, suspended=suspended))
+    desk.record(*events)

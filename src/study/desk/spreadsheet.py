@@ -1,0 +1,65 @@
+"""The history of ratings as a CSV file that spreadsheets open safely."""
+
+import csv
+import io
+import unicodedata
+from pathlib import Path
+
+from study.desk.desk import Desk
+from study.files import replacing
+from study.progress.days import date_of
+from study.progress.ledger import histories
+from study.progress.schedule import steps_of
+from study.text import printable
+from study.ticker import Ticker, silent, stage
+
+_COLUMNS = ("time", "day", "id", "kind", "chapter", "title", "rating", "seconds", "practice")
+# Without the byte order mark, Excel reads the Chinese in the system's own encoding.
+_ENCODING = "utf-8-sig"
+
+
+def is_spreadsheet_export(path: Path) -> bool:
+    header = f"{','.join(_COLUMNS)}\r\n".encode(_ENCODING)
+    with path.open("rb") as file:
+        return file.read(len(header)) == header
+
+
+def export_spreadsheet(desk: Desk, path: Path, tick: Ticker = silent) -> int:
+    """One row for each rating that stands, oldest first. Returns how many."""
+    log = desk.log
+    entries = {entry.id: entry for entry in desk.catalogue.entries(desk.catalogue.search(""))}
+    rows = []
+    for item, events in histories(
+        log, desk.aliases(), log.items(), log.size(), stage(tick, 0, 0.8)
+    ):
+        entry = entries.get(item)
+        about = (item, entry.kind, entry.chapter, entry.title) if entry else (item, "", "", "")
+        cells = tuple(map(_as_text, about))
+        for step in steps_of(events, desk.settings.day_starts_at):
+            rows.append((step.rating.at.timestamp(), cells, step))
+    rows.sort(key=lambda row: row[0])
+    with replacing(path) as file:
+        text = io.TextIOWrapper(file, _ENCODING, newline="")
+        writer = csv.writer(text)
+        writer.writerow(_COLUMNS)
+        # Quoted, so that a spreadsheet which splits at semicolons finds no new cell in a title.
+        csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
+            (
+                step.rating.at.isoformat(timespec="seconds"),
+                date_of(step.day).isoformat(),
+                *cells,
+                step.rating.rating,
+                step.rating.seconds or "",
+                int(step.rating.practice),
+            )
+            for _, cells, step in rows
+        )
+        text.detach()
+    return len(rows)
+
+
+def _as_text(cell: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from reading the cell as a formula."""
+    cell = printable(cell)
+    opening = unicodedata.normalize("NFKC", cell.lstrip()[:1])
+    return f"'{cell}" if opening in ("=", "+", "-", "@") else cell

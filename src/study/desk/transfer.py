@@ -1,0 +1,132 @@
+"""Moving progress between machines: export, import and sync."""
+
+import os
+import re
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from study.desk.desk import Desk
+from study.errors import StudyError
+from study.language import tr
+from study.progress.backup import count_types, read_backup, unseen, write_backup
+from study.progress.days import date_of
+from study.progress.events import now
+from study.progress.log import Record
+from study.progress.snapshots import back_up_before_import
+from study.ticker import Ticker, silent, stage
+
+_SYNC_SUFFIX = ".study.json"
+_PAGE = 50_000
+
+
+class Merged(NamedTuple):
+    new: Counter[str]
+    already_here: int
+    items: list[str]
+
+
+class Synced(NamedTuple):
+    new: Counter[str]
+    machines: int
+    skipped: list[StudyError]
+    own_file: Path
+
+
+def usual_backup_name(desk: Desk) -> str:
+    return f"study-backup-{date_of(desk.today())}.json"
+
+
+def export_backup(desk: Desk, path: Path, tick: Ticker = silent) -> int:
+    """Replaces only a backup that holds nothing which would be lost."""
+    if path.exists() and (path.stat().st_size or not path.is_file()):
+        try:
+            lost = unseen(desk.log, read_backup(path, stage(tick, 0, 0.6)), path)
+        except StudyError as error:
+            raise not_replaced(path, str(error)) from None
+        if lost:
+            raise not_replaced(
+                path,
+                tr(
+                    f"It holds {len(lost):,} events that are not here: import it first.",
+                    f"其中有 {len(lost):,} 条记录不在本机：请先导入它。",
+                ),
+            )
+        tick = stage(tick, 0.6, 1)
+    written = write_backup(desk.log, path, tick)
+    desk.remember(last_export=date_of(desk.today()))
+    return written
+
+
+def not_replaced(path: Path, reason: str) -> StudyError:
+    return StudyError(
+        tr(
+            f"{path} exists and was not replaced; choose another name. {reason}",
+            f"{path} 已存在，未被覆盖；请换一个文件名。{reason}",
+        )
+    )
+
+
+def import_backup(desk: Desk, path: Path, *, dry_run: bool, tick: Ticker = silent) -> Merged:
+    records = read_backup(path, stage(tick, 0, 0.25))
+    new = unseen(desk.log, records, path)
+    if new and not dry_run:
+        _take_in(desk, new, path, stage(tick, 0.25, 0.6))
+        desk.catch_up(stage(tick, 0.6, 1))
+    items = list(dict.fromkeys([record[2] for record in new if record[2]]))
+    return Merged(count_types(new), len(records) - len(new), items)
+
+
+def _take_in(desk: Desk, records: list[Record], path: Path, tick: Ticker) -> None:
+    """All of them or none."""
+    log = desk.log
+    if log.size():
+        back_up_before_import(log, desk.home.backups, now())
+    with log.transaction():
+        # Another process may have imported some of them in the meantime.
+        records = unseen(log, records, path) if log.size() else records
+        for start in range(0, len(records), _PAGE):
+            log.insert(records[start : start + _PAGE], imported=True)
+            tick(start, len(records))
+    desk.has_recorded = True
+
+
+def sync(desk: Desk, folder: Path, tick: Ticker = silent) -> Synced:
+    """Takes in every machine's file, then writes this machine's, which holds all that it knows."""
+    if not folder.is_dir():
+        raise StudyError(
+            tr(
+                f"{folder} is not a folder. Create it, or connect its drive, first.",
+                f"{folder} 不是文件夹。请先创建它，或连接它所在的磁盘。",
+            )
+        )
+    own_file = folder / f"{_sync_name(desk)}{_SYNC_SUFFIX}"
+    # Sync services name a conflicting copy by adding words before the last dot.
+    files = sorted(folder.glob("[!.]*.study*.json"))
+    new: dict[str, Record] = {}
+    skipped = []
+    for done, file in enumerate(files):
+        try:
+            records = unseen(desk.log, [*new.values(), *read_backup(file)], file)
+        except StudyError as error:
+            skipped.append(error)
+        else:
+            new = {record[0]: record for record in records}
+        tick(done + 1, len(files) + 2)
+    if new:
+        _take_in(desk, list(new.values()), folder, silent)
+    write_backup(desk.log, own_file)
+    desk.remember(sync_folder=str(folder), last_export=date_of(desk.today()))
+    desk.catch_up()
+    others = sum(file != own_file for file in files)
+    return Synced(count_types(list(new.values())), others, skipped, own_file)
+
+
+def _sync_name(desk: Desk) -> str:
+    """Has the host in it, so that a home folder copied to a new machine writes a new file."""
+    import platform
+
+    if desk.machine.sync_name is None:
+        desk.remember(sync_name=os.urandom(4).hex())
+    host = re.sub(r"\W+", "-", platform.node().partition(".")[0]) or "machine"
+    return f"{host}-{desk.machine.sync_name}"

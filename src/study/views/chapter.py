@@ -1,0 +1,104 @@
+"""A chapter as one long page: objectives, prerequisites, contents and sections."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from rich.style import Style
+from rich.text import Text
+
+from study.course.model import Chapter, Section
+from study.desk.desk import Desk
+from study.desk.insight import ObjectiveMastery, objectives_of
+from study.language import tr
+from study.render.markdown import render
+from study.render.palette import Palette
+from study.render.title import plain_line
+from study.render.wrap import wrap
+from study.text import printable
+from study.views.layout import hanging, heading, marked, mastery_bar, paragraph, parted
+from study.views.words import how_to_add_cards
+
+
+class ChapterPage(NamedTuple):
+    chapter: Chapter
+    objectives: list[ObjectiveMastery]
+    # Each with its chapter's id, if it is a chapter that is here.
+    prerequisites: list[tuple[str, str | None]]
+    has_items: bool
+
+    @property
+    def base(self) -> Path:
+        path = Path(self.chapter.path)
+        return path if path.is_dir() else path.parent
+
+
+def page_of(desk: Desk, chapter: Chapter) -> ChapterPage:
+    titles = {heading.id: heading.title for heading in desk.catalogue.headings()}
+    return ChapterPage(
+        chapter,
+        objectives_of(desk, chapter),
+        [
+            (titles[name], name) if name in titles else (name, None)
+            for name in chapter.prerequisites
+        ],
+        has_items=bool(desk.cache.value("SELECT 1 FROM items WHERE chapter = ?", chapter.id)),
+    )
+
+
+def opening_lines(page: ChapterPage, width: int, palette: Palette) -> list[Text]:
+    title = paragraph(plain_line(page.chapter.title), width, f"bold {palette.heading}")
+    return parted(
+        [*title, Text("━" * width, palette.muted)],
+        [] if page.has_items else marked("▎ ", palette.warning, how_to_add_cards(), width),
+        _objectives(page, width, palette),
+        _prerequisites(page.prerequisites, width, palette),
+        _contents(page.chapter, width, palette),
+    )
+
+
+def section_lines(page: ChapterPage, section: Section, width: int, palette: Palette) -> list[Text]:
+    title = plain_line(section.title)
+    if section.level <= 2:
+        head = [heading(title, width, palette)] if len(title) * 2 < width else []
+        head = head or paragraph(title, width, f"bold {palette.heading}")
+    else:
+        head = paragraph(title, width, "bold")
+    return parted(head if title else [], render(section.text, width, palette, page.base))
+
+
+def chapter_lines(page: ChapterPage, width: int, palette: Palette) -> list[Text]:
+    sections = (section_lines(page, section, width, palette) for section in page.chapter.sections)
+    return parted(opening_lines(page, width, palette), *sections)
+
+
+def _link(title: str, target: str, palette: Palette) -> Text:
+    style = Style(color=palette.link, link=f"study:{target}")
+    return Text.assemble((printable(title), style))
+
+
+def _objectives(page: ChapterPage, width: int, palette: Palette) -> list[Text]:
+    lines = [Text(tr("You will be able to", "学完本章，你应当能够"), "bold")]
+    for objective in page.objectives:
+        bar = mastery_bar(objective.mastery, 8, palette) if objective.items else Text("•")
+        mark = Text.assemble(bar, " ")
+        lines += hanging(mark, render(objective.text, width - mark.cell_len, palette))
+    return lines if page.objectives else []
+
+
+def _prerequisites(
+    chapters: Sequence[tuple[str, str | None]], width: int, palette: Palette
+) -> list[Text]:
+    names = [_link(title, id, palette) if id else Text(printable(title)) for title, id in chapters]
+    line = Text.assemble((tr("Read first: ", "前置章节："), "bold"), Text(" · ").join(names))
+    return wrap(line, width) if names else []
+
+
+def _contents(chapter: Chapter, width: int, palette: Palette) -> list[Text]:
+    links = [
+        _link(plain_line(section.title), f"{chapter.id}#{section.id}", palette)
+        for section in chapter.sections
+        if section.title and section.level <= 2
+    ]
+    line = Text.assemble((tr("Contents: ", "目录："), "bold"), Text(" · ").join(links))
+    return wrap(line, width) if len(links) > 1 else []
