@@ -1,10 +1,9 @@
-"""Small windows over a screen: help, a choice, and a line of text."""
+"""Small windows over a screen: help, a question, a line of text, a list to pick from."""
 
 from collections.abc import Sequence
 from typing import ClassVar, TypeVar
 
 from rich.cells import set_cell_size
-from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
@@ -17,10 +16,13 @@ from study.language import Phrase, tr
 from study.render.palette import Palette
 from study.render.wrap import wrap
 from study.tui.keys import Key, bindings_for
-from study.tui.prose import Drawing, Lines
+from study.tui.prose import Drawing, Lines, nothing
+from study.tui.rows import Rows
+from study.views.layout import fitted
 
 Answer = TypeVar("Answer")
 _CLOSE = Phrase("close", "关闭")
+CANCEL = Key("escape", "dismiss", Phrase("cancel", "取消"))
 _EVERYWHERE = (
     Key("ctrl+t", "", Phrase("Switch between light and dark", "切换浅色与深色")),
     Key("ctrl+q", "", Phrase("Quit; everything is already saved", "退出；所有内容都已保存")),
@@ -38,6 +40,7 @@ class Dialog(ModalScreen[Answer | None]):
     Dialog VerticalScroll {
         height: auto; max-height: 75vh; margin: 1 0; scrollbar-size-vertical: 1;
     }
+    Dialog Rows { max-height: 70vh; margin: 1 0; background: $surface; }
     Dialog Input { margin-bottom: 1; background: $panel; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [("escape", "dismiss")]
@@ -49,7 +52,8 @@ class Dialog(ModalScreen[Answer | None]):
     def compose(self) -> ComposeResult:
         with Vertical() as frame:
             frame.border_title = Text(self._title)
-            yield VerticalScroll(Lines(self._body))
+            if self._body is not nothing:
+                yield VerticalScroll(Lines(self._body))
             yield from self.compose_entry()
             yield Lines(self._draw_keys)
 
@@ -57,12 +61,7 @@ class Dialog(ModalScreen[Answer | None]):
         yield from ()
 
     def _draw_keys(self, width: int, palette: Palette) -> list[Text]:
-        bar = Text()
-        for key in self._keys:
-            cap = Text.assemble((key.cap, f"bold {palette.heading}"), f" {key.label}")
-            cap.stylize(Style(meta={"action": key.action}))
-            bar.append(cap).append("   ")
-        return wrap(bar, width)
+        return wrap(Text("   ").join(key.button(palette) for key in self._keys), width)
 
 
 class Notice(Dialog[None]):
@@ -106,7 +105,7 @@ class Ask(Dialog[str]):
     AUTO_FOCUS = "Input"
 
     def __init__(self, title: str, body: Drawing, accept: Phrase, value: str = "") -> None:
-        keys = (Key("enter", "accept", accept), Key("escape", "dismiss", Phrase("cancel", "取消")))
+        keys = (Key("enter", "accept", accept), CANCEL)
         super().__init__(title, body, keys)
         self._entry = Input(value, compact=True)
 
@@ -119,3 +118,25 @@ class Ask(Dialog[str]):
 
     def action_accept(self) -> None:
         self.dismiss(self._entry.value.strip() or None)
+
+
+class Pick(Dialog[str]):
+    """Picks one of some rows, each given with the value that it stands for."""
+
+    KEYS = (Key("enter", "pick", Phrase("open", "打开")), CANCEL._replace(keys="escape q"))
+    BINDINGS = bindings_for(KEYS)
+
+    def __init__(self, title: str, rows: Sequence[tuple[Text, str]], first: int = 0) -> None:
+        super().__init__(title, nothing, self.KEYS)
+        self._values = [value for _, value in rows]
+        self._rows = Rows(lambda index, width, _: fitted(rows[index][0], width), len(rows), first)
+        self._rows.styles.height = len(rows)
+
+    def compose_entry(self) -> ComposeResult:
+        yield self._rows
+
+    def on_rows_clicked(self) -> None:
+        self.action_pick()
+
+    def action_pick(self) -> None:
+        self.dismiss(self._values[self._rows.cursor] if self._values else None)

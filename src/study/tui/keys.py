@@ -3,13 +3,16 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from rich.style import Style
+from rich.text import Text
 from textual.binding import Binding, BindingType
 
 from study.language import Phrase
+from study.render.palette import Palette
 
 _FULL_WIDTH_OFFSET = 0xFEE0
 # What a Chinese input method sends for these keys, besides their full-width forms.
-_INPUT_METHOD_FORMS = {"/": "、", ".": "。", "[": "【", "]": "】", "space": "\u3000"}
+_INPUT_METHOD_FORMS = {"/": "、", ".": "。", "[": "【", "]": "】", "space": "ideographic_space"}
 _CAPS = {"escape": "esc", "left": "←", "right": "→", "up": "↑", "down": "↓"}
 
 
@@ -27,8 +30,14 @@ class Key(NamedTuple):
 
     @property
     def cap(self) -> str:
-        first = self.keys.split()[0]
+        first = self.keys.partition(" ")[0]
         return self.shown or _CAPS.get(first, first.replace("ctrl+", "^"))
+
+    def button(self, palette: Palette) -> Text:
+        """The key and its label, to be clicked as well as read."""
+        text = Text.assemble((self.cap, f"bold {palette.heading}"), f" {self.label}")
+        text.stylize(Style(meta={"action": self.action} if self.keys else None))
+        return text
 
 
 def bindings_for(keys: Iterable[Key]) -> list[BindingType]:
@@ -46,4 +55,4 @@ def _forms(name: str) -> list[str]:
     if len(name) == 1:
         forms = list(dict.fromkeys([name, name.upper()]))
         forms += [chr(ord(form) + _FULL_WIDTH_OFFSET) for form in forms]
-    return [*forms, *_INPUT_METHOD_FORMS.get(name, "")]
+    return [*forms, _INPUT_METHOD_FORMS[name]] if name in _INPUT_METHOD_FORMS else forms

@@ -1,8 +1,7 @@
 """The frame that every screen shares: a title bar, a footer of keys, and help under `?`."""
 
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
-from rich.style import Style
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.screen import Screen
@@ -13,22 +12,36 @@ from study.text import printable
 from study.tui.keys import Key, bindings_for
 from study.tui.prose import Lines
 
+if TYPE_CHECKING:
+    from study.tui.app import StudyApp
+
 HELP = Key("? f1", "help", Phrase("help", "帮助"), Phrase("Show these keys", "显示按键说明"))
 BACK = Key("q escape", "back", Phrase("back", "返回"), Phrase("Go back", "返回上一屏"))
+SCROLL = Key(
+    "j",
+    "scroll(1)",
+    Phrase("scroll", "滚动"),
+    Phrase("Scroll; also j, k, PgUp, PgDn", "滚动，也可用 j、k、PgUp、PgDn"),
+    shown="↑↓",
+)
+_SCROLL_UP = Key("k", "scroll(-1)", SCROLL.label)
 
 
 class Page(Screen[None]):
     """Give `KEYS` and `compose_body`. A key leaves the footer while `check_action` denies it."""
 
     KEYS: ClassVar[tuple[Key, ...]] = ()
+    FOOTER_ROWS: ClassVar[int] = 1
     DEFAULT_CSS = """
     Page > #title-bar, Page > #key-bar { height: 1; padding: 0 1; background: $surface; }
     Page > #title-bar { dock: top; }
     Page > #key-bar { dock: bottom; }
+    Page .sheet { height: 1fr; align-horizontal: center; scrollbar-size-vertical: 1; }
+    Page .sheet > * { max-width: 100; padding: 0 2; }
     """
 
     def __init_subclass__(cls, **options: Any) -> None:
-        cls.BINDINGS = bindings_for((*cls.KEYS, HELP))
+        cls.BINDINGS = bindings_for((*cls.KEYS, HELP, _SCROLL_UP))
         super().__init_subclass__(**options)
 
     def __init__(self, heading: str = "") -> None:
@@ -37,6 +50,15 @@ class Page(Screen[None]):
         self._status = ""
         self._title_bar = Lines(self._draw_title, id="title-bar")
         self._key_bar = Lines(self._draw_keys, id="key-bar")
+        if self.FOOTER_ROWS > 1:
+            self._key_bar.styles.height = "auto"
+
+    @property
+    def study(self) -> "StudyApp":
+        return cast("StudyApp", self.app)
+
+    def reload(self) -> None:
+        """Called when the notes or the progress have changed behind this screen's back."""
 
     def compose(self) -> ComposeResult:
         yield self._title_bar
@@ -61,9 +83,13 @@ class Page(Screen[None]):
 
     def action_back(self) -> None:
         if len(self.app.screen_stack) > 2:
-            self.app.pop_screen()
+            self.dismiss()
         else:
             self.app.exit()
+
+    def action_scroll(self, rows: int) -> None:
+        if self.focused:
+            self.focused.scroll_relative(y=rows, animate=False)
 
     def action_help(self) -> None:
         from study.tui.dialogs import Help
@@ -77,20 +103,23 @@ class Page(Screen[None]):
         return [Text.assemble(title, status)]
 
     def _draw_keys(self, width: int, palette: Palette) -> list[Text]:
-        help_cap = _cap(self._as_typed(HELP) or HELP, palette)
-        room = width - help_cap.cell_len
-        bar = Text()
+        help_button = (self._as_typed(HELP) or HELP).button(palette)
+        room = width - help_button.cell_len
+        rows = [Text()]
         for key in filter(None, map(self._as_typed, self.KEYS)):
             if key.in_footer and self.check_action(key.action.partition("(")[0], ()):
-                cap = _cap(key, palette)
-                if bar.cell_len + cap.cell_len + 2 <= room:
-                    bar.append(cap).append("  ")
-        bar.truncate(room, pad=True)
-        return [bar.append(help_cap)]
+                button = key.button(palette).append("  ")
+                if rows[-1].cell_len + button.cell_len <= room:
+                    rows[-1].append(button)
+                elif len(rows) < self.FOOTER_ROWS:
+                    rows.append(button)
+        rows[-1].truncate(room, pad=True)
+        rows[-1].append(help_button)
+        return rows
 
     def _as_typed(self, key: Key) -> Key | None:
         """The key, less those of its forms that the focused text box would swallow."""
-        if self.focused is None or key.priority:
+        if self.focused is None or key.priority or not key.keys:
             return key
         free = [
             name
@@ -102,9 +131,3 @@ class Page(Screen[None]):
 
 def _character(name: str) -> str | None:
     return " " if name == "space" else name if len(name) == 1 else None
-
-
-def _cap(key: Key, palette: Palette) -> Text:
-    cap = Text.assemble((key.cap, f"bold {palette.heading}"), f" {key.label}")
-    cap.stylize(Style(meta={"action": key.action}))
-    return cap

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.geometry import Size
@@ -12,12 +13,23 @@ from textual.widget import Widget
 
 from study.render.palette import Palette
 from study.tui.theme import palette_of
+from study.views.layout import paragraph
 
 Drawing = Callable[[int, Palette], list[Text]]
 
 
 def nothing(width: int, palette: Palette) -> list[Text]:
     return []
+
+
+def plain(text: str) -> Drawing:
+    return lambda width, palette: paragraph(text, width)
+
+
+def strip_of(line: Text, widget: Widget, style: Style) -> Strip:
+    # Assembling turns the line's own style into a span, which `render` would otherwise drop.
+    strip = Strip(Text.assemble(line).render(widget.app.console)).apply_style(style)
+    return strip.adjust_cell_length(widget.size.width, style)
 
 
 class Lines(Widget):
@@ -62,9 +74,7 @@ class Lines(Widget):
         lines, style = self.lines(), self.rich_style
         if y >= len(lines):
             return Strip.blank(self.size.width, style)
-        line = Text.assemble(lines[y])
-        strip = Strip(line.render(self.app.console)).apply_style(style)
-        return strip.adjust_cell_length(self.size.width, style)
+        return strip_of(lines[y], self, style)
 
     async def on_click(self, event: events.Click) -> None:
         if event.style.link:

@@ -1,0 +1,158 @@
+"""The app: its theme, its errors, and keeping up with changes made outside it."""
+
+import gc
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from textual import work
+from textual.app import App, SuspendNotSupported
+from textual.binding import Binding, BindingType
+from textual.dom import DOMNode
+from textual.worker import get_current_worker
+
+from study.desk.desk import Desk
+from study.errors import StudyError
+from study.language import tr
+from study.settings import Settings
+from study.text import printable
+from study.tui.page import Page
+from study.tui.prose import Lines, plain
+from study.tui.theme import THEMES
+
+if TYPE_CHECKING:
+    from study.grading.grader import Grader
+
+_LOOK_EVERY_SECONDS = 1.0
+
+
+class StudyApp(App[None]):
+    TITLE = "study"
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+t", "other_theme", priority=True)]
+
+    def __init__(self, desk: Desk, first_page: Callable[[], Page]) -> None:
+        super().__init__()
+        self.desk = desk
+        self._first_page = first_page
+        self._grader: Grader | None = None
+        self._fatal: StudyError | None = None
+        self._fingerprint: object = None
+        self._backed_up_on: int | None = None
+        self._looking = False
+        self.animation_level = "none"
+        for theme in THEMES:
+            self.register_theme(theme)
+        self.theme = "light" if desk.machine.theme == "light" else "dark"
+
+    def run_to_end(self) -> None:
+        # A full collection over everything imported would stall a key for tens of milliseconds.
+        gc.freeze()
+        self.run()
+        if self._fatal:
+            raise self._fatal
+
+    def on_mount(self) -> None:
+        self.push_screen(self._first_page())
+        self._fingerprint = self.desk.fingerprint()
+        self.set_interval(_LOOK_EVERY_SECONDS, self.look_for_changes)
+
+    def on_unmount(self) -> None:
+        if self._grader:
+            self._grader.cancel()
+            self._grader.close()
+
+    @property
+    def grader(self) -> "Grader":
+        from study.grading.grader import Grader
+
+        self._grader = self._grader or Grader()
+        return self._grader
+
+    def tell(self, message: str) -> None:
+        self.notify(printable(message), markup=False)
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        """Shows bad input, or a disk that refuses a write, as a message instead of an exit."""
+        try:
+            yield
+        except (StudyError, OSError) as error:
+            from study.tui.dialogs import Notice
+
+            self.push_screen(Notice(tr("That did not work", "操作未完成"), plain(str(error))))
+
+    async def run_action(
+        self,
+        action: Any,
+        default_namespace: DOMNode | None = None,
+        namespaces: Mapping[str, DOMNode] | None = None,
+    ) -> bool:
+        with self.explaining():
+            return await super().run_action(action, default_namespace, namespaces)
+        return True
+
+    def _handle_exception(self, error: Exception) -> None:
+        if isinstance(error, StudyError):
+            self._fatal = error
+            self.exit()
+        else:
+            super()._handle_exception(error)
+
+    def action_other_theme(self) -> None:
+        self.theme = "light" if self.theme == "dark" else "dark"
+        self.desk.remember(theme=self.theme)
+
+    def action_help_quit(self) -> None:
+        self.exit()
+
+    def on_lines_followed(self, followed: Lines.Followed) -> None:
+        from study.tui.links import follow
+
+        with self.explaining():
+            follow(self, followed.target)
+
+    def edit_outside(self, path: Path, line: int = 0) -> None:
+        from study.editor import open_in_editor
+
+        # The error is held back because `suspend` does not restore the screen after one.
+        failure = None
+        with suppress(SuspendNotSupported), self.suspend():
+            try:
+                open_in_editor(path, line)
+            except StudyError as error:
+                failure = error
+        if failure:
+            raise failure
+
+    def look_for_changes(self) -> None:
+        if not self._looking:
+            self._looking = True
+            self._look()
+
+    @work(thread=True)
+    def _look(self) -> None:
+        """Reads edited notes and new events in the background, and makes the day's backup."""
+        worker = get_current_worker()
+
+        def tick(done: int, total: int) -> None:
+            if worker.is_cancelled:
+                raise InterruptedError
+
+        # Whatever fails here is reported when the learner next does something that needs it.
+        with suppress(StudyError, OSError), Desk(self.desk.home) as desk:
+            desk.refresh(tick)
+            self.desk.unreachable = desk.unreachable
+            self.call_later(self._take_in, desk.fingerprint(), desk.settings)
+            if self.desk.has_recorded and self._backed_up_on != desk.today():
+                self._backed_up_on = desk.today()
+                desk.back_up(tick)
+        self._looking = False
+
+    def _take_in(self, fingerprint: object, settings: Settings) -> None:
+        self.desk.settings = settings
+        if fingerprint != self._fingerprint and isinstance(self.screen, Page):
+            self._fingerprint = fingerprint
+            with self.explaining():
+                self.screen.reload()

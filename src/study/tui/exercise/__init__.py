@@ -1,0 +1,1 @@
+"""Working on an exercise: its task, editor, report, explanation and earlier attempts."""

@@ -1,0 +1,75 @@
+"""The three letters to choose from, each with its meaning and its next date."""
+
+from collections.abc import Mapping
+
+from rich.style import Style
+from rich.text import Text
+
+from study.language import Phrase, tr
+from study.progress.days import Day
+from study.progress.events import LETTERS, Letter
+from study.render.palette import Palette
+from study.tui.keys import Key
+from study.views.layout import boxed, fitted, letter_colour, marked
+from study.views.words import MEANINGS, how_soon, short_date
+
+_EXPLAINED: dict[Letter, Phrase] = {
+    "A": Phrase(
+        "Done with the notes closed. It comes back at growing intervals.",
+        "关掉资料独立完成。再次出现的间隔会越来越长。",
+    ),
+    "B": Phrase("Done after a hint. It comes back soon.", "看了提示才完成。不久后会再问你。"),
+    "C": Phrase(
+        "Needs relearning. It comes back in this sitting, and tomorrow.",
+        "需要重学。本轮稍后再问一次，明天还会再问。",
+    ),
+}
+LETTER_KEYS = (
+    # It has no key of its own, and stands for the three below in the footer.
+    Key("", "rate", Phrase("rate", "评级"), Phrase("Choose your letter:", "选择评级："), "a b c"),
+    *(
+        Key(letter.lower(), f"rate('{letter}')", meaning, in_footer=False)
+        for letter, meaning in _EXPLAINED.items()
+    ),
+)
+
+
+def explanation_lines(width: int, palette: Palette) -> list[Text]:
+    return [
+        line
+        for letter, meaning in _EXPLAINED.items()
+        for line in marked(
+            f"{letter}  ", f"bold {letter_colour(letter, palette)}", str(meaning), width
+        )
+    ]
+
+
+def choice_lines(
+    days: Mapping[Letter, Day], suggested: Letter, today: Day, width: int, palette: Palette
+) -> list[Text]:
+    boxes = [
+        _choice(letter, days[letter], letter == suggested, today, (width - 2) // 3, palette)
+        for letter in LETTERS
+    ]
+    return [Text(" ").join(row) for row in zip(*boxes, strict=True)]
+
+
+def _choice(
+    letter: Letter, day: Day, suggested: bool, today: Day, width: int, palette: Palette
+) -> list[Text]:
+    colour = letter_colour(letter, palette)
+    when = f"{how_soon(day, today)} · {short_date(day)}"
+    if letter == "C":
+        when = tr("soon, and tomorrow", "稍后及明天")
+    lines = boxed(
+        [
+            Text.assemble((letter, f"bold {colour}"), f" {MEANINGS[letter]}"),
+            fitted(when, width - 4, palette.muted),
+        ],
+        width,
+        colour if suggested else palette.muted,
+        tr("suggested", "建议") if suggested else "",
+    )
+    for line in lines:
+        line.stylize(Style(meta={"action": f"rate('{letter}')"}))
+    return lines

@@ -1,0 +1,260 @@
+"""The sitting: card after card, with each exercise opening over it."""
+
+import time
+import unicodedata
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Center, VerticalScroll
+
+from study.course.calculation import pose
+from study.course.model import Card
+from study.desk import ratings
+from study.desk.recall import Recall
+from study.desk.sitting import Sitting, Turn
+from study.language import Phrase, tr
+from study.progress.events import Letter
+from study.progress.statistics import forecast
+from study.render.palette import Palette
+from study.render.title import plain_line
+from study.tui import card, letters
+from study.tui.keys import Key
+from study.tui.page import Page
+from study.tui.prose import Drawing, Lines, nothing
+from study.tui.sitting_keys import HINT, LEAVE, READ, SKIP, SUSPEND, UNDO
+from study.views.layout import parted, progress_bar
+from study.views.words import about_minutes, outlook
+
+
+class Review(Page):
+    KEYS = (
+        Key(
+            "space enter",
+            "answer",
+            Phrase("answer", "答案"),
+            Phrase(
+                "Show the answer, checking any number that you typed",
+                "显示答案，并核对你输入的数值",
+            ),
+        ),
+        Key(
+            "enter", "check", Phrase("check", "核对"), Phrase("Check the number", "核对输入的数值")
+        ),
+        Key(
+            "enter space", "finish", Phrase("finish", "结束"), Phrase("End the sitting", "结束本轮")
+        ),
+        Key(
+            "space",
+            "scroll(5)",
+            Phrase("more", "往下看"),
+            Phrase("Scroll; also ↑ ↓", "向下滚动，也可用 ↑ ↓"),
+        ),
+        HINT,
+        *letters.LETTER_KEYS,
+        READ,
+        UNDO,
+        LEAVE,
+        Key(
+            "e",
+            "edit",
+            Phrase("edit", "编辑"),
+            Phrase(
+                "Open a card from your own notes in $EDITOR", "用 $EDITOR 打开自己笔记里的这张卡片"
+            ),
+        ),
+        SKIP,
+        SUSPEND,
+    )
+    DEFAULT_CSS = """
+    Review #strip { height: 2; padding: 0 1; }
+    Review #answer { margin-top: 1; }
+    Review #choices { max-width: 100; padding: 0 2; }
+    """
+
+    def __init__(self, chosen: Sequence[str] | None = None) -> None:
+        super().__init__()
+        self._desk = self.study.desk
+        self._sitting = Sitting(self._desk, chosen)
+        self._turn: Turn | None = None
+        self._recall: Recall | None = None
+        self._asked_at = 0.0
+        self._last: tuple[Turn, ratings.Rated] | None = None
+        # Today explains the letters on a first run, unless it was passed by.
+        self._explain = len(self.app.screen_stack) < 2 and not self._desk.has_ratings()
+        self._strip = Lines(self._draw_strip, id="strip")
+        self._question, self._answer = Lines(id="question"), Lines(id="answer")
+        self._choices = Lines(id="choices")
+        self._sheet = VerticalScroll(self._question, self._answer, classes="sheet")
+
+    def compose_body(self) -> ComposeResult:
+        yield self._strip
+        yield self._sheet
+        yield Center(self._choices)
+
+    def on_mount(self) -> None:
+        self.watch(self._sheet, "show_vertical_scrollbar", self.refresh_keys, init=False)
+        self._next()
+
+    def reload(self) -> None:
+        turn = self._sitting.turn()
+        if turn and self._turn and turn.item == self._turn.item:
+            self._turn = turn
+        elif turn or self._turn:
+            self._next()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        recall, turn = self._recall, self._turn
+        typing = bool(recall and recall.takes_number and recall.typed)
+        available = {
+            "answer": recall and not recall.revealed and not typing,
+            "check": typing,
+            "finish": turn is None,
+            "scroll": self._sheet.max_scroll_y,
+            "hint": recall and recall.has_hint,
+            "rate": recall and recall.revealed,
+            "read": turn and turn.section and not typing,
+            "undo": self._sitting.letters and not typing,
+            "edit": turn and turn.own and not typing,
+            "skip": turn and not typing,
+            "suspend": turn and not typing,
+        }
+        return bool(available.get(action, True))
+
+    def on_key(self, event: events.Key) -> None:
+        recall = self._recall
+        if not (recall and recall.takes_number):
+            return
+        character = event.character if event.is_printable else None
+        if character and recall.takes(unicodedata.normalize("NFKC", character)):
+            self._show(recall.with_typed(recall.typed + character))
+        elif recall.typed and event.key in ("backspace", "escape", "ctrl+u"):
+            self._show(recall.with_typed(recall.typed[:-1] if event.key == "backspace" else ""))
+        else:
+            return
+        event.stop()
+
+    def on_paste(self, event: events.Paste) -> None:
+        if self._recall and self._recall.takes_number:
+            self._show(self._recall.with_typed(self._recall.typed + " ".join(event.text.split())))
+
+    def action_answer(self) -> None:
+        if self._recall:
+            self._show(self._recall.answered())
+
+    action_check = action_answer
+
+    def action_finish(self) -> None:
+        self.action_back()
+
+    def action_hint(self) -> None:
+        if self._recall:
+            self._show(replace(self._recall, hints=self._recall.hints + 1))
+
+    def action_rate(self, letter: Letter) -> None:
+        if turn := self._turn:
+            seconds = time.monotonic() - self._asked_at
+            self._last = turn, self._sitting.rate(turn, letter, seconds)
+            self._explain = False
+            self._next()
+
+    def action_undo(self) -> None:
+        self._sitting.undo()
+        self._last = None
+        self._next()
+
+    def action_skip(self) -> None:
+        if self._turn:
+            self._sitting.skip(self._turn)
+            self._next()
+
+    def action_suspend(self) -> None:
+        if self._turn:
+            ratings.suspend(self._desk, [self._turn.item.id], suspended=True)
+            self.study.tell(tr("Suspended. Resume it in the browser.", "已暂停，可在浏览页恢复。"))
+            self.action_skip()
+
+    def action_read(self) -> None:
+        from study.tui.links import read_about
+
+        if self._turn and self._recall:
+            if not self._recall.revealed and self._turn.entry.standing.rating in ("A", "B"):
+                self._recall = replace(self._recall, reread=True)
+            read_about(self.study, self._turn.item.id)
+
+    def action_edit(self) -> None:
+        if self._turn:
+            place = self._turn.item.place
+            self.study.edit_outside(Path(place.path), place.line)
+            self._desk.refresh()
+            self.reload()
+
+    def _next(self) -> None:
+        self._turn = turn = self._sitting.turn()
+        self._recall, self._asked_at = None, time.monotonic()
+        self._strip.draw()
+        self._sheet.scroll_home(animate=False, immediate=True)
+        left = tr(f"{self._sitting.left:,} left", f"还剩 {self._sitting.left:,} 项")
+        status = f"{left} · {about_minutes(self._sitting.minutes_left)}" if turn else ""
+        self.set_heading(plain_line(turn.chapter) if turn else "", status)
+        if turn and isinstance(turn.item, Card):
+            self._show(Recall(pose(turn.item, turn.entry.standing.reviews)))
+            return
+        for lines in (self._question, self._answer, self._choices):
+            lines.draw(nothing)
+        self.refresh_keys()
+        if turn:
+            self._open_exercise(turn)
+        else:
+            today = self._desk.today()
+            ahead = outlook(forecast(self._desk.cache, today), today)
+            self._question.draw(partial(card.summary_lines, self._sitting.letters, ahead))
+
+    def _open_exercise(self, turn: Turn) -> None:
+        from study.tui.exercise.screen import ExerciseScreen
+
+        screen = ExerciseScreen(self._sitting, turn)
+
+        async def closed(_: None) -> None:
+            self._turn = turn
+            await self.run_action(screen.outcome)
+
+        self._turn = None
+        self.app.push_screen(screen, closed)
+
+    def _show(self, recall: Recall) -> None:
+        assert self._turn
+        turn, self._recall = self._turn, recall
+        base = Path(turn.item.place.path).parent
+        self._question.draw(partial(self._draw_question, turn, recall, base))
+        self._answer.draw(partial(card.answer_lines, recall, base))
+        self._choices.draw(self._choices_for(turn, recall) if recall.revealed else nothing)
+        self.refresh_keys()
+        if recall.revealed:
+            self.call_after_refresh(self._sheet.scroll_to_widget, self._answer, animate=False)
+        elif recall.hints or recall.typed:
+            self._sheet.scroll_end(animate=False)
+
+    def _choices_for(self, turn: Turn, recall: Recall) -> Drawing:
+        days = ratings.next_days(self._desk, turn.item, practice=turn.practice)
+        choices = partial(letters.choice_lines, days, recall.effort.suggested, self._desk.today())
+        explanation = letters.explanation_lines if self._explain else nothing
+        return lambda width, palette: choices(width, palette) + explanation(width, palette)
+
+    def _draw_question(
+        self, turn: Turn, recall: Recall, base: Path, width: int, palette: Palette
+    ) -> list[Text]:
+        return parted(
+            card.caption_lines(turn, width, palette),
+            card.question_lines(recall, base, width, palette),
+        )
+
+    def _draw_strip(self, width: int, palette: Palette) -> list[Text]:
+        receipt = card.receipt(*self._last, self._desk.today(), palette) if self._last else Text()
+        done = self._sitting.letters.total()
+        share = done / (done + self._sitting.left or 1)
+        return [Text.assemble(progress_bar(share, width - receipt.cell_len, palette), receipt)]

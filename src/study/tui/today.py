@@ -1,0 +1,267 @@
+"""The first screen: what is due, how each chapter stands, and one key to begin."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Vertical
+
+from study.desk.catalogue import Heading
+from study.desk.insight import objectives_of
+from study.desk.plan import Plan, plan_for_today
+from study.language import Phrase, current_language, tr, use_language
+from study.progress.queue import WEAK_PRACTICE, in_chapter, weakest
+from study.progress.statistics import Mastery, mastery_by_chapter
+from study.render.palette import Palette
+from study.render.title import plain_line
+from study.settings import choose_language
+from study.tui.keys import Key
+from study.tui.letters import explanation_lines
+from study.tui.page import Page
+from study.tui.plan import plan_lines
+from study.tui.prose import Lines
+from study.tui.rows import Rows
+from study.tui.theme import palette_of
+from study.views.layout import boxed, fitted, heading, letter_text, mastery_row, parted
+from study.views.reminders import Reminder, reminders
+from study.views.words import long_date, when_due
+
+_REMEDIES = {
+    "export": Key("x", "export", Phrase("export now", "现在导出")),
+    "match": Key("m", "match", Phrase("decide", "去确认")),
+    "check": Key("f", "faults", Phrase("see where", "查看位置")),
+}
+
+
+def _key(
+    keys: str, action: str, label: tuple[str, str], en: str, zh: str, footer: bool = True
+) -> Key:
+    return Key(keys, action, Phrase(*label), Phrase(en, zh), in_footer=footer)
+
+
+class Today(Page):
+    FOOTER_ROWS = 2
+    KEYS = (
+        _key("enter space", "begin", ("begin", "开始"), "Begin today's queue", "开始今天的队列"),
+        _key(
+            "r",
+            "read",
+            ("read", "阅读"),
+            "Read the chapter (↑ ↓ choose one)",
+            "阅读选中的章节（↑ ↓ 选择）",
+        ),
+        _key(
+            "p",
+            "practise",
+            ("practise", "加练"),
+            "Go through the whole chapter",
+            "练习选中章节的全部内容",
+        ),
+        _key("e", "exercises", ("exercises", "练习"), "Pick any exercise", "任选一个练习"),
+        _key("l", "labs", ("labs", "实验"), "Pick a lab", "任选一个实验"),
+        _key(
+            "w", "weak", ("weak items", "薄弱项"), "Practise your weakest items", "加练最薄弱的条目"
+        ),
+        _key(
+            "b /", "browse", ("browse", "浏览"), "List and search all items", "浏览、搜索所有条目"
+        ),
+        _key("s", "statistics", ("stats", "统计"), "See where you stand", "查看学习统计"),
+        _key(
+            "x",
+            "export",
+            ("export", "导出"),
+            "Export a backup, CSV or Anki file",
+            "导出备份、CSV 或 Anki 文件",
+        ),
+        _key("i", "import", ("import", "导入"), "Merge in a backup", "合并一份备份"),
+        _key("g", "language", ("中文", "English"), "切换到中文", "Switch to English"),
+        _key("q", "back", ("quit", "退出"), "Quit", "退出"),
+        _key("u", "undo", ("undo", "撤销"), "Take back the last rating", "撤销上一次评级", False),
+        _key(
+            "m",
+            "match",
+            ("edits", "修改"),
+            "Decide on unclear edits",
+            "确认拿不准的卡片修改",
+            False,
+        ),
+        _key(
+            "f",
+            "faults",
+            ("faults", "问题"),
+            "See what could not be read",
+            "查看笔记中未能读取的地方",
+            False,
+        ),
+    )
+    DEFAULT_CSS = """
+    Today .sheet > #plan { margin-top: 1; }
+    Today .sheet > Rows { padding: 0 1; }
+    Today .sheet > #objectives { height: 1fr; margin-top: 1; }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._desk = self.study.desk
+        self._plan: Plan | None = None
+        self._reminders: list[Reminder] = []
+        self._headings: list[Heading] = []
+        self._mastery: dict[str, Mastery] = {}
+        self._top = Lines(self._draw_top, id="plan")
+        self._chapters = Rows(self._draw_chapter)
+        self._below = Lines(self._draw_below, id="objectives")
+
+    def compose_body(self) -> ComposeResult:
+        yield Vertical(self._top, self._chapters, self._below, classes="sheet")
+
+    def on_screen_resume(self) -> None:
+        self.reload()
+
+    def on_resize(self) -> None:
+        self._chapters.styles.height = min(len(self._headings), max(self.size.height - 18, 3))
+
+    def reload(self) -> None:
+        desk = self._desk
+        desk.catch_up()
+        self._plan, self._reminders = plan_for_today(desk), reminders(desk)
+        self._headings, self._mastery = desk.catalogue.headings(), mastery_by_chapter(desk.cache)
+        self.set_heading(tr("Today", "今天"), long_date(desk.today()))
+        self.on_resize()
+        self._chapters.show(len(self._headings))
+        self._top.draw()
+        self._below.draw()
+        self.refresh_keys()
+
+    @property
+    def _chapter(self) -> str:
+        return self._headings[self._chapters.cursor].id
+
+    def on_rows_moved(self) -> None:
+        self._below.draw()
+
+    def on_rows_clicked(self, clicked: Rows.Clicked) -> None:
+        if clicked.again:
+            self.action_read()
+
+    def _review(self, chosen: list[str] | None) -> None:
+        from study.tui.review import Review
+
+        self.app.push_screen(Review(chosen))
+
+    def action_begin(self) -> None:
+        self._review(None)
+
+    def action_practise(self) -> None:
+        self._review(in_chapter(self._desk.cache, self._chapter))
+
+    def action_weak(self) -> None:
+        self._review(weakest(self._desk.cache, WEAK_PRACTICE))
+
+    def action_read(self) -> None:
+        self._open(self._chapter)
+
+    def _open(self, target: str | None) -> None:
+        from study.tui.links import open_in_course
+
+        if target:
+            with self.study.explaining():
+                open_in_course(self.study, target)
+
+    def action_exercises(self) -> None:
+        from study.tui.dialogs import Pick
+
+        catalogue, palette = self._desk.catalogue, palette_of(self.app)
+        rows = [
+            (
+                Text.assemble(
+                    letter_text(entry.standing.rating, palette),
+                    " ",
+                    fitted(plain_line(entry.title), 50),
+                    (f" {when_due(entry.standing, self._desk.today())}", palette.muted),
+                ),
+                entry.id,
+            )
+            for entry in catalogue.entries(catalogue.exercises())
+        ]
+        self.app.push_screen(Pick(tr("Exercises", "练习"), rows), self._open)
+
+    def action_labs(self) -> None:
+        from study.tui.dialogs import Pick
+
+        rows = [
+            (Text(plain_line(lab.title)), id) for id, lab in self._desk.catalogue.labs().items()
+        ]
+        self.app.push_screen(Pick(tr("Labs", "实验"), rows), self._open)
+
+    def action_browse(self) -> None:
+        from study.tui.browser import Browser
+
+        self.app.push_screen(Browser())
+
+    def action_statistics(self) -> None:
+        from study.tui.statistics import Statistics
+
+        self.app.push_screen(Statistics())
+
+    def action_export(self) -> None:
+        from study.tui.errands import ask_to_export
+
+        ask_to_export(self.study)
+
+    def action_import(self) -> None:
+        from study.tui.errands import ask_to_import
+
+        ask_to_import(self.study)
+
+    def action_match(self) -> None:
+        from study.tui.errands import ask_about_edits
+
+        ask_about_edits(self.study)
+
+    def action_faults(self) -> None:
+        from study.tui.errands import show_faults
+
+        show_faults(self.study)
+
+    def action_undo(self) -> None:
+        from study.tui.errands import ask_to_undo
+
+        ask_to_undo(self.study)
+
+    def action_language(self) -> None:
+        use_language("zh" if current_language() == "en" else "en")
+        self.reload()
+        choose_language(self._desk.home.settings, current_language())
+
+    def _draw_top(self, width: int, palette: Palette) -> list[Text]:
+        if self._plan is None:
+            return []
+        notes = [
+            Text.assemble(
+                ("! ", f"bold {palette.warning}"), f"{text} ", _REMEDIES[command].button(palette)
+            )
+            for text, command in self._reminders
+        ]
+        return parted(
+            boxed(plan_lines(self._plan, width - 4, palette), width, palette.heading) + notes,
+            [heading(tr("Chapters", "章节"), width, palette)],
+        )
+
+    def _draw_chapter(self, index: int, width: int, palette: Palette) -> Text:
+        chapter = self._headings[index]
+        mastery = self._mastery.get(chapter.id, Mastery())
+        return mastery_row(plain_line(chapter.title), mastery, self._digits, width, palette)
+
+    @property
+    def _digits(self) -> int:
+        return len(str(max((mastery.total for mastery in self._mastery.values()), default=0)))
+
+    def _draw_below(self, width: int, palette: Palette) -> list[Text]:
+        if not self._desk.has_ratings():
+            title = tr("You give each answer a letter", "每答一题，给自己一个评级")
+            return [heading(title, width, palette), *explanation_lines(width, palette)]
+        chapter = self._desk.catalogue.chapter(self._chapter) if self._headings else None
+        rows = [
+            mastery_row(plain_line(objective.text), objective.mastery, self._digits, width, palette)
+            for objective in (objectives_of(self._desk, chapter) if chapter else ())
+            if objective.items
+        ]
+        return [heading(tr("Its objectives", "本章目标"), width, palette), *rows] if rows else []
