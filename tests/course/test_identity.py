@@ -52,6 +52,10 @@ EDITS = [
         "训练误差低而测试误差高说明什么？|模型记住了训练数据中的噪声",
     ),
     ("什么是过拟和？|模形记住了训练数据中的噪声", "什么是过拟合？|模型记住了训练数据中的噪声"),
+    (
+        "为什么梯度降要先缩放特征？|各方向的曲率接近，收敛敛更快",
+        "为什么梯度下降要先缩放特征？|各方向的曲率接近，收敛更快",
+    ),
     ("The capital of Australia is [Sydney].", "The capital of Australia is [Canberra]."),
 ]
 
@@ -78,6 +82,16 @@ LOOK_ALIKES = [
     ("Is A a subset of B?|No", "Is B a subset of A?|No"),
     ("损失函数是凸的吗？|是", "损失函数是连续的吗？|是"),
     ("What is sigmoid(0)?|0.5", "Chance of heads?|0.5"),
+    ("Which continent is Iran in?|Asia", "Which continent is Iraq in?|Asia"),
+    ("Which continent is Gambia in?|Africa", "Which continent is Zambia in?|Africa"),
+    (
+        "The longest river in the north of France flows west into the [Atlantic].",
+        "The longest river in the north of Spain flows west into the [Atlantic].",
+    ),
+    (
+        "Define a symmetric matrix.|A square matrix that does equal its own transpose exactly",
+        "Define a asymmetric matrix.|A square matrix that does not equal its own transpose exactly",
+    ),
     ("2+2|4", "2*2|4"),
     ("2*2|4", "2**2|4"),
     ("Who wrote Hamlet?|William Shakespeare", "Who wrote Macbeth?|William Shakespeare"),

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 
-from study.course.numbers import (
+from study.course.number import (
     CONSTANTS,
     FUNCTIONS,
     BadArithmetic,

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from study.course.draws import Draw, first_draw, named_value, other_draws, worked_out
 from study.course.model import Calculation, Card
-from study.course.numbers import BadArithmetic, Number
+from study.course.number import BadArithmetic, Number
 from study.course.placeholders import fill
 from study.course.typed_number import Typed, read_typed
 from study.language import tr

@@ -13,7 +13,7 @@ from study.course.front_matter import Whole, checked, parse_toml
 from study.course.model import Calculation, Card, Item, Slip
 from study.course.naming import title_of
 from study.course.notes_file import NotesFile
-from study.course.numbers import BadArithmetic
+from study.course.number import BadArithmetic
 from study.language import Language, tr
 
 _Arithmetic = Whole | str

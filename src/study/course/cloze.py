@@ -56,6 +56,8 @@ def cloze_cards(text: str) -> Iterator[tuple[str, str]]:
     for index, deletion in enumerate(deletions):
         before, after = "".join(shown[: 2 * index + 1]), "".join(shown[2 * index + 2 :])
         hidden = _unescaped(text[deletion.start + 1 : deletion.end - 1])
+        if _is_script(text, deletion):
+            before, after = before + "{", "}" + after
         if deletion.within:
             yield before + BLANK + after, _in_bold_span(before, f"[{hidden}]", after)
         else:
@@ -111,9 +113,17 @@ def _unescaped(text: str) -> str:
 def _restored(text: str, deletion: _Deletion) -> str:
     """The hidden text. In `x[i]` and $E[X]$ the brackets are part of the meaning, and stay."""
     bracketed = _unescaped(text[deletion.start : deletion.end])
+    if _is_script(text, deletion):
+        return f"{{{bracketed[1:-1]}}}"
     if deletion.within and _INDEXED.match(text, deletion.start - 1):
         return bracketed
     return bracketed[1:-1]
+
+
+def _is_script(text: str, deletion: _Deletion) -> bool:
+    """After ^ or _, TeX takes a single character unless there are braces."""
+    in_maths = deletion.within is not None and deletion.within.kind == "maths"
+    return in_maths and text[deletion.start - 1] in "^_"
 
 
 def _in_bold(before: str, hidden: str, after: str) -> str:

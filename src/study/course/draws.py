@@ -7,7 +7,7 @@ from itertools import islice
 
 from study.course.arithmetic import evaluate
 from study.course.model import Calculation
-from study.course.numbers import BadArithmetic, Number
+from study.course.number import BadArithmetic, Number
 
 Draw = dict[str, Number]
 

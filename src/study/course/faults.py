@@ -7,7 +7,7 @@ from study.course.calculation import pose, posed_with
 from study.course.draws import Draw, first_draw, named_value, other_draws, worked_out
 from study.course.links import find_image, links_in
 from study.course.model import Calculation, Card, Chapter, Exercise, Fault, Place
-from study.course.numbers import BadArithmetic
+from study.course.number import BadArithmetic
 from study.course.placeholders import fill, written
 from study.course.translation import translation_faults
 from study.language import Language, tr

@@ -105,7 +105,7 @@ def _plain_parts(markdown: str) -> list[str]:
         else:
             fenced = piece.startswith(("```", "~~~")) and "\n" in piece
             code = piece.partition("\n")[2] if fenced else piece
-            parts[-1] += " ".join(code.strip(piece[0]).split()) + after
+            parts[-1] += " ".join(code.strip(piece[0]).split()).replace("$", r"\$") + after
     return parts
 
 

@@ -5,7 +5,7 @@ import re
 from fractions import Fraction
 
 from study.course.arithmetic import Names, evaluate
-from study.course.numbers import BadArithmetic, Number
+from study.course.number import BadArithmetic, Number
 from study.course.verbatim import pieces
 from study.language import tr
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from study.course.arithmetic import NUMERAL, evaluate
-from study.course.numbers import BadArithmetic, Number
+from study.course.number import BadArithmetic, Number
 from study.language import tr
 
 MAX_TYPED = 200
