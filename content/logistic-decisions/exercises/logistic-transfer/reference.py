@@ -1,0 +1,7 @@
+from study.grading.sharing import borrow
+
+logistic_loss_grad = borrow(__file__, "../loss-grad/reference.py").logistic_loss_grad
+logistic_gd = borrow(__file__, "../gradient-descent/reference.py").logistic_gd
+finite_difference = borrow(
+    __file__, "../../../loss-and-optimisation/exercises/gradcheck/reference.py"
+).finite_difference

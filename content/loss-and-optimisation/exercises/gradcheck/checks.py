@@ -1,0 +1,138 @@
+from collections.abc import Callable
+
+import numpy as np
+
+from study.grading.checks import Arguments, Function, Phrase, Pitfall, Probe, Trial, borrow
+
+right = borrow(__file__, "reference.py").finite_difference
+
+Objective = Callable[[np.ndarray], float]
+
+ONE_SIDED = Pitfall(
+    "one-sided-difference",
+    "You look to one side of theta only, so the error shrinks like eps, not like eps². Which "
+    "two points does a central difference compare?",
+    "你只看了 theta 的一侧，误差按 eps 而不是 eps² 缩小。中心差分比较的是哪两个点？",
+    "central-difference",
+)
+INTEGER_TRUNCATION = Pitfall(
+    "integer-truncation",
+    "The same theta gives one answer as floats and another as integers. What becomes of a "
+    "fraction stored in an integer array?",
+    "同一个 theta，用浮点数和用整数传入，结果却不同。把小数存进整数数组会发生什么？",
+    "float-perturbation",
+)
+SEVERAL_AT_ONCE = Pitfall(
+    "several-coordinates",
+    "You evaluate f where more than one coordinate has moved. A partial derivative moves one: "
+    "is each nudge taken back before the next?",
+    "你计算 f 时，不止一个坐标被移动了。偏导数一次只动一个：每次扰动之后都复原了吗？",
+    "central-difference",
+)
+
+
+def cubes(theta: np.ndarray) -> float:
+    """sum(theta³)"""
+    return float(np.sum(np.asarray(theta) ** 3))
+
+
+def tangled(theta: np.ndarray) -> float:
+    """sin(theta[0] + 2 theta[1] + …) + mean(theta³)"""
+    return float(np.sin(np.dot(theta, np.arange(len(theta)) + 1)) + cubes(theta) / len(theta))
+
+
+def ripple(theta: np.ndarray) -> float:
+    """sin(1e6 theta[0]) / 1e6"""
+    return float(np.sin(1e6 * theta[0]) / 1e6)
+
+
+def example(rng: np.random.Generator, size: int) -> Arguments:
+    # An eps this large tells one formula from another.
+    return tangled, rng.uniform(-2, 2, size), round(rng.uniform(0.05, 0.25), 3)
+
+
+difference = Function(
+    right,
+    example,
+    returns=(Phrase("gradient", "梯度"),),
+    sizes=(1, 2, 3, 4, 6),
+    settings=("eps",),
+    card="central-difference",
+    cards={
+        "wrong-shape": "broadcast-trap",
+        "changes-input": "in-place-update",
+        "not-repeatable": "in-place-update",
+    },
+)
+
+
+@difference.check("A cubic, by hand", "手算三次函数")
+def by_hand(trial: Trial) -> None:
+    trial.compare(difference, cubes, np.array([1.0, -2.0]), 0.5)
+    # Adding eps and taking it away again does not bring these back.
+    trial.compare(difference, cubes, np.array([1e-20, 0.1, 0.0]), 0.3)
+
+
+@difference.check("The default eps", "默认的 eps")
+def default_eps(trial: Trial) -> None:
+    trial.compare(difference, tangled, np.array([0.3, -0.7, 0.5]))
+    trial.compare(difference, ripple, np.zeros(1))
+
+
+@difference.check("An integer theta", "整数 theta")
+def integer_theta(trial: Trial) -> None:
+    trial.compare(difference, tangled, np.array([1, -2]), 0.25)
+    trial.compare(difference, tangled, np.array([1, 0, -1]))
+
+
+@difference.symptom(ONE_SIDED)
+def sees_a_slope_in_a_valley(probe: Probe) -> bool:
+    return bool(abs(probe(lambda theta: abs(theta[0]), np.zeros(1), 0.1)) > 0.1)
+
+
+@difference.symptom(INTEGER_TRUNCATION)
+def minds_the_type(probe: Probe) -> bool:
+    floats, integers = (probe(tangled, np.array([1, -2], dtype), 0.25) for dtype in (float, int))
+    return not np.allclose(floats, integers, equal_nan=True)
+
+
+@difference.symptom(SEVERAL_AT_ONCE)
+def moves_several(probe: Probe) -> bool:
+    moved = []
+
+    def watch(theta: np.ndarray) -> float:
+        moved.append(np.sum(np.abs(np.asarray(theta) - 1) > 1e-9) * (np.shape(theta) == (3,)))
+        return 0.0
+
+    probe(watch, np.ones(3), 0.25)
+    return max(moved) > 1
+
+
+@difference.wrong(ONE_SIDED)
+def forward(f: Objective, theta: np.ndarray, eps: float = 1e-6) -> np.ndarray:
+    return np.array([f(theta + nudge) - f(theta) for nudge in eps * np.eye(len(theta))]) / eps
+
+
+@difference.wrong(ONE_SIDED)
+def backward(f: Objective, theta: np.ndarray, eps: float = 1e-6) -> np.ndarray:
+    return forward(f, theta, -eps)
+
+
+@difference.wrong("integer-truncation")
+def truncates(f: Objective, theta: np.ndarray, eps: float = 1e-6) -> np.ndarray:
+    return right(lambda at: f(at.astype(theta.dtype)), theta, eps)
+
+
+@difference.wrong("several-coordinates")
+def never_resets(f: Objective, theta: np.ndarray, eps: float = 1e-6) -> np.ndarray:
+    return np.array([f(theta + e) - f(theta - e) for e in eps * np.tri(len(theta))]) / (2 * eps)
+
+
+@difference.wrong("ignores-argument")
+def fixed_eps(f: Objective, theta: np.ndarray, eps: float = 1e-6) -> np.ndarray:
+    return right(f, theta, 1e-6)
+
+
+@difference.wrong("wrong-default")
+def other_default(f: Objective, theta: np.ndarray, eps: float = 1e-5) -> np.ndarray:
+    return right(f, theta, eps)

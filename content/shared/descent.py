@@ -1,0 +1,159 @@
+"""The ways to get gradient descent wrong, shared by the exercises that run it."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from study.grading.checks import Function, Pitfall, Probe, borrow
+
+data = borrow(__file__, "data.py")
+losses = borrow(__file__, "losses.py")
+
+Run = tuple[np.ndarray, np.ndarray, float, int]
+
+SUMMED = Pitfall(
+    "sum-not-mean",
+    "Your steps are n times too long, where n is the number of rows. The loss is a mean: where "
+    "did 1/n go?",
+    "你的每一步都大了 n 倍（n 是行数）。损失是平均值：1/n 去哪儿了？",
+    "mean-loss",
+)
+ONE_ROW_SHORT = Pitfall(
+    "wrong-divisor",
+    "Your gradient is divided by n - 1. That belongs to a sample variance: what does a mean "
+    "divide by?",
+    "你的梯度除以了 n - 1。那是样本方差的做法：求平均该除以什么？",
+    "mean-loss",
+)
+UPHILL = Pitfall(
+    "sign-flipped",
+    "Your steps go uphill. Which way does the gradient point, and which way should you move?",
+    "你的每一步都在往上走。梯度指向哪个方向？又该往哪个方向走？",
+    "descent-step",
+)
+SCALED = Pitfall(
+    "constant-factor",
+    "Your steps point the right way, but are all {factor} times the right length. Look for a "
+    "stray constant in the gradient or the update.",
+    "每一步的方向都对，但长度都是正确值的 {factor} 倍。找找梯度或更新式里多出来的常数。",
+    "descent-step",
+)
+STEP_COUNT = Pitfall(
+    "step-count",
+    "You take one step more or fewer than asked. Count the rounds of your loop when one step "
+    "is asked for.",
+    "你比要求的多走或少走了一步。数一数：只要求走一步时，循环执行了几次？",
+    "fixed-steps",
+)
+STOPS_EARLY = Pitfall(
+    "stops-early",
+    "Your loop stops once the changes become small. Small is not finished: on separable data "
+    "that makes coefficients which never settle look converged.",
+    "变化一小，你的循环就停了。变化小不等于结束：在可分数据上，这会让永不收敛的系数看起来像收敛了。",
+    "stopping-hides",
+    hides=("ignores-argument",),
+)
+WRONG_START = Pitfall(
+    "wrong-start",
+    "Before any real step, your coefficients are not zero. Where does the task say to start?",
+    "还没真正迈步，你的系数就已经不是零了。题目要求从哪里出发？",
+    "descent-step",
+)
+SWITCHES = {
+    "summed": SUMMED,
+    "uphill": UPHILL,
+    "one_row_short": ONE_ROW_SHORT,
+    "one_step_short": STEP_COUNT,
+    "one_step_over": STEP_COUNT,
+    "squashed": losses.EXTRA_DERIVATIVE,
+    "negated": losses.LOGIT_NEGATED,
+    "positives_only": losses.MISSING_TERM,
+}
+
+# The gradient is tiny and stays so, which trips any tolerance while theta is still moving.
+CRAWL: Run = data.with_intercept([-1e-9, 1e-9]), data.PAIR_Y, 1.0, 200
+# The gradient at zero is zero.
+STANDSTILL: Run = data.with_intercept([-1, -1, 1, 1]), np.array([0, 1, 0, 1]), 0.5, 40
+
+
+def example(rng: np.random.Generator, rows: int) -> Run:
+    """A rate at which descent is stable, so that differences in rounding do not grow."""
+    Z, y, _ = data.ordinary(rng, rows)
+    return Z, y, round(rng.uniform(0.15, 0.6), 2), 4 + rows % 5
+
+
+def overshoot(scale: float, logit: float) -> Run:
+    """One step takes every logit to ±`logit`, with two of the six rows on the wrong side."""
+    Z = data.with_intercept(scale * np.array([1, 1, 1, -1, -1, -1]))
+    return Z, np.array([1, 1, 0, 0, 0, 1]), 6 * logit / scale**2, 2
+
+
+def path(
+    Z: np.ndarray,
+    y: np.ndarray,
+    rate: float | np.ndarray,
+    steps: int,
+    summed: bool = False,
+    uphill: bool = False,
+    one_row_short: bool = False,
+    one_step_short: bool = False,
+    one_step_over: bool = False,
+    **row_switches: bool,
+) -> list[np.ndarray]:
+    """Every theta from the first to the last, with the mistakes of SWITCHES."""
+    divisor = 1 if summed else len(y) - one_row_short
+    thetas = [np.zeros(Z.shape[1])]
+    for _ in range(steps - one_step_short + one_step_over):
+        step = rate * (Z.T @ losses.per_row(Z @ thetas[-1], y, **row_switches)[1]) / divisor
+        thetas.append(thetas[-1] + step if uphill else thetas[-1] - step)
+    return thetas
+
+
+def add_symptoms(function: Function, fit: Callable[..., np.ndarray]) -> None:
+    """`fit(probe, Z, y, rate, steps)` gives the learner's coefficients, the intercept first."""
+    Z, y, _ = data.ordinary(np.random.default_rng(0), 11)
+
+    def gradient(theta: np.ndarray) -> np.ndarray:
+        return Z.T @ losses.per_row(Z @ theta, y)[1] / len(y)
+
+    def readings_of_a_step(probe: Probe, rate: float) -> Iterator[np.ndarray]:
+        """Each (a, c) for which the step is -rate * (a * gradient + c * some penalty's pull)."""
+        theta, after = fit(probe, Z, y, rate, 5), fit(probe, Z, y, rate, 6)
+        slopes = np.arange(len(theta)) > 0
+        for pull in theta, theta * slopes, np.sign(theta), np.sign(theta) * slopes:
+            terms = -rate * np.column_stack([gradient(theta), pull])
+            if np.isfinite(terms).all():
+                weights = np.linalg.lstsq(terms, after - theta)[0]
+                if np.allclose(terms @ weights, after - theta, rtol=0, atol=1e-13):
+                    yield weights
+
+    @function.symptom(losses.HIDDEN_PENALTY)
+    def decays(probe: Probe) -> bool:
+        # A step of zero, or one that starts afresh, would also read as a pull.
+        return any(abs(a) > 1e-3 and abs(c) > 1e-10 for a, c in readings_of_a_step(probe, 0.4))
+
+    @function.symptom(losses.HIDDEN_PENALTY)
+    def hits_a_cap(probe: Probe) -> bool:
+        small, larger, huge, huger = (
+            np.abs(fit(probe, *overshoot(1, logit)[:3], 1)).max() for logit in (0.1, 0.2, 900, 990)
+        )
+        return bool(small < larger < huge < np.inf and np.isclose(huge, huger))
+
+    @function.symptom(SCALED)
+    def scales_each_step(probe: Probe) -> object:
+        first = fit(probe, Z, y, 0.4, 1) / (-0.4 * gradient(np.zeros(Z.shape[1])))
+        other = fit(probe, data.PAIR_Z, data.PAIR_Y, 0.25, 1)[1] / 0.125
+        sixth = [a for a, _ in readings_of_a_step(probe, 0.4)]
+        steady = sixth and np.allclose([*first, sixth[0]], other)
+        return steady and abs(other) > 0 and abs(abs(other) - 1) > 0.02 and {"factor": abs(other)}
+
+    @function.symptom(STOPS_EARLY)
+    def stalls(probe: Probe) -> bool:
+        two, three = fit(probe, Z, y, 0.4, 2), fit(probe, Z, y, 0.4, 3)
+        counts_steps = (two != three).any() and (three != three.round(9)).any()
+        half, whole = fit(probe, *CRAWL[:3], 100), fit(probe, *CRAWL)
+        return bool(counts_steps and (half == whole).all() and np.abs(whole).max() < 1e-6)
+
+    @function.symptom(WRONG_START)
+    def starts_elsewhere(probe: Probe) -> bool:
+        return bool(np.abs(fit(probe, *STANDSTILL[:2], 1e-12, 1)).max() > 1e-9)

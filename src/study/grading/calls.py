@@ -1,0 +1,123 @@
+"""One call of an implementation, with its results as arrays of floats."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from copy import deepcopy
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from msgspec import Struct
+
+if TYPE_CHECKING:
+    from study.grading.checks import Function
+
+Array = np.ndarray[Any, np.dtype[np.float64]]
+Arguments = tuple[Any, ...]
+Implementation = Callable[..., Any]
+
+
+class Call(Struct, frozen=True):
+    arguments: Arguments
+    returned: object = None
+    # None if it raised, or did not return as many numbers or arrays as it should.
+    results: tuple[Array, ...] | None = None
+    error: BaseException | None = None
+    # The names of the arguments that it modified.
+    changed: tuple[str, ...] = ()
+
+
+def call(
+    function: Function,
+    implementation: Implementation,
+    arguments: Arguments,
+    given: Arguments | None = None,
+) -> Call:
+    """Calls it with copies of the arguments, or with the copies that are `given`."""
+    given = given or deepcopy(arguments)
+    try:
+        returned = function.via(implementation, *given) if function.via else implementation(*given)
+        results = as_results(returned, len(function.returns))
+    except (MemoryError, SystemExit):
+        raise
+    except BaseException as error:
+        return Call(arguments, error=error)
+    changed = tuple(
+        name
+        for name, before, after in zip(function.parameters, arguments, given, strict=False)
+        if isinstance(before, np.ndarray | list | dict | set) and not _same(before, after)
+    )
+    return Call(arguments, returned, results, changed=changed)
+
+
+def right_results(function: Function, arguments: Arguments) -> tuple[Array, ...]:
+    with np.errstate(all="ignore"):
+        right = call(function, function.reference, arguments)
+    if right.results is None:
+        raise right.error or TypeError(f"{function.name} does not return what `returns` lists")
+    return right.results
+
+
+def as_results(returned: object, count: int) -> tuple[Array, ...] | None:
+    values = [returned]
+    if count > 1 and isinstance(returned, Iterable) and not isinstance(returned, Mapping):
+        values = list(islice(returned, count + 1))
+    results = tuple(array for value in values if (array := _as_array(value)) is not None)
+    return results if len(results) == len(values) == count else None
+
+
+def close(got: Array, right: Array, tolerance: float) -> bool:
+    """Same shape, and each number within the tolerance: absolute near 0, relative beyond 1."""
+    return got.shape == right.shape and not far(got, right, tolerance).any()
+
+
+def far(got: Array, right: Array, tolerance: float) -> np.ndarray[Any, np.dtype[np.bool]]:
+    with np.errstate(all="ignore"):
+        within = np.abs(got - right) / np.maximum(1, np.abs(right)) <= tolerance
+    return np.asarray(~(within | (got == right)))
+
+
+class Inconclusive(Exception):
+    """The solution gave a probe nothing to look at."""
+
+
+class Probe:
+    """The learner's function, for a symptom to experiment on."""
+
+    def __init__(self, function: Function, implementation: Implementation) -> None:
+        self._function = function
+        self._implementation = implementation
+
+    def __call__(self, *arguments: Any) -> Any:
+        """Its result, or a tuple of them. Axes of length 1 are dropped, so a column will do."""
+        results = tuple(result.squeeze() for result in self._results(arguments))
+        return results if len(results) > 1 else results[0]
+
+    def is_right(self, *arguments: Any) -> bool:
+        pairs = zip(self._results(arguments), right_results(self._function, arguments), strict=True)
+        return all(close(a.squeeze(), b.squeeze(), self._function.tolerance) for a, b in pairs)
+
+    def _results(self, arguments: Arguments) -> tuple[Array, ...]:
+        made = call(self._function, self._implementation, arguments)
+        if made.results is None:
+            raise Inconclusive from made.error
+        return made.results
+
+
+def _as_array(value: object) -> Array | None:
+    try:
+        array = np.asarray(value)
+        if array.dtype.kind == "O":
+            numbers = all(hasattr(item, "__float__") for item in array.flat)
+        else:
+            numbers = array.dtype.kind in "biuf"
+        return array.astype(float) if numbers else None
+    except (TypeError, ValueError, OverflowError):
+        return None
+
+
+def _same(before: Any, after: Any) -> bool:
+    if isinstance(before, np.ndarray):
+        return before.shape == after.shape and before.tobytes() == after.tobytes()
+    return repr(before) == repr(after)

@@ -1,0 +1,61 @@
+"""What the main process asks of a worker, and its replies, which are one JSON object a line."""
+
+from msgspec import Struct
+
+from study.grading.report import CheckResult, Problem, Report
+from study.language import Language
+
+MEMORY_LIMIT = 2 << 30
+
+
+class Request(Struct, frozen=True):
+    folder: str
+    language: Language
+    seconds: float
+
+
+class Grade(Request, frozen=True):
+    code: str
+    path: str
+    seed: int
+    figures: str
+
+
+class Prove(Request, frozen=True):
+    """Try the starter, the reference and each known wrong implementation."""
+
+
+class ListCards(Request, frozen=True):
+    """Which cards do the exercise's mistakes point to?"""
+
+
+class Checked(Struct, frozen=True, tag=True):
+    """Sent after each check, so that an accident does not lose the earlier ones."""
+
+    result: CheckResult
+
+
+class Failed(Struct, frozen=True, tag=True):
+    """The verdict before its diagnosis, which calls the solution again and may never end."""
+
+    report: Report
+
+
+class Spawned(Struct, frozen=True, tag=True):
+    """The solution started a process, so there may be one to clear up."""
+
+
+class Graded(Struct, frozen=True, tag=True):
+    report: Report
+
+
+class Listed(Struct, frozen=True, tag=True):
+    lines: list[str]
+
+
+class Stopped(Struct, frozen=True, tag=True):
+    problem: Problem
+
+
+Answer = Graded | Listed | Stopped
+Message = Checked | Failed | Spawned | Answer
