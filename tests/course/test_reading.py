@@ -1,6 +1,6 @@
 import msgspec
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from study.course import draft
@@ -46,6 +46,7 @@ LINES += ["---", "# Heading", "<!--", "-->", "```python", "$$", "  Q: @", "- Q: 
 
 
 @settings(max_examples=300)
+@example(["---", "A: x", "  Q: @", "---"])
 @given(st.lists(st.sampled_from(LINES), max_size=14))
 def test_every_line_that_opens_a_card_gives_a_card_or_a_fault(read, lines):
     reading = read("\n".join(line.replace("@", f"n{n}") for n, line in enumerate(lines)))

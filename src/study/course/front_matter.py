@@ -14,7 +14,7 @@ MAX_TOML_CHARACTERS = 256_000
 _MAX_DOTS_IN_LINE = 300
 
 _BLOCK = re.compile(r"\s*+(---|\+\+\+)[ \t]*+\n(.*?)^(?:\1|\.\.\.)[ \t]*+$", re.DOTALL | re.M)
-_CARD = re.compile(r"^[QqCＱ] ?[:：]", re.MULTILINE)
+_CARD = re.compile(r"^[ \t>*+-]*+[QqCＱ] ?[:：]|[?？] ?::", re.MULTILINE)
 _TOML_LINE = re.compile(r"^(?:[\w\"'.-]++[ \t]*+=|\[\[?[\w.-]++\]\]?[ \t]*+$)", re.MULTILINE)
 _YAML_LINE = re.compile(r"^([\w-]++):(?:[ \t]++(.*))?$", re.MULTILINE)
 _LINE_IN_ERROR = re.compile(r" \(at line (\d+), column \d+\)")
