@@ -35,6 +35,7 @@ MISSING_TERM = Pitfall(
     "pay for a bad prediction?",
     "你的{result}只计入了其中一类样本。另一类样本预测错了，该付出什么代价？",
     "bce-two-terms",
+    hides=("ignores-argument",),
 )
 EXTRA_DERIVATIVE = Pitfall(
     "extra-derivative",

@@ -1,5 +1,6 @@
 """Arguments and results as short lines of text."""
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -7,6 +8,12 @@ import numpy as np
 from study.language import tr
 
 _MOST_NUMBERS = 12
+_SEAM = re.compile(r"(?<=[一-鿿])(?=[A-Za-z0-9])|(?<=[A-Za-z0-9\]])(?=[一-鿿])")
+
+
+def spaced(text: str) -> str:
+    """Chinese sets Latin words off with spaces, and a name that is filled in may be either."""
+    return _SEAM.sub(" ", text)
 
 
 def show(value: object) -> str:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from study.grading.blame import explain, untouched_starter
 from study.grading.checks import Check
+from study.grading.display import spaced
 from study.grading.loading import Solution
 from study.grading.protocol import Checked, Failed, Message
 from study.grading.report import CheckResult, Report
@@ -66,7 +67,7 @@ def _result(check: Check, trial: Trial) -> CheckResult:
         name=check.name,
         title=str(check.title),
         passed=passed,
-        message=finding.message,
+        message=spaced(finding.message),
         tried=finding.tried,
         expected=finding.expected,
         got=finding.got,

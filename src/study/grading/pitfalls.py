@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from study.grading.display import spaced
 from study.grading.report import Mistake
 from study.language import tr
 
@@ -28,7 +29,7 @@ class Sighting(Struct, frozen=True):
         for field, value in self.observed.items():
             text = f"{value:.4g}" if isinstance(value, float) else str(value)
             message = message.replace(f"{{{field}}}", text)
-        return Mistake(self.pitfall.id, message, self.pitfall.card or default_card)
+        return Mistake(self.pitfall.id, spaced(message), self.pitfall.card or default_card)
 
 
 SUM_NOT_MEAN = Pitfall(

@@ -34,7 +34,7 @@ def assemble(path: Path) -> str:
     if not any(line.startswith(f"from {__name__} ") for line in lines):
         return "\n".join(lines) + "\n"
     imports = {line for line in lines if _IMPORT.fullmatch(line) and __name__ not in line}
-    standard = {line for line in imports if line.split()[1] in sys.stdlib_module_names}
+    standard = {line for line in imports if re.split("[ .]", line)[1] in sys.stdlib_module_names}
     groups = [
         "\n".join(sorted(group, key=lambda line: (line.startswith("from"), line)))
         for group in (standard, imports - standard)

@@ -1,0 +1,150 @@
+import numpy as np
+
+from study.grading.checks import Function, Phrase, Pitfall, Probe, Trial, borrow
+
+data = borrow(__file__, "../../../shared/data.py")
+losses = borrow(__file__, "../../../shared/losses.py")
+reference = borrow(__file__, "reference.py")
+
+CARDS = {
+    "overflow": "sigmoid-overflow",
+    "wrong-shape": "broadcast-trap",
+    "changes-input": "in-place-update",
+}
+SHAPES = ((1,), (3, 1), (1, 3), (2, 2), (2, 1, 3))
+
+CLIPPED = Pitfall(
+    "clipped",
+    "Far from the middle, your {result} levels off at {level}, short of the true value. A clip "
+    "or an epsilon changes the answer: does the formula need one?",
+    "远离中点时，你的{result}停在了 {level}，到不了真实值。截断或加 epsilon 会改变答案："
+    "这个公式真的需要它吗？",
+    "sigmoid-overflow",
+)
+TRUNCATED = Pitfall(
+    "integer-truncation",
+    "Integer logits give you whole numbers for probabilities. What type has an array that is "
+    "made in the likeness of z?",
+    "logit 是整数时，你的概率也变成了整数。照着 z 创建出来的数组是什么类型？",
+    "float-perturbation",
+)
+HALF_DONE = Pitfall(
+    "not-log-odds",
+    "You return the odds, or the log of the probability. The logit takes two steps: which are "
+    "they, and in what order?",
+    "你返回的是几率，或者概率的对数。求 logit 要两步：是哪两步？先后如何？",
+    "logit-inverse",
+)
+
+sigmoid = Function(
+    reference.sigmoid,
+    lambda rng, size: (rng.uniform(-6, 6, size),),
+    returns=(Phrase("probability", "概率"),),
+    card="sigmoid-value",
+    cards=CARDS,
+)
+
+
+@sigmoid.check("Single numbers", "单个数值")
+def single_logits(trial: Trial) -> None:
+    for z in 0.0, 2.5, -3:
+        trial.compare(sigmoid, z)
+
+
+@sigmoid.check("Any shape, and integers", "任意形状与整数")
+def shapes_of_logits(trial: Trial) -> None:
+    trial.compare(sigmoid, np.array([-2, 0, 3]))
+    for shape in SHAPES:
+        trial.compare(sigmoid, trial.rng.uniform(-6, 6, shape))
+
+
+@sigmoid.check("Logits up to ±1000", "±1000 以内的 logit", extreme=True)
+def extreme_logits(trial: Trial) -> None:
+    for z in 1000.0, -1000.0:
+        trial.compare(sigmoid, z)
+    for z in data.LARGE_LOGITS:
+        trial.compare(sigmoid, np.array([-z, 0.5, z]))
+
+
+@sigmoid.symptom(CLIPPED)
+def levels_off(probe: Probe) -> object:
+    low, lower, high, higher, middle = probe(np.array([-600.0, -700, 600, 700, 0]))
+    for level, other, short in (low, lower, min(low, 1 - low)), (high, higher, min(high, 1 - high)):
+        if level == other and 1e-8 < short < 0.02 and abs(middle - 0.5) < 0.01:
+            return {"result": sigmoid.returns[0], "level": f"{level:.8g}"}
+    return None
+
+
+@sigmoid.symptom(TRUNCATED)
+def minds_the_type(probe: Probe) -> bool:
+    z = np.array([-2, 0, 3])
+    return not np.allclose(probe(z), probe(z.astype(float)), equal_nan=True)
+
+
+@sigmoid.wrong(losses.LOGIT_NEGATED)
+def mirrored(z: np.ndarray) -> np.ndarray:
+    return reference.sigmoid(-z)
+
+
+@sigmoid.wrong("overflow")
+def infinity_over_infinity(z: np.ndarray) -> np.ndarray:
+    return np.exp(z) / (1 + np.exp(z))
+
+
+@sigmoid.wrong("clipped")
+def kept_from_the_ends(z: np.ndarray) -> np.ndarray:
+    return np.clip(reference.sigmoid(z), 1e-7, 1 - 1e-7)
+
+
+@sigmoid.wrong("integer-truncation")
+def of_the_same_type(z: np.ndarray) -> np.ndarray:
+    return reference.sigmoid(z).astype(np.asarray(z).dtype)
+
+
+logit = Function(
+    reference.logit,
+    lambda rng, size: (rng.uniform(0.05, 0.95, size),),
+    returns=(Phrase("logit", "对数几率"),),
+    card="logit-inverse",
+    cards=CARDS,
+)
+
+
+@logit.check("Single numbers", "单个数值")
+def single_probabilities(trial: Trial) -> None:
+    for p in 0.8, 0.5, 0.1:
+        trial.compare(logit, p)
+
+
+@logit.check("Any shape", "任意形状")
+def shapes_of_probabilities(trial: Trial) -> None:
+    for shape in SHAPES:
+        trial.compare(logit, trial.rng.uniform(0.05, 0.95, shape))
+
+
+@logit.check("Near 0 and 1", "接近 0 和 1", extreme=True)
+def extreme_probabilities(trial: Trial) -> None:
+    for p in 1e-300, 1e-20, 1e-12, 1e-6, 0.999999:
+        trial.compare(logit, np.array([p, 0.5]))
+
+
+@logit.symptom(CLIPPED)
+def bottoms_out(probe: Probe) -> object:
+    tiny, tinier, small = probe(np.array([1e-200, 1e-300, 0.1]))
+    floored = np.isfinite(tiny) and tiny == tinier and abs(tiny) > 2 * abs(small) > 0
+    return floored and {"result": logit.returns[0], "level": tiny}
+
+
+@logit.wrong(HALF_DONE)
+def odds(p: np.ndarray) -> np.ndarray:
+    return p / (1 - p)
+
+
+@logit.wrong(HALF_DONE)
+def log_probability(p: np.ndarray) -> np.ndarray:
+    return np.log(p)
+
+
+@logit.wrong("clipped")
+def with_epsilon(p: np.ndarray) -> np.ndarray:
+    return np.log((p + 1e-15) / (1 - p + 1e-15))

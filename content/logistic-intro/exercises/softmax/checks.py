@@ -1,0 +1,174 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+from study.grading.checks import Function, Phrase, Pitfall, Probe, Trial, borrow
+
+data = borrow(__file__, "../../../shared/data.py")
+losses = borrow(__file__, "../../../shared/losses.py")
+reference = borrow(__file__, "reference.py")
+
+Labelled = tuple[np.ndarray, np.ndarray]
+
+CARDS = losses.CARDS | {"overflow": "softmax-shift"}
+
+WRONG_AXIS = Pitfall(
+    "wrong-axis",
+    "One row's probabilities depend on the other rows. Each row is one example: along which "
+    "axis should the maximum and the sum be taken?",
+    "某一行的概率竟然取决于其他行。每一行是一个样本：最大值和求和该沿哪个轴进行？",
+    "softmax-rows",
+)
+GLOBAL_SHIFT = Pitfall(
+    "overflow",
+    "Each row is right by itself, but not beside a row of far larger logits: there, all its "
+    "exponentials round to 0. Whose maximum do you subtract?",
+    "每一行单独算都对，可旁边有一行 logit 大得多时，它的指数就全被舍入成了 0。你减去的是谁的最大值？",
+    "softmax-shift",
+)
+TWICE = Pitfall(
+    "softmax-twice",
+    "You apply softmax to what are already probabilities. Count how often your logits are "
+    "normalised.",
+    "你对已经是概率的数又做了一次 softmax。数一数 logit 被归一化了几次。",
+    "softmax-rows",
+)
+FLOORED = Pitfall(
+    "clipped",
+    "Your probabilities are cut short: beyond some point, larger logits change nothing. A shift "
+    "leaves softmax as it is; does a clip?",
+    "你的概率被截断了：超过某个范围，logit 再大也不起作用。平移不会改变 softmax，截断呢？",
+    "softmax-shift",
+)
+
+
+def example(rng: np.random.Generator, rows: int) -> Labelled:
+    classes = 2 + rows % 4
+    return rng.uniform(-3, 3, (rows, classes)), rng.integers(classes, size=rows)
+
+
+def awkward() -> Iterator[Labelled]:
+    yield np.log([[1.0, 3.0], [2.0, 2.0]]), np.array([1, 0])
+    yield np.array([[1.0, 2.0, 0.5]]), np.array([0])
+    yield np.array([[0.0, 1.0, 3.0], [2.0, 2.0, 0.0], [-1.0, 4.0, 1.0]]), np.array([1, 1, 0])
+    yield example(np.random.default_rng(0), 302)
+
+
+def extreme() -> Iterator[Labelled]:
+    for logit in data.LARGE_LOGITS:
+        yield np.array([[logit, 0.0], [0.0, logit]]), np.array([1, 0])
+    yield np.array([[1000.0, -1000.0], [-1000.0, 1000.0]]), np.array([1, 1])
+    yield np.array([[1000.0, 999.0], [999.0, 1000.0]]), np.array([0, 0])
+    yield np.array([[-1000.0, -999.0], [-999.0, -1000.0]]), np.array([0, 0])
+    yield np.array([[1000.0, 999.0, 0.0], [-1000.0, -999.0, -998.0]]), np.array([1, 2])
+
+
+def with_common_checks(function: Function, arguments: int) -> Function:
+    """softmax takes the first of a case's two arguments, and cross_entropy both."""
+
+    @function.check("Small, square and tall", "单行、方阵与多行")
+    def awkward_data(trial: Trial) -> None:
+        for case in awkward():
+            trial.compare(function, *case[:arguments])
+
+    @function.check("Logits up to ±1000", "±1000 以内的 logit", extreme=True)
+    def extreme_logits(trial: Trial) -> None:
+        for case in extreme():
+            trial.compare(function, *case[:arguments])
+
+    @function.symptom(GLOBAL_SHIFT)
+    def drowned_by_another_row(probe: Probe) -> bool:
+        high, labels = np.array([[1000.0, 999.0], [999.0, 1000.0]]), np.array([0, 1])
+        high_only, low_only, mild, both = (
+            (logits, labels)[:arguments]
+            for logits in (high, -high, high - [[999], [1001]], high * [[1], [-1]])
+        )
+        alone = all(probe.is_right(*case) for case in (high_only, low_only, mild))
+        return alone and not probe.is_right(*both)
+
+    return function
+
+
+softmax = with_common_checks(
+    Function(
+        reference.softmax,
+        lambda rng, rows: example(rng, rows)[:1],
+        returns=(Phrase("probabilities", "概率"),),
+        card="softmax-rows",
+        cards=CARDS,
+    ),
+    arguments=1,
+)
+cross_entropy = with_common_checks(
+    Function(
+        reference.cross_entropy,
+        example,
+        returns=(Phrase("loss", "损失"),),
+        mean=True,
+        card="softmax-rows",
+        cards=CARDS,
+    ),
+    arguments=2,
+)
+
+
+@softmax.symptom(WRONG_AXIS)
+def rows_interfere(probe: Probe) -> bool:
+    one, other = (probe(np.array([[0.0, 1.0], second]))[0] for second in ([2, 0.5], [-1, 3]))
+    return bool(np.abs(one - other).max() > 1e-3)
+
+
+@softmax.symptom(FLOORED)
+def levels_off(probe: Probe) -> bool:
+    mild, large = (
+        probe(np.array([[0.0, 1.0], [1, 0]])),
+        probe(np.array([[999.0, 1000], [1000, 999]])),
+    )
+    far, farther = (probe(np.array([[0.0, z], [z, 0.0]]))[0, 0] for z in (600, 700))
+    evened_out = large[0, 0] == large[0, 1] > 0 and mild[0, 0] != mild[0, 1]
+    return bool(evened_out or 1e-8 < far == farther < 0.02)
+
+
+@softmax.wrong("wrong-axis")
+def over_columns(logits: np.ndarray) -> np.ndarray:
+    return reference.softmax(logits.T).T
+
+
+@softmax.wrong("overflow")
+def shifted_as_one(logits: np.ndarray) -> np.ndarray:
+    exponentials = np.exp(logits - logits.max())
+    return exponentials / exponentials.sum(axis=1, keepdims=True)
+
+
+@softmax.wrong("clipped")
+def clipped_logits(logits: np.ndarray) -> np.ndarray:
+    return reference.softmax(np.clip(logits, -500, 500))
+
+
+@softmax.wrong(losses.LOGIT_NEGATED)
+def softmin(logits: np.ndarray) -> np.ndarray:
+    return reference.softmax(-logits)
+
+
+@cross_entropy.symptom(losses.CLIPPED)
+def stops_climbing(probe: Probe) -> object:
+    return losses.plateau(lambda z: probe(np.array([[z, 0.0], [0.0, z]]), np.array([1, 0])))
+
+
+@cross_entropy.wrong(columns=WRONG_AXIS, whole=WRONG_AXIS, twice=TWICE)
+def misnormalised(logits: np.ndarray, labels: np.ndarray, **on: bool) -> float:
+    logits = reference.softmax(logits) if "twice" in on else logits
+    axis = 0 if "columns" in on else (0, 1) if "whole" in on else 1
+    shifted = logits - logits.max(axis=axis, keepdims=True)
+    log_p = shifted - np.log(np.exp(shifted).sum(axis=axis, keepdims=True))
+    return -log_p[np.arange(len(labels)), labels].mean()
+
+
+@cross_entropy.wrong(losses.BROADCAST)
+def all_pairs(logits: np.ndarray, labels: np.ndarray) -> float:
+    return -reference.log_softmax(logits)[:, labels].mean()
+
+
+@cross_entropy.wrong("clipped")
+def with_epsilon(logits: np.ndarray, labels: np.ndarray) -> float:
+    return -np.log(reference.softmax(logits)[np.arange(len(labels)), labels] + 1e-12).mean()
