@@ -14,6 +14,7 @@ from study.desk.desk import Desk
 from study.desk.pace import Pace
 from study.language import counted, tr
 from study.progress.days import Day, date_of
+from study.progress.queue import beyond
 from study.render.title import plain_line
 from study.text import printable
 from study.views.reminders import reminders
@@ -82,13 +83,14 @@ def due_command(on: str | None, everything: bool, as_json: bool) -> None:
         if on:
             day = read_time(on, date_of(day), desk.settings.day_starts_at).toordinal()
         queue = desk.queue(day)
-        entries = desk.catalogue.entries(queue.items + (queue.waiting if everything else []))
+        waiting_too = beyond(desk.cache, day, queue) if everything else []
+        entries = desk.catalogue.entries(queue.items + waiting_too)
         if as_json:
             return print_json([_as_json(entry) for entry in entries])
         _print_rows(entries, day)
         say(_summary(desk, entries))
         if queue.waiting and not everything:
-            waiting = counted(len(queue.waiting), "more review", "项复习")
+            waiting = counted(queue.waiting, "more review", "项复习")
             say(tr(f"{waiting} will come in daily portions.", f"另有 {waiting}会分摊到之后几天。"))
         for reminder in reminders(desk):
             remark(f"{reminder.text} {tr('Run', '请运行')} `study {reminder.command}`")

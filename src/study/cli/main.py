@@ -1,5 +1,6 @@
 """The `study` command: choosing the language, finding the subcommand, and the exit status."""
 
+import gc
 import io
 import locale
 import os
@@ -160,4 +161,6 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # On Windows a pipe would otherwise get a code page that has no Chinese or maths.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # By default the collector goes over a million imported events again and again, finding nothing.
+    gc.set_threshold(50_000, 50, 100)
     sys.exit(run(sys.argv[1:]))

@@ -41,7 +41,7 @@ def check_notes(
         faults += _formula_faults(chapter)
 
     not_run = [path for path, source in sources.items() if source.has_python and not may_run(path)]
-    trusted = [c for c in chapters if not any(Path(c.path).is_relative_to(p) for p in not_run)]
+    trusted = [chapter for chapter in chapters if chapter.folder not in not_run]
     faults += _code_faults(trusted, elsewhere | _targets(chapters), tick)
     return Checked(chapters, list(dict.fromkeys(faults)), not_run)
 

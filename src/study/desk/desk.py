@@ -58,7 +58,7 @@ class Desk:
     def refresh(self, tick: Ticker = silent) -> bool:
         """Takes in new events and edited notes, and says whether there were any."""
         found, self.unreachable = shelving.look_for_notes(self.machine.notes)
-        with self.cache.transaction():
+        with self.cache.in_bulk(), self.cache.transaction():
             replayed = self.catch_up(tick)
             stale = shelving.stale_paths(self.cache, found)
             if stale:

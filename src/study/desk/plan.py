@@ -30,7 +30,7 @@ def plan_for_today(desk: Desk) -> Plan:
         reviews=sum(item not in pace.exercises for item in queue.reviews),
         new=sum(item not in pace.exercises for item in queue.new),
         exercises=len(pace.exercises),
-        waiting=len(queue.waiting),
+        waiting=queue.waiting,
         minutes=pace.minutes(queue.items),
         streak=statistics.streak(desk.cache, today),
         next_chapter=desk.catalogue.title_of(desk.entry(queue.new[0]).chapter) if queue.new else "",

@@ -69,26 +69,28 @@ def not_replaced(path: Path, reason: str) -> StudyError:
 
 def import_backup(desk: Desk, path: Path, *, dry_run: bool, tick: Ticker = silent) -> Merged:
     records = read_backup(path, stage(tick, 0, 0.25))
+    size = desk.log.size()
     new = unseen(desk.log, records, path)
     if new and not dry_run:
-        _take_in(desk, new, path, stage(tick, 0.25, 0.6))
-        desk.catch_up(stage(tick, 0.6, 1))
+        _take_in(desk, new, path, size, stage(tick, 0.25, 1))
     items = list(dict.fromkeys([record[2] for record in new if record[2]]))
     return Merged(count_types(new), len(records) - len(new), items)
 
 
-def _take_in(desk: Desk, records: list[Record], path: Path, tick: Ticker) -> None:
-    """All of them or none."""
+def _take_in(desk: Desk, records: list[Record], path: Path, size_seen: int, tick: Ticker) -> None:
+    """All of them or none. They were new when the log held `size_seen` events."""
     log = desk.log
     if log.size():
         back_up_before_import(log, desk.home.backups, now())
-    with log.transaction():
-        # Another process may have imported some of them in the meantime.
-        records = unseen(log, records, path) if log.size() else records
-        for start in range(0, len(records), _PAGE):
-            log.insert(records[start : start + _PAGE], imported=True)
-            tick(start, len(records))
-    desk.has_recorded = True
+    with log.in_bulk():
+        with log.transaction():
+            if log.size() != size_seen:
+                records = unseen(log, records, path)
+            for start in range(0, len(records), _PAGE):
+                log.insert(records[start : start + _PAGE], imported=True)
+                tick(start, 2 * len(records))
+        desk.has_recorded = True
+        desk.catch_up(stage(tick, 0.5, 1))
 
 
 def sync(desk: Desk, folder: Path, tick: Ticker = silent) -> Synced:
@@ -104,7 +106,7 @@ def sync(desk: Desk, folder: Path, tick: Ticker = silent) -> Synced:
     # Sync services name a conflicting copy by adding words before the last dot.
     files = sorted(folder.glob("[!.]*.study*.json"))
     new: dict[str, Record] = {}
-    skipped = []
+    skipped, size = [], desk.log.size()
     for done, file in enumerate(files):
         try:
             records = unseen(desk.log, [*new.values(), *read_backup(file)], file)
@@ -114,10 +116,9 @@ def sync(desk: Desk, folder: Path, tick: Ticker = silent) -> Synced:
             new = {record[0]: record for record in records}
         tick(done + 1, len(files) + 2)
     if new:
-        _take_in(desk, list(new.values()), folder, silent)
+        _take_in(desk, list(new.values()), folder, size, silent)
     write_backup(desk.log, own_file)
     desk.remember(sync_folder=str(folder), last_export=date_of(desk.today()))
-    desk.catch_up()
     others = sum(file != own_file for file in files)
     return Synced(count_types(list(new.values())), others, skipped, own_file)
 

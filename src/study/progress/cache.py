@@ -22,6 +22,9 @@ _SCHEMA = (
         recent TEXT NOT NULL DEFAULT '', suspended INTEGER NOT NULL DEFAULT 0, called INTEGER
     ) WITHOUT ROWID""",
     "CREATE INDEX by_chapter ON items (chapter, rating, ordinal, suspended)",
+    "CREATE INDEX by_due ON items (kind, suspended, due)",
+    "CREATE INDEX by_last_day ON items (last_day)",
+    "CREATE INDEX called ON items (called) WHERE called IS NOT NULL",
     """CREATE TABLE days (
         day INTEGER PRIMARY KEY, ratings INTEGER, tested INTEGER, recalled INTEGER,
         timed INTEGER, seconds REAL
@@ -54,6 +57,14 @@ class DamagedCache(StudyError):
 
 
 def open_cache(folder: Path) -> Database:
+    try:
+        return _open(folder)
+    except DamagedCache:
+        clear_cache(folder)
+        return _open(folder)
+
+
+def _open(folder: Path) -> Database:
     cache = Database(folder / f"derived-{_VERSION}.sqlite3", DamagedCache)
     try:
         if not cache.value("PRAGMA user_version"):
@@ -65,7 +76,6 @@ def open_cache(folder: Path) -> Database:
                     for statement in _SCHEMA:
                         cache.run(statement)
         cache.run("PRAGMA synchronous = NORMAL")
-        cache.run("PRAGMA cache_size = -16000")
     except BaseException:
         cache.close()
         raise

@@ -15,6 +15,7 @@ from study.language import tr
 Row = tuple[Any, ...]
 
 _WAIT_SECONDS = 60
+_BULK_CACHE_KIB = 512 * 1024
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -61,6 +62,16 @@ class Database:
             self.run("COMMIT")
         finally:
             self._connection.rollback()
+
+    @contextmanager
+    def in_bulk(self) -> Iterator[None]:
+        """Lets SQLite hold a large file in memory for a while, instead of rereading its pages."""
+        usual = self.value("PRAGMA cache_size")
+        self.run(f"PRAGMA cache_size = -{_BULK_CACHE_KIB}")
+        try:
+            yield
+        finally:
+            self.run(f"PRAGMA cache_size = {usual}")
 
     def _explained(self, error: sqlite3.Error) -> Exception:
         # Text that is not UTF-8 comes back as an error without a code.

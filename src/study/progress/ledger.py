@@ -60,7 +60,7 @@ def catch_up(log: Log, cache: Database, settings: Settings, tick: Ticker = silen
     size = log.size()
     if cache.run("SELECT * FROM replayed") == [(size, log.id_at(size), rules_key)]:
         return set()
-    with cache.transaction():
+    with log.in_bulk(), cache.in_bulk(), cache.transaction():
         done = _replayed(log, cache, rules_key)
         size = log.size()
         rules, aliases = rules_of(log, settings), Aliases(log.every(Rename, size))

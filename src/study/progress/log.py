@@ -60,17 +60,16 @@ class Log:
         except BaseException:
             self.close()
             raise
-        self.transaction = self._database.transaction
+        self.transaction, self.in_bulk = self._database.transaction, self._database.in_bulk
 
     def _prepare(self, may_create: bool) -> None:
         database = self._database
         # EXTRA also syncs the folder, which is what commits under a rollback journal.
         database.run("PRAGMA synchronous = EXTRA")
         database.run("PRAGMA fullfsync = ON")
-        database.run("PRAGMA cache_size = -16000")
-        if not database.value("PRAGMA user_version"):
+        if may_create and not database.value("PRAGMA user_version"):
             with database.transaction():
-                if may_create and not database.value("SELECT count(*) FROM sqlite_schema"):
+                if not database.value("SELECT count(*) FROM sqlite_schema"):
                     for statement in _SCHEMA:
                         database.run(statement)
         if database.value("PRAGMA application_id") != _APPLICATION_ID:

@@ -15,8 +15,8 @@ _ACTIVE = "+chapter IS NOT NULL AND NOT suspended"
 class Queue(NamedTuple):
     reviews: list[str]
     new: list[str]
-    # Due, but beyond today's portion, in the order in which they will come.
-    waiting: list[str]
+    # How many more are due, beyond today's portion.
+    waiting: int
 
     @property
     def items(self) -> list[str]:
@@ -34,14 +34,21 @@ def queue_for(
 ) -> Queue:
     """`courses` holds the chapter ids of the built-in course and of each added path, in order."""
     room = _room_left(cache, day, settings)
-    called, cards, exercises = _due(cache, day, today)
-    new_cards = 0 if len(cards) > room.reviews else room.new_cards
-    new_exercises = max(room.exercises - len(exercises), 0)
+    called = _called(cache, day, today)
+    cards, cards_waiting = _due(cache, "card", day, called, room.reviews)
+    exercises, exercises_waiting = _due(cache, "exercise", day, called, room.exercises)
+    new_cards = 0 if cards_waiting else room.new_cards
     return Queue(
-        reviews=called + cards[: room.reviews] + exercises[: room.exercises],
-        new=_new(cache, courses, new_cards, new_exercises, set(called)),
-        waiting=cards[room.reviews :] + exercises[room.exercises :],
+        reviews=called + cards + exercises,
+        new=_new(cache, courses, new_cards, room.exercises - len(exercises), set(called)),
+        waiting=cards_waiting + exercises_waiting,
     )
+
+
+def beyond(cache: Database, day: Day, queue: Queue) -> list[str]:
+    """What is waiting, in the order in which it will come."""
+    kinds = ("card", "exercise")
+    return [id for kind in kinds for id in _due(cache, kind, day, queue.items, queue.waiting)[0]]
 
 
 def _room_left(cache: Database, day: Day, settings: Settings) -> _Room:
@@ -58,25 +65,32 @@ def _room_left(cache: Database, day: Day, settings: Settings) -> _Room:
     )
 
 
-def _due(cache: Database, day: Day, today: Day) -> tuple[list[str], list[str], list[str]]:
-    """What was called back, the due cards and the due exercises.
-
-    Those likeliest to be remembered still come first: a short review keeps them, while what is
-    already forgotten loses nothing more by waiting. A rating dated in the future came from a wrong
-    clock, and must not hide its item until then.
-    """
+def _called(cache: Database, day: Day, today: Day) -> list[str]:
+    """Today's Cs, the cards that a mistake pointed to, and items last rated in the future: a wrong
+    clock must not hide those until then."""
     rows = cache.run(
-        f"""SELECT id, CASE WHEN called <= ?1 AND (rating IS NOT 'C' OR called = ?1) THEN 0
-                            WHEN kind = 'card' THEN 1 ELSE 2 END
-            FROM items WHERE (due <= ?1 OR called <= ?1 OR last_day > ?2) AND {_ACTIVE}
-            ORDER BY (?1 - last_day) / stability, chapter, ordinal""",
+        f"""SELECT chapter, ordinal, id FROM items
+            WHERE called <= ?1 AND (rating IS NOT 'C' OR called = ?1) AND {_ACTIVE}
+            UNION SELECT chapter, ordinal, id FROM items WHERE last_day > ?2 AND {_ACTIVE}""",
         day,
         max(day, today) + 1,
     )
-    groups: tuple[list[str], list[str], list[str]] = [], [], []
-    for item, group in rows:
-        groups[group].append(item)
-    return groups
+    return [id for _, _, id in rows]
+
+
+def _due(
+    cache: Database, kind: str, day: Day, taken: list[str], most: int
+) -> tuple[list[str], int]:
+    """A portion, and how many wait beyond it.
+
+    The longest overdue come first: of the orders in benchmarks/backlog.py, that keeps the most.
+    """
+    due = """FROM items WHERE due <= ? AND kind = ? AND suspended = 0
+             AND id NOT IN (SELECT value FROM json_each(?))"""
+    values = day, kind, as_array(taken)
+    portion = [id for (id,) in cache.run(f"SELECT id {due} ORDER BY due LIMIT ?", *values, most)]
+    total = cache.value(f"SELECT count(*) {due}", *values) if len(portion) == most else len(portion)
+    return portion, total - len(portion)
 
 
 def _new(

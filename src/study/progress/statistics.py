@@ -74,7 +74,7 @@ def forecast(cache: Database, today: Day) -> list[int]:
     due: dict[int, int] = dict(
         cache.run(
             """SELECT max(due - ?1, 0), count(*) FROM items
-               WHERE due < ?1 + ?2 AND +chapter IS NOT NULL AND NOT suspended GROUP BY 1""",
+               WHERE kind IN ('card', 'exercise') AND suspended = 0 AND due < ?1 + ?2 GROUP BY 1""",
             today,
             WINDOW_DAYS,
         )

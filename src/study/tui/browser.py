@@ -67,7 +67,7 @@ class Browser(Page):
     )
     DEFAULT_CSS = """
     Browser Input { margin: 1 2; background: $surface; }
-    Browser Rows { height: 1fr; margin: 0 1; }
+    Browser Rows { height: 1fr; padding: 0 1; }
     Browser VerticalScroll {
         height: 1fr; padding: 0 2; border-top: solid $panel; scrollbar-size-vertical: 1;
     }

@@ -29,8 +29,7 @@ class ChapterPage(NamedTuple):
 
     @property
     def base(self) -> Path:
-        path = Path(self.chapter.path)
-        return path if path.is_dir() else path.parent
+        return Path(self.chapter.path).parent
 
 
 def page_of(desk: Desk, chapter: Chapter) -> ChapterPage:
@@ -79,8 +78,9 @@ def _link(title: str, target: str, palette: Palette) -> Text:
 
 def _objectives(page: ChapterPage, width: int, palette: Palette) -> list[Text]:
     lines = [Text(tr("You will be able to", "学完本章，你应当能够"), "bold")]
+    begun = any(each.mastery.new < each.mastery.total for each in page.objectives)
     for objective in page.objectives:
-        bar = mastery_bar(objective.mastery, 8, palette) if objective.items else Text("•")
+        bar = mastery_bar(objective.mastery, 8, palette) if begun else Text("•", palette.muted)
         mark = Text.assemble(bar, " ")
         lines += hanging(mark, render(objective.text, width - mark.cell_len, palette))
     return lines if page.objectives else []

@@ -1,0 +1,72 @@
+"""Anki's own library doing the same jobs. It runs in an environment of its own.
+
+Usage: anki_peer.py build COLLECTION CARDS_JSON BACKUP_JSON | due COLLECTION
+                  | export COLLECTION APKG | import COLLECTION APKG
+"""
+
+import json
+import sys
+from datetime import datetime
+from pathlib import Path
+
+from anki.collection import (
+    AddNoteRequest,
+    Collection,
+    ExportAnkiPackageOptions,
+    ImportAnkiPackageOptions,
+    ImportAnkiPackageRequest,
+)
+
+
+def build(collection: Collection, cards_file: str, backup_file: str) -> None:
+    """The same cards, ratings and due dates as `study` has."""
+    cards = json.loads(Path(cards_file).read_bytes())
+    basic, notes = collection.models.by_name("Basic"), []
+    for card in cards:
+        notes.append(note := collection.new_note(basic))
+        note.fields = [card["title"], card["title"]]
+    collection.add_notes([AddNoteRequest(note, 1) for note in notes])
+    by_note = dict(collection.db.all("select nid, id from cards"))
+    ids = {card["id"]: by_note[note.id] for card, note in zip(cards, notes, strict=True)}
+    today = datetime.now()
+    collection.db.executemany(
+        "update cards set type = 2, queue = 2, ivl = 10, factor = 2500, reps = ?, due = ? "
+        "where id = ?",
+        [
+            (c["reviews"], (datetime.fromisoformat(c["due"]) - today).days, ids[c["id"]])
+            for c in cards
+            if c["due"]
+        ],
+    )
+    collection.db.executemany(
+        "insert or ignore into revlog values (?, ?, 0, ?, 10, 5, 2500, 9000, 1)",
+        [
+            (
+                int(datetime.fromisoformat(event["at"]).timestamp() * 1000),
+                ids[event["item"]],
+                3 if event["rating"] == "A" else 1,
+            )
+            for event in json.loads(Path(backup_file).read_bytes())["events"]
+        ],
+    )
+
+
+def main(job: str, path: str, *files: str) -> None:
+    collection = Collection(path)
+    if job == "build":
+        build(collection, *files)
+    elif job == "due":
+        print(collection.sched.getCard().question())
+    elif job == "export":
+        options = ExportAnkiPackageOptions(with_scheduling=True, with_media=False, legacy=False)
+        collection.export_anki_package(out_path=files[0], options=options, limit=None)
+    else:
+        wanted = ImportAnkiPackageOptions(with_scheduling=True)
+        collection.import_anki_package(
+            ImportAnkiPackageRequest(package_path=files[0], options=wanted)
+        )
+    collection.close()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,186 @@
+"""Real processes, killed, crowded, and starved of disk."""
+
+import os
+import random
+import sqlite3
+import subprocess
+import sys
+import tempfile
+from contextlib import closing
+from datetime import date, timedelta
+from pathlib import Path
+
+import pytest
+
+from study.progress.snapshots import worth_keeping
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits and permissions")
+RATE_FOR_EVER = """
+from study.desk import ratings
+from study.desk.desk import Desk
+desk = Desk()
+desk.refresh()
+item = desk.item("hand-gradient")
+while True:
+    print(ratings.rate(desk, item, "A").rating.id, flush=True)
+    desk.catch_up()
+    desk.back_up()
+"""
+
+
+def python(code, *arguments, **options):
+    command = [sys.executable, "-c", code, *arguments]
+    return subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options
+    )
+
+
+def cli(*arguments, before=""):
+    return python(f"from study.cli.main import main\n{before}\nmain()", *arguments)
+
+
+def test_a_kill_at_any_moment_loses_no_acknowledged_rating(study):
+    chance, acknowledged = random.Random(1), set()
+    for _ in range(8):
+        with python(RATE_FOR_EVER) as writer:
+            lines = [writer.stdout.readline() for _ in range(chance.randint(1, 8))]
+            assert all(lines), writer.stderr.read()
+            with pytest.raises(subprocess.TimeoutExpired):
+                writer.wait(chance.uniform(0, 0.02))
+            writer.kill()
+            acknowledged.update("".join([*lines, writer.stdout.read()]).split())
+        stored = {event["id"] for event in study("history", "hand-gradient", "--json").json}
+        assert acknowledged <= stored
+        assert study.items()["hand-gradient"]["reviews"] == len(stored)
+    assert "sound" in study("recover").out
+
+
+def test_a_dozen_writers_on_a_new_store_all_land(study):
+    writers = [cli("rate", "hand-gradient", "A") for _ in range(12)]
+    assert [(writer.communicate()[1], writer.returncode) for writer in writers] == [("", 0)] * 12
+    assert study.items()["hand-gradient"]["reviews"] == 12
+
+
+@posix_only
+@pytest.mark.parametrize("command", ["rate", "import", "export"])
+def test_a_full_disk_gives_a_message_and_damages_nothing(study, backup_of, tmp_path, command):
+    study("rate", "hand-gradient", "A")
+    study("export", "kept.json")
+    study("rate", "hand-gradient", "B")
+    before, kept = study.items(), (tmp_path / "kept.json").read_bytes()
+    arguments = {
+        "rate": ["auc-calibration", "A"],
+        "import": [str(backup_of(("auc-calibration", "2026-10-12T09:00:00+08:00", "A")))],
+        "export": ["kept.json"],
+    }[command]
+    # The cache is opened first, so that it is the write of the rating itself that meets the limit.
+    full = (
+        "import resource; from study.desk.desk import Desk; desk = Desk(); desk.refresh()\n"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
+    )
+    process = cli(command, *arguments, before=full)
+    error = process.communicate()[1]
+    assert process.returncode == 2 and "Cannot write" in error and "Traceback" not in error
+    assert study.items() == before and (tmp_path / "kept.json").read_bytes() == kept
+    assert not list(tmp_path.rglob("*.partial"))
+
+
+@posix_only
+def test_a_read_only_folder_gives_a_message_and_damages_nothing(study, monkeypatch):
+    with tempfile.TemporaryDirectory() as name:
+        monkeypatch.setenv("STUDY_HOME", name)
+        study("rate", "hand-gradient", "A")
+        before, paths = study.items(), [Path(name), *Path(name).rglob("*")]
+        for path in paths:
+            path.chmod(0o555)
+        # Permissions do not bind root, so the process gives that up once it has its modules.
+        as_user = "import os, study.cli.rating, shutil\nif os.getuid() == 0: os.setuid(65534)"
+        process = cli("rate", "hand-gradient", "C", before=as_user)
+        error = process.communicate()[1]
+        for path in paths:
+            path.chmod(0o755)
+        assert process.returncode == 2 and "read-only" in error and "Traceback" not in error
+        assert study.items() == before
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"not a database" * 10 + data[140:],
+        lambda data: data[:5000],
+        lambda data: data[:4096] + bytes(len(data) - 4096),
+        lambda data: data.replace(b'"rating":"A"', b'"rating":"\xff"'),
+        lambda data: b"",
+    ],
+    ids=["header", "truncated", "zeroed", "one-byte", "emptied"],
+)
+def test_a_damaged_log_is_set_aside_and_recovered(study, study_home, damage):
+    study("rate", "hand-gradient", "A")
+    study("rate", "auc-calibration", "B")
+    before, log = study.items(), study_home / "progress.sqlite3"
+    log.write_bytes(damaged := damage(log.read_bytes()))
+    assert "study recover" in study("rate", "hand-gradient", "A", status=2).err
+    study("recover")
+    assert study.items() == before
+    assert [file.read_bytes() for file in study_home.glob("set-aside-*.sqlite3")] == [damaged]
+
+
+def test_a_vanished_log_is_not_replaced_by_an_empty_one(study, study_home):
+    study("rate", "hand-gradient", "A")
+    (study_home / "progress.sqlite3").unlink()
+    assert "study recover" in study("list", status=2).err
+    study("recover")
+    assert study.items()["hand-gradient"]["reviews"] == 1
+
+
+def test_recovery_salvages_what_no_backup_holds_and_passes_over_a_bad_backup(study, study_home):
+    study("rate", "hand-gradient", "A")
+    study("rate", "auc-calibration", "B")
+    before, log = study.items(), study_home / "progress.sqlite3"
+    for backup in (study_home / "backups").iterdir():
+        backup.write_bytes(backup.read_bytes()[:90])
+    log.write_bytes(bytes(100) + log.read_bytes()[100:])
+    assert "truncated" in study("recover").err
+    assert study.items() == before
+
+
+def test_the_backup_made_before_an_import_takes_it_back(study, study_home, backup_of):
+    study("rate", "hand-gradient", "A")
+    before = study.items()
+    study("import", backup_of(("auc-calibration", "2026-10-12T09:00:00+08:00", "C")))
+    [backup] = (study_home / "backups").glob("*before-import.json")
+    study("recover", backup)
+    assert study.items() == before
+
+
+def test_a_damaged_cache_costs_nothing(study, study_home):
+    study("rate", "hand-gradient", "A")
+    before = study.items()
+    for file in (study_home / "cache").iterdir():
+        file.write_bytes(b"rubbish" * 1000)
+    assert study.items() == before
+
+
+@pytest.mark.parametrize("command", [["list"], ["rate", "hand-gradient", "A"], ["recover"]])
+def test_a_newer_store_is_refused_untouched(study, study_home, command):
+    study("rate", "hand-gradient", "A")
+    log = study_home / "progress.sqlite3"
+    with closing(sqlite3.connect(log)) as connection:
+        connection.execute("PRAGMA user_version = 2")
+    newer = log.read_bytes()
+    assert "newer release" in study(*command, status=2).err
+    assert log.read_bytes() == newer
+
+
+def test_each_day_of_study_leaves_a_backup_and_old_ones_thin_out(study, study_home, clock):
+    for day in range(1, 21):
+        clock(f"2027-03-{day:02} 12:00")
+        study("rate", "hand-gradient", "A")
+    days = sorted(int(file.stem[-2:]) for file in (study_home / "backups").iterdir())
+    assert days == [7, *range(14, 21)]
+
+
+def test_years_of_backups_thin_to_a_few_that_reach_back_a_year():
+    days = [date(2024, 1, 1) + timedelta(number) for number in range(1000)]
+    kept = worth_keeping(days)
+    assert len(kept) <= 24 and set(days[-7:]) <= kept and (days[-1] - min(kept)).days > 300
