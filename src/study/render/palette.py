@@ -28,7 +28,7 @@ DARK = Palette(
     warning="#e6b877",
     bad="#f28b8b",
     series=("#82aaff", "#e6b877", "#8fd18a", "#d59bf0"),
-    syntax="one-dark",
+    syntax="github-dark",
 )
 LIGHT = Palette(
     heading="#2455b8",
