@@ -98,6 +98,8 @@ class Section(Struct, frozen=True):
     level: int
     text: str
     line: int
+    # It gives an exercise's solution away, so it is shown only when asked for.
+    folded: bool = False
 
 
 class Objective(Struct, frozen=True):
