@@ -72,8 +72,12 @@ SWITCHES = {
 
 # The gradient is tiny and stays so, which trips any tolerance while theta is still moving.
 CRAWL: Run = data.with_intercept([-1e-9, 1e-9]), data.PAIR_Y, 1.0, 200
+# Separable, so the loss and the gradient tend to zero while theta keeps growing.
+RUNAWAY: Run = data.PAIR_Z, data.PAIR_Y, 4.0, 1100
+# One step takes the loss to nothing.
+LEAP: Run = data.PAIR_Z, data.PAIR_Y, 100.0, 8
 # The gradient at zero is zero.
-STANDSTILL: Run = data.with_intercept([-1, -1, 1, 1]), np.array([0, 1, 0, 1]), 0.5, 40
+STANDSTILL: Run = data.with_intercept([-1, -1, 1, 1]), np.array([0, 1, 0, 1]), 0.5, 120
 
 
 def example(rng: np.random.Generator, rows: int) -> Run:
@@ -130,7 +134,7 @@ def add_symptoms(function: Function, fit: Callable[..., np.ndarray]) -> None:
     @function.symptom(losses.HIDDEN_PENALTY)
     def decays(probe: Probe) -> bool:
         # A step of zero, or one that starts afresh, would also read as a pull.
-        return any(abs(a) > 1e-3 and abs(c) > 1e-10 for a, c in readings_of_a_step(probe, 0.4))
+        return any(abs(a) > 1e-3 and 1e-10 < abs(c) < 2 for a, c in readings_of_a_step(probe, 0.4))
 
     @function.symptom(losses.HIDDEN_PENALTY)
     def hits_a_cap(probe: Probe) -> bool:
@@ -150,9 +154,11 @@ def add_symptoms(function: Function, fit: Callable[..., np.ndarray]) -> None:
     @function.symptom(STOPS_EARLY)
     def stalls(probe: Probe) -> bool:
         two, three = fit(probe, Z, y, 0.4, 2), fit(probe, Z, y, 0.4, 3)
-        counts_steps = (two != three).any() and (three != three.round(9)).any()
-        half, whole = fit(probe, *CRAWL[:3], 100), fit(probe, *CRAWL)
-        return bool(counts_steps and (half == whole).all() and np.abs(whole).max() < 1e-6)
+        counts_steps = (
+            np.linalg.norm(three) > 1.15 * np.linalg.norm(two) and (three != three.round(9)).any()
+        )
+        early, late = fit(probe, *CRAWL[:3], 20), fit(probe, *CRAWL[:3], 40)
+        return bool(counts_steps and (early == late).all() and np.abs(late).max() < 1e-6)
 
     @function.symptom(WRONG_START)
     def starts_elsewhere(probe: Probe) -> bool:

@@ -29,6 +29,14 @@ CLIPPED = Pitfall(
     "截断或加 epsilon 只是掩盖了溢出，还改变了答案。能否直接由 logit 算出损失？",
     "clipping-hides",
 )
+CLIPPED_GRADIENT = Pitfall(
+    "clipped",
+    "Rows that are right with a logit of 1000 still pull on your gradient. Is a clip or an "
+    "epsilon keeping p away from 0 and 1?",
+    "logit 达到 1000 且分类正确的样本，仍然对你的梯度有贡献。"
+    "是不是截断或 epsilon 让 p 到不了 0 和 1？",
+    "clipping-hides",
+)
 MISSING_TERM = Pitfall(
     "missing-term",
     "Only the rows of one class count in your {result}. What should a row of the other class "
@@ -174,6 +182,16 @@ def add_loss_checks(function: Function, *settings: float) -> None:
             return lambda z: probe(data.with_intercept([z, z]), y, theta, *settings)[0]
 
         return plateau(wrong_rows(0)) or plateau(wrong_rows(1))
+
+    @function.symptom(CLIPPED_GRADIENT)
+    def keeps_pushing(probe: Probe) -> bool:
+        def slope_at(z: float) -> float:
+            Z = data.with_intercept([-z, z])
+            return probe(Z, data.PAIR_Y, np.array([0.0, 1.0]), *settings)[1][1]
+
+        # What is left of p - y. In a difference, a penalty's gradient drops out.
+        near, far = (abs(slope_at(z + 100) - slope_at(z)) / 100 for z in (700, 900))
+        return bool(1e-9 < far < 0.02 and np.isclose(near, far, rtol=1e-4, atol=0))
 
     @function.symptom(EXTRA_INTERCEPT)
     def takes_a_longer_theta(probe: Probe) -> bool:

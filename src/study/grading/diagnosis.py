@@ -47,9 +47,8 @@ def root_causes(
             if faulty:
                 # It may only be passing on the errors of a function that it calls.
                 with _mended(solution, faulty):
-                    again = {
-                        c.name: run_check(c, solution, seed) for c in suite.checks_of(function)
-                    }
+                    checks = suite.checks_of(function)
+                    again = {check.name: run_check(check, solution, seed) for check in checks}
                     failures = _failures(suite, function, again)
                     own = _diagnose(function, solution, failures)[0] if failures else []
                 ids = {sighting.pitfall.id for sighting in sightings}
@@ -100,18 +99,18 @@ def _diagnose(
         order = ", ".join(map(str, function.returns))
         return [Sighting(pitfalls.RESULTS_SWAPPED, {"order": order}), *changes], True
     resembled, complete = resemblance(function, samples)
-    sightings = [
-        *resembled,
+    probe = Probe(function, own)
+    particular = [*resembled, *_symptoms(function, probe)]
+    general = [
         *_wrong_shapes(function, failures),
         *_ignored_settings(function, own, samples[-1]),
-        *_symptoms(function, Probe(function, own)),
         *_overflow(samples, failures),
-        *_wrong_default(function, Probe(function, own), failures),
+        *_wrong_default(function, probe, failures),
         *_rounding(function, samples),
         *changes,
     ]
-    hidden = {id for sighting in sightings for id in sighting.pitfall.hides}
-    return [sighting for sighting in sightings if sighting.pitfall.id not in hidden], complete
+    hidden = {id for sighting in particular for id in sighting.pitfall.hides}
+    return particular + [s for s in general if s.pitfall.id not in hidden], complete
 
 
 def _alike(one: Sequence[Array] | None, other: Sequence[Array] | None) -> bool:
@@ -124,27 +123,20 @@ def _alike(one: Sequence[Array] | None, other: Sequence[Array] | None) -> bool:
 def _keeps_state(
     function: Function, own: Implementation, samples: Sequence[Sample], failures: Failures
 ) -> bool:
-    probe = Probe(function, own)
-    for stage, made in [("random", samples[0].call), *failures[:1], *failures[-1:]]:
+    for made in samples[0].call, failures[0][1], failures[-1][1]:
         again = call(function, own, made.arguments)
         if made.results and again.results and not _alike(made.results, again.results):
             return True
-        # Right in itself, so it failed because a later call overwrote it.
-        if (
-            stage == "repeat"
-            and again.results
-            and not made.changed
-            and probe.is_right(*made.arguments)
-        ):
-            return True
-    # A cache by shape: right on a size that it has not met, and wrong on the next of that size.
-    rng = np.random.default_rng(1)
-    first, second = (function.example(rng, function.sizes[-1] + 1) for _ in range(2))
+    probe, rng = Probe(function, own), np.random.default_rng(1)
     with suppress(Inconclusive):
-        return (
-            probe.is_right(*first)
-            and not probe.is_right(*second)
-            and _alike(call(function, own, first).results, call(function, own, second).results)
+        # Right in themselves, so they failed because a later call overwrote them.
+        if all(stage == "repeat" and probe.is_right(*made.arguments) for stage, made in failures):
+            return True
+        # A cache by shape: right on each size that it has not met, and wrong on the next such.
+        return all(
+            probe.is_right(*function.example(rng, size))
+            and not probe.is_right(*function.example(rng, size))
+            for size in range(function.sizes[-1] + 2, function.sizes[-1] + 6)
         )
     return False
 
@@ -184,7 +176,8 @@ def _ignored_settings(
     for name, part in product(function.settings, telling_parts(function, arguments)):
         at = list(function.parameters).index(name)
         one = arguments[at]
-        varied = [(*arguments[:at], v, *arguments[at + 1 :]) for v in (one * 2, type(one)(one / 2))]
+        values = one * 2, one + 1 if isinstance(one, int) else one / 2
+        varied = [(*arguments[:at], value, *arguments[at + 1 :]) for value in values]
         if (
             all(moves(own, other, part) is False for other in varied)
             and moves(function.reference, varied[0], part)

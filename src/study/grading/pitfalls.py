@@ -14,7 +14,7 @@ class Pitfall(Struct, frozen=True):
     en: str
     zh: str
     card: str | None = None
-    # Ids of mistakes that this one is bound to look like, and that are then left unnamed.
+    # Ids of general mistakes that this one looks like, and that are then left unnamed.
     hides: tuple[str, ...] = ()
 
 

@@ -116,6 +116,9 @@ def _factors(
         if not constant or not np.allclose(constants, constant, rtol=_LIKENESS, atol=0):
             continue
         observed = {"rows": rows[-1], "factor": abs(float(ratios[-1])), "divisor": divisor[-1]}
+        if index == 1 and constant < 0.6 and np.isclose(1 / constant, abs(round(1 / constant))):
+            fixed = {"rows": rows[-1], "divisor": round(1 / constant)}
+            return [Sighting(pitfalls.WRONG_DIVISOR, fixed)]
         factors = []
         if index:
             pitfall = pitfalls.SUM_NOT_MEAN if index == 1 else pitfalls.WRONG_DIVISOR

@@ -59,9 +59,13 @@ def load_suite(folder: Path) -> Suite:
     return Suite(folder, functions, [value for value in values if isinstance(value, Check)])
 
 
+def generator(check: Check, seed: int) -> np.random.Generator:
+    """A stream of its own, so that a check sees the same inputs when it is run alone."""
+    return np.random.default_rng([abs(seed), zlib.crc32(check.name.encode())])
+
+
 def run_check(check: Check, solution: Solution, seed: int) -> Trial:
-    # A stream of its own, so that a check sees the same inputs when it is run alone.
-    trial = Trial(solution, np.random.default_rng([abs(seed), zlib.crc32(check.name.encode())]))
+    trial = Trial(solution, generator(check, seed))
     try:
         check.body(trial)
     except Abandoned:

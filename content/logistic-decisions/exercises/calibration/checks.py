@@ -40,9 +40,9 @@ COMPLEMENT = Pitfall(
 
 def overconfident() -> Scored:
     """Off centre and spread wide: slower to converge on than any example, whatever the seed."""
-    score = np.linspace(-3, 5, 60)
+    score = np.linspace(-2, 4, 60)
     # A golden-ratio sequence stands in for chance, so that every version of NumPy gives these.
-    y = np.arange(60) * 0.6180339887 % 1 < losses.sigmoid(0.55 * score - 1.4)
+    y = np.arange(60) * 0.6180339887 % 1 < losses.sigmoid(0.8 * score - 1.2)
     return score, y.astype(int), np.arange(60) % 3 > 0
 
 
@@ -104,10 +104,8 @@ def ranks_alike(trial: Trial) -> None:
 
 @platt.check("Test scores up to ±1000", "±1000 以内的测试集分数", extreme=True)
 def extreme_scores(trial: Trial) -> None:
-    score, y, is_dev = example(np.random.default_rng(0), 24)
-    # Halving the development scores doubles the slope, and takes the logits to about ±1000.
-    score = np.where(is_dev, score / 2, 1000 * np.sign(score))
-    trial.compare(platt, score, y, is_dev)
+    score, y, is_dev = overconfident()
+    trial.compare(platt, np.where(is_dev, score, 1000 * np.sign(score)), y, is_dev)
 
 
 @platt.symptom(LEAK)

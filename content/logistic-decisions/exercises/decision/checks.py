@@ -59,7 +59,9 @@ def outcomes(gain: float, loss: float, cost: float, **on: bool) -> tuple[float, 
     gain, loss = (loss, gain) if "swapped" in on else (gain, loss)
     cost *= (-1 if "cost_added" in on else 1) * (2 if "twice" in on else 1)
     lost = loss if "loss_added" in on else -loss
-    return gain - cost * ("on_a_loss" not in on), lost - cost * ("on_a_win" not in on)
+    if "on_a_win" in on:
+        return gain - cost, lost
+    return gain - cost * ("on_a_loss" not in on), lost - cost
 
 
 value = Function(

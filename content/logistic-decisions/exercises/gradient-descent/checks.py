@@ -59,9 +59,8 @@ def awkward_data(trial: Trial) -> None:
 
 @gd.check("Every step is taken", "每一步都要走完")
 def every_step(trial: Trial) -> None:
-    trial.compare(gd, *descent.STANDSTILL)
-    trial.compare(gd, *descent.CRAWL)
-    trial.compare(gd, data.PAIR_Z, data.PAIR_Y, 4.0, 1200)
+    for run in descent.STANDSTILL, descent.LEAP, descent.CRAWL, descent.RUNAWAY:
+        trial.compare(gd, *run)
 
 
 @gd.check("Logits up to ±1000", "±1000 以内的 logit", extreme=True)
@@ -75,8 +74,20 @@ descent.add_symptoms(gd, lambda probe, *run: probe(*run)[0])
 
 @gd.symptom(descent.STOPS_EARLY)
 def history_falls_short(probe: Probe) -> bool:
-    moving = probe(data.NOTES_Z, data.NOTES_Y, 0.1, 40)[1].size
-    return bool(probe(*descent.STANDSTILL)[1].size < moving)
+    def missing(Z: np.ndarray, y: np.ndarray, rate: float, steps: int) -> int:
+        return steps - probe(Z, y, rate, steps)[1].size
+
+    usual = missing(data.NOTES_Z, data.NOTES_Y, 0.1, 10)
+    settled = max(missing(*descent.STANDSTILL), missing(*descent.LEAP))
+    return abs(usual) <= 1 and usual == missing(data.NOTES_Z, data.NOTES_Y, 0.1, 5) < settled
+
+
+@gd.symptom(HISTORY_SHIFTED)
+def history_ends_at_the_final_theta(probe: Probe) -> bool:
+    theta, history = probe(data.NOTES_Z, data.SEPARABLE_Y, 0.1, 3)
+    final = losses.per_row(data.NOTES_Z @ theta, data.SEPARABLE_Y)[0].mean()
+    opens_right = np.isclose(history[0], np.log(2))
+    return bool(np.isclose(history[-1], final) and history[0] != history[-1] and not opens_right)
 
 
 @gd.symptom(losses.CLIPPED)

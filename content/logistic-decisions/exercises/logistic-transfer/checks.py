@@ -28,24 +28,22 @@ def own_gradient_check(trial: Trial) -> None:
 
 @check("Separable data: the norm grows as the loss falls", "可分数据：范数增长，损失下降")
 def separable_data(trial: Trial) -> None:
-    runs = [trial.call(gd, data.NOTES_Z, data.SEPARABLE_Y, 0.1, steps) for steps in STEPS]
-    norms = [float(np.linalg.norm(theta)) for theta, _ in runs]
-    last_losses = [float(history[-1]) for _, history in runs]
+    Z, y = data.NOTES_Z, data.SEPARABLE_Y
+    thetas = [trial.call(gd, Z, y, 0.1, steps)[0] for steps in STEPS]
+    norms = [float(np.linalg.norm(theta)) for theta in thetas]
+    ends = [float(trial.call(loss_grad, Z, y, theta)[0]) for theta in thetas]
     steps, norm, loss = tr("steps", "步数"), tr("norm of theta", "theta 的范数"), tr("loss", "损失")
     trial.table = [
-        (steps, norm, tr("last recorded loss", "最后记录的损失")),
-        *(
-            (f"{k:,}", f"{a:.4f}", f"{b:.5f}")
-            for k, a, b in zip(STEPS, norms, last_losses, strict=True)
-        ),
+        (steps, norm, loss),
+        *((f"{k:,}", f"{a:.4f}", f"{b:.5f}") for k, a, b in zip(STEPS, norms, ends, strict=True)),
     ]
     trial.plots = [
         Plot(title, [Series(title, list(map(float, STEPS)), values)], x_label=steps, log_x=True)
-        for title, values in ((norm, norms), (loss, last_losses))
+        for title, values in ((norm, norms), (loss, ends))
         if np.isfinite(values).all()
     ]
     trial.expect(
-        (np.diff(norms) > 0).all() and (np.diff(last_losses) < 0).all(),
+        (np.diff(norms) > 0).all() and (np.diff(ends) < 0).all(),
         tr(
             "On separable data the norm should keep growing, and the loss keep falling.",
             "在可分数据上，范数应当持续增长，损失应当持续下降。",
@@ -55,6 +53,5 @@ def separable_data(trial: Trial) -> None:
         expected=tr(
             "at each run, a larger norm and a smaller loss", "范数一次比一次大，损失一次比一次小"
         ),
-        got=f"{norm} {norms[0]:.4f} → {norms[-1]:.4f}, "
-        f"{loss} {last_losses[0]:.5f} → {last_losses[-1]:.5f}",
+        got=f"{norm} {norms[0]:.4f} → {norms[-1]:.4f}, {loss} {ends[0]:.5f} → {ends[-1]:.5f}",
     )

@@ -20,6 +20,12 @@ FROZEN_BIAS = Pitfall(
     "你的偏置没有被学习，或者预测时没用上。它相当于一个恒为 1 的特征的权重：它该出现在哪里？梯度是什么？",
     "bias-gradient",
 )
+EXTRA_WEIGHT = Pitfall(
+    "extra-intercept",
+    "You have one weight more than X has columns. Which attribute is meant to hold the intercept?",
+    "你的权重比 X 的列数多一个。截距应该放在哪个属性里？",
+    "bias-gradient",
+)
 IN_SEQUENCE = Pitfall(
     "sequential-update",
     "Your bias moves by errors that were worked out after the weights had moved. At how many "
@@ -44,9 +50,9 @@ CLIPPED = Pitfall(
 )
 CARRIES_ON = Pitfall(
     "not-repeatable",
-    "A second fit gives other coefficients than the first. Where are the weights and the bias "
+    "What a fit finds depends on the fit before it. Where are the weights and the bias "
     "set to zero?",
-    "第二次 fit 得到的系数与第一次不同。权重和偏置是在哪里清零的？",
+    "fit 的结果受上一次 fit 的影响。权重和偏置是在哪里清零的？",
     "in-place-update",
 )
 OTHER_DEFAULTS = Pitfall(
@@ -68,8 +74,10 @@ def fit_and_predict(
     fits: int = 1,
 ) -> tuple[Any, ...]:
     model = model_class() if lr is None else model_class(lr=lr, num_iterations=num_iterations)
-    for _ in range(fits):
-        model.fit(X, y)
+    # Earlier fits are on ever narrower data, the last of them as wide as X.
+    for copies in range(fits - 1, 0, -1):
+        model.fit(np.hstack([X] * copies), 1 - y)
+    model.fit(X, y)
     weights, bias = deepcopy((model.weights, model.bias))
     return weights, bias, deepcopy(model.predict_proba(X_new)), model.predict(X_new)
 
@@ -119,13 +127,14 @@ def defaults(trial: Trial) -> None:
 def every_step(trial: Trial) -> None:
     X, y, _, lr, steps = from_run(*descent.CRAWL)
     trial.compare(classifier, X, y, 1e5 * PAIR_X, lr, steps)
-    trial.compare(classifier, PAIR_X, data.PAIR_Y, PAIR_X, 4.0, 1200)
+    trial.compare(classifier, *from_run(*descent.RUNAWAY))
     trial.compare(classifier, *from_run(*descent.example(np.random.default_rng(0), 302)))
 
 
-@classifier.check("Fitting twice", "连续两次 fit")
+@classifier.check("Fitting again", "再次调用 fit")
 def second_fit(trial: Trial) -> None:
-    trial.compare(classifier, NOTES_X, data.NOTES_Y, PAIR_X, 0.5, 3, 2)
+    for fits in 2, 3:
+        trial.compare(classifier, NOTES_X, data.NOTES_Y, PAIR_X, 0.5, 3, fits)
 
 
 @classifier.check("Logits up to ±1000", "±1000 以内的 logit", extreme=True)
@@ -159,6 +168,14 @@ def disagrees_with_itself(probe: Probe) -> object:
 def levels_off(probe: Probe) -> bool:
     far, farther = probe(PAIR_X, data.PAIR_Y, np.array([[-600.0], [-700.0]]), 2.0, 1)[2]
     return bool(1e-8 < far == farther < 0.02)
+
+
+@classifier.symptom(EXTRA_WEIGHT)
+def has_a_weight_too_many(probe: Probe) -> bool:
+    return all(
+        probe(np.eye(7, d), np.arange(7) % 2, np.eye(d), 0.1, 1)[0].shape == (d + 1,)
+        for d in (2, 3)
+    )
 
 
 @classifier.symptom(CARRIES_ON)

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from msgspec.structs import replace
 
 from study.grading.checks import Function, Phrase, Pitfall, Probe, Trial, borrow
 
@@ -18,6 +19,14 @@ WRONG_AXIS = Pitfall(
     "axis should the maximum and the sum be taken?",
     "某一行的概率竟然取决于其他行。每一行是一个样本：最大值和求和该沿哪个轴进行？",
     "softmax-rows",
+)
+UNSHIFTED = Pitfall(
+    "overflow",
+    "A logit of 1000 gives you inf or nan: its exponential is too large for a float. What can "
+    "you do to a row of logits that changes none of its probabilities?",
+    "logit 为 1000 时你得到 inf 或 nan：它的指数大到浮点数装不下。"
+    "对一行 logit 做什么变换，不会改变任何概率？",
+    "softmax-shift",
 )
 GLOBAL_SHIFT = Pitfall(
     "overflow",
@@ -81,7 +90,7 @@ def with_common_checks(function: Function, arguments: int) -> Function:
         high, labels = np.array([[1000.0, 999.0], [999.0, 1000.0]]), np.array([0, 1])
         high_only, low_only, mild, both = (
             (logits, labels)[:arguments]
-            for logits in (high, -high, high - [[999], [1001]], high * [[1], [-1]])
+            for logits in (high, -high, np.array([[0.0, 1], [5, 2]]), high * [[1], [-1]])
         )
         alone = all(probe.is_right(*case) for case in (high_only, low_only, mild))
         return alone and not probe.is_right(*both)
@@ -112,7 +121,14 @@ cross_entropy = with_common_checks(
 )
 
 
-@softmax.symptom(WRONG_AXIS)
+@softmax.symptom(UNSHIFTED)
+def overflows(probe: Probe) -> bool:
+    mild, large = (probe(logit * np.eye(2)) for logit in (1, 1000))
+    return np.isfinite(mild).all() and not np.isfinite(large).all()
+
+
+# Mixed-up axes can divide 0 by 0 in code that is otherwise safe.
+@softmax.symptom(replace(WRONG_AXIS, hides=("overflow",)))
 def rows_interfere(probe: Probe) -> bool:
     one, other = (probe(np.array([[0.0, 1.0], second]))[0] for second in ([2, 0.5], [-1, 3]))
     return bool(np.abs(one - other).max() > 1e-3)

@@ -87,7 +87,8 @@ def integer_theta(trial: Trial) -> None:
 
 @difference.symptom(ONE_SIDED)
 def sees_a_slope_in_a_valley(probe: Probe) -> bool:
-    return bool(abs(probe(lambda theta: abs(theta[0]), np.zeros(1), 0.1)) > 0.1)
+    valley, plain = (probe(f, np.zeros(1), 0.1) for f in (lambda t: abs(t[0]), lambda t: 1.0))
+    return bool(abs(valley) > 0.1 and plain == 0)
 
 
 @difference.symptom(INTEGER_TRUNCATION)

@@ -1,0 +1,28 @@
+"""The corpus of right and wrong solutions, graded in this process for speed."""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+from study.grading.marking import mark
+from study.grading.sharing import borrow
+from study.grading.suite import load_suite
+
+corpus = borrow(__file__, "solutions/corpus.py")
+
+
+@pytest.mark.parametrize("known", list(corpus.known_solutions()), ids=lambda known: known.name)
+def test_verdict_and_diagnosis(known, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    suite = load_suite(corpus.FOLDERS[known.exercise])
+    report = mark(suite, known.code, Path("/nowhere/solution.py"), seed=len(known.code))
+    failed = [(check.name, check.message) for check in report.checks if not check.passed]
+    assert report.checks, report.problem
+    assert report.passed == (known.label == "right"), failed
+    assert known.must_be_named <= {mistake.id for mistake in report.mistakes} <= known.made
+    for mistake in report.mistakes:
+        assert "{" not in mistake.message
+        assert mistake.card
+    for check in report.checks:
+        assert check.message and check.tried and check.expected and check.got
