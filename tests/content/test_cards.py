@@ -108,6 +108,11 @@ def auc_of_flags(hits, positives, alarms):
     return metrics.roc_auc_score([1] * int(positives) + [0] * 5, flags)
 
 
+def precision_at(negatives, recall, rate):
+    rows = [100 * recall, 100 * (1 - recall), negatives * rate, negatives * (1 - rate)]
+    return metrics.precision_score([1, 1, 0, 0], [1, 0, 1, 0], sample_weight=rows)
+
+
 def ranked(first, second):
     places = np.arange(1, second + 2)
     return np.isin(places, [first, second]), -places
@@ -163,6 +168,7 @@ INDEPENDENTLY = {
         [1, 1, 0, 0, 0], [p1, p2, n1, n2, n3]
     ),
     "auc-ties": auc_of_flags,
+    "rare-precision": precision_at,
     "ap-by-hand": lambda first, second: metrics.average_precision_score(*ranked(first, second)),
     "ap-baseline": lambda positives, rows: metrics.average_precision_score(
         np.arange(rows) < positives, np.zeros(int(rows))

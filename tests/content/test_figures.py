@@ -320,6 +320,14 @@ def test_l1_needs_another_solver():
         assert model.fit(X[:, None], OVERLAPPING).coef_.item() == 0
 
 
+def test_a_smaller_c_shrinks_the_norm_but_not_every_weight():
+    features = np.column_stack([X, X + 0.5 * OVERLAPPING * np.cos(7 * X) + 0.3 * OVERLAPPING])
+    fits = [LogisticRegression(C=c, tol=1e-10) for c in np.geomspace(100, 0.01, 30)]
+    weights = np.array([model.fit(features, OVERLAPPING).coef_[0] for model in fits])
+    assert (np.diff(np.linalg.norm(weights, axis=1)) < 0).all()
+    assert (np.diff(np.abs(weights), axis=0) > 0.01).any()
+
+
 def test_scikit_learn_gives_a_tie_to_class_zero():
     model = LogisticRegression(fit_intercept=False).fit(X[:, None], OVERLAPPING)
     assert model.predict_proba([[0]])[0, 1] == 0.5

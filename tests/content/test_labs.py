@@ -79,7 +79,7 @@ def test_every_label_is_translated_and_fits_a_small_window(name):
         titles = [word for plot in shown.plots for word in (plot.title, plot.x_label)]
         return {*(str(thing.label) for thing in labelled), *titles, *table, shown.remark}
 
-    assert words("en") & words("zh") <= {"", "x", "p", "ROC", "ROC AUC"}
+    assert words("en") & words("zh") <= {"", "x", "p", "ROC", "ROC-AUC"}
 
 
 def test_the_odds_ratio_depends_on_the_slope_alone():
@@ -143,8 +143,7 @@ def test_the_descent_text():
 def test_on_separable_labels_the_norm_never_settles(steps, norm, loss):
     shown = read("separation", steps=steps)
     assert shown["Norm ‖θ‖"] == pytest.approx(norm, abs=5e-5)
-    # These figures are from before the last step, and the lab's is from after it.
-    assert shown["Loss without penalty"] == pytest.approx(loss, rel=2e-3)
+    assert shown["Loss without penalty"] == pytest.approx(loss, abs=5e-6)
     assert (shown["Norm at the optimum"], shown["Accuracy"]) == (None, 1)
     assert_printed("separation", f"{shown['Norm ‖θ‖']:.1f}")
 

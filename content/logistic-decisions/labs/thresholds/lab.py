@@ -71,16 +71,16 @@ def observe(threshold: float, weight: float, stretch: float, shift: float) -> Vi
     recall_label = tr("Recall", "召回率")
     return View(
         plots=[
-            ranking("ROC", tr("FPR", "假阳率"), false_rate, recall, k, chance=[0, 1]),
+            ranking("ROC", tr("FPR", "假正例率"), false_rate, recall, k, chance=[0, 1]),
             ranking(tr("Precision", "精确率"), recall_label, recall, precision, k, [base_rate] * 2),
             reliability(p, y),
         ],
         readouts=[
-            Readout("ROC AUC", np.trapezoid(recall, false_rate), ".4f"),
+            Readout("ROC-AUC", np.trapezoid(recall, false_rate), ".4f"),
             Readout(tr("Average precision", "平均精确率 AP"), precision[1:][y == 1].mean(), ".4f"),
             Readout(tr("Log loss", "对数损失"), log_loss, ".4f"),
             Readout(tr("Mean p", "平均预测概率"), p.mean()),
-            Readout(tr("Share of positives", "正类比例"), base_rate),
+            Readout(tr("Share of positives", "正例比例"), base_rate),
             Readout(tr("Precision", "精确率"), precision[k] if k else None),
             Readout(recall_label, recall[k]),
         ],
