@@ -35,8 +35,8 @@ def labels(rng: np.random.Generator, rows: int) -> np.ndarray:
 def ordinary(rng: np.random.Generator, rows: int) -> Case:
     """Z, y and theta with logits within ±8, where every way of computing the loss agrees."""
     slopes = 1 + rows % 3
-    Z = with_intercept(rng.uniform(-2, 2, (rows, slopes)))
-    theta = rng.uniform(0.2, 1.1, slopes + 1) * rng.choice([-1, 1], slopes + 1)
+    Z = with_intercept(rng.uniform(-2, 2, (rows, slopes)).round(3))
+    theta = rng.uniform(0.2, 1.1, slopes + 1).round(3) * rng.choice([-1, 1], slopes + 1)
     return Z, labels(rng, rows), theta
 
 

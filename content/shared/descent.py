@@ -157,9 +157,11 @@ def add_symptoms(function: Function, fit: Callable[..., np.ndarray]) -> None:
         counts_steps = (
             np.linalg.norm(three) > 1.15 * np.linalg.norm(two) and (three != three.round(9)).any()
         )
+        gets_going = fit(probe, data.PAIR_Z, data.PAIR_Y, 1.0, 1).any()
         early, late = fit(probe, *CRAWL[:3], 20), fit(probe, *CRAWL[:3], 40)
-        return bool(counts_steps and (early == late).all() and np.abs(late).max() < 1e-6)
+        stalled = (early == late).all() and np.abs(late).max() < 1e-6
+        return bool(counts_steps and gets_going and stalled)
 
     @function.symptom(WRONG_START)
     def starts_elsewhere(probe: Probe) -> bool:
-        return bool(np.abs(fit(probe, *STANDSTILL[:2], 1e-12, 1)).max() > 1e-9)
+        return bool(1e-9 < np.abs(fit(probe, *STANDSTILL[:2], 1e-12, 1)).max() < 1e3)

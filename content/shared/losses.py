@@ -25,7 +25,8 @@ CLIPPED = Pitfall(
     "A confidently wrong row should cost about its logit, yet logits of 900 and 1000 both give "
     "a loss of {loss}. A clip or an epsilon hides the overflow and changes the answer. Can the "
     "loss be computed straight from the logit?",
-    "一个错得很有把握的样本，损失应约等于它的 logit，可 logit 为 900 和 1000 时你的损失都是 {loss}。"
+    "一个错得很有把握的样本，损失应约等于它的 logit，"
+    "可 logit 为 900 和 1000 时你的损失都是 {loss}。"
     "截断或加 epsilon 只是掩盖了溢出，还改变了答案。能否直接由 logit 算出损失？",
     "clipping-hides",
 )

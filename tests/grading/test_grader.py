@@ -123,8 +123,13 @@ def test_the_time_limit_tells_a_loop_from_a_sleep(grade, code, kind):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
-def test_a_huge_allocation_is_refused(grade):
-    problem = grade("import numpy\ndef logistic_loss_grad(*a):\n    numpy.empty(1 << 29)").problem
+@pytest.mark.parametrize(
+    "line", ["np.empty(1 << 29)", "while True: kept.append(np.empty(1 << 20))"]
+)
+def test_a_huge_allocation_is_refused(grade, line):
+    problem = grade(
+        f"import numpy as np; kept = []\ndef logistic_loss_grad(*a):\n    {line}"
+    ).problem
     assert (problem.kind, problem.line) == ("memory", 3)
 
 

@@ -29,7 +29,8 @@ def out_of_time(seconds: float, busy: bool) -> Problem:
         tr(
             f"Your code was asleep or waiting, not computing, at the time limit of {seconds:g} s. "
             "Take out the sleep or whatever it waits for.",
-            f"到 {seconds:g} 秒的时限时，代码没有在计算，而是在休眠或等待。请去掉 sleep 或等待操作。",
+            f"到 {seconds:g} 秒的时限时，代码没有在计算，而是在休眠或等待。"
+            "请去掉 sleep 或等待操作。",
         ),
     )
 
@@ -52,7 +53,8 @@ def out_of_memory() -> Problem:
         tr(
             f"Your code asked for more memory than the limit of {gigabytes} GB. Check the shapes "
             "of your arrays, and any list that grows in a loop.",
-            f"代码申请的内存超过了 {gigabytes} GB 的上限。请检查数组的形状，以及循环中不断变长的列表。",
+            f"代码申请的内存超过了 {gigabytes} GB 的上限。"
+            "请检查数组的形状，以及循环中不断变长的列表。",
         ),
     )
 

@@ -119,5 +119,5 @@ def _as_array(value: object) -> Array | None:
 
 def _same(before: Any, after: Any) -> bool:
     if isinstance(before, np.ndarray):
-        return before.shape == after.shape and before.tobytes() == after.tobytes()
+        return bool(before.shape == after.shape and before.tobytes() == after.tobytes())
     return repr(before) == repr(after)

@@ -36,7 +36,8 @@ SUM_NOT_MEAN = Pitfall(
     "sum-not-mean",
     "On {rows} rows your {result} is {factor} times the size of the right one. It comes from a "
     "mean over the rows: where did 1/n go?",
-    "数据有 {rows} 行时，你的{result}恰好是正确大小的 {factor} 倍。它来自对各行取平均：1/n 去哪儿了？",
+    "数据有 {rows} 行时，你的{result}恰好是正确大小的 {factor} 倍。"
+    "它来自对各行取平均：1/n 去哪儿了？",
 )
 WRONG_DIVISOR = Pitfall(
     "wrong-divisor",
@@ -60,7 +61,8 @@ WRONG_SHAPE = Pitfall(
     "wrong-shape",
     "Your {result} has shape {got} where {expected} is asked for. Follow the shapes line by "
     "line: an axis too many or too few broadcasts without complaint.",
-    "你的{result}形状是 {got}，要求的是 {expected}。请逐行追踪形状：多一个轴或少一个轴，广播都不会报错。",
+    "你的{result}形状是 {got}，要求的是 {expected}。"
+    "请逐行追踪形状：多一个轴或少一个轴，广播都不会报错。",
 )
 SHAPES_CLASH = Pitfall(
     "wrong-shape",
@@ -90,7 +92,8 @@ IGNORES_ARGUMENT = Pitfall(
     "ignores-argument",
     "With {argument} = {one} and {argument} = {other} your {result} is the same. Is the "
     "argument left unused, or is a fixed number standing in for it?",
-    "{argument} = {one} 和 {argument} = {other} 时，你的{result}完全相同。是没用到这个参数，还是把它写死了？",
+    "{argument} = {one} 和 {argument} = {other} 时，你的{result}完全相同。"
+    "是没用到这个参数，还是把它写死了？",
 )
 WRONG_DEFAULT = Pitfall(
     "wrong-default",

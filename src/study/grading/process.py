@@ -11,6 +11,8 @@ from queue import SimpleQueue
 OUTPUT_LIMIT = 64 << 20
 _KEPT_AT_EACH_END = 4000
 
+# Imports make no garbage, so collecting it while they run only delays the verdict.
+_LAUNCH = "import gc; gc.disable(); from study.grading.worker import main; main()"
 _ENVIRONMENT = {
     # Under a memory cap OpenBLAS hangs if it may start threads.
     "OPENBLAS_NUM_THREADS": "1",
@@ -29,7 +31,7 @@ _ENVIRONMENT = {
 class WorkerProcess:
     def __init__(self, preload: bool) -> None:
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "study.grading.worker", *["--preload"] * preload],
+            [sys.executable, "-P", "-c", _LAUNCH, *["--preload"] * preload],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

@@ -1,5 +1,6 @@
 """All the checks of one exercise."""
 
+import warnings
 import zlib
 from pathlib import Path
 from typing import get_args
@@ -67,7 +68,9 @@ def generator(check: Check, seed: int) -> np.random.Generator:
 def run_check(check: Check, solution: Solution, seed: int) -> Trial:
     trial = Trial(solution, generator(check, seed))
     try:
-        check.body(trial)
+        # A check's own arithmetic on an inf or a nan is not worth a warning.
+        with warnings.catch_warnings(action="ignore"):
+            check.body(trial)
     except Abandoned:
         pass
     except AssertionError as error:

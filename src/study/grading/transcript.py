@@ -101,11 +101,13 @@ def _listen(worker: WorkerProcess, heard: Transcript, until: float) -> bool:
             # In short waits, since on Windows Ctrl-C does not interrupt one.
             line = worker.lines.get(timeout=min(left, 0.2))
         except Empty:
-            line = None if worker.exit_status() is None else b""
-        if line == b"":
+            # A stray child can hold the pipe open after the worker has died.
+            if worker.exit_status() is not None:
+                break
+            continue
+        if not line:
             break
-        if line:
-            _note(heard, line)
+        _note(heard, line)
     return True
 
 

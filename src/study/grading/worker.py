@@ -75,6 +75,7 @@ def main() -> None:
         import study.grading.diagnosis  # noqa: F401
     # What is loaded by now stays, and need not be searched for garbage while grading.
     gc.freeze()
+    gc.enable()
     try:
         request: protocol.Request = pickle.load(channel.requests)
     except EOFError:
@@ -141,7 +142,3 @@ def _catch_accidents(path: Path, channel: Channel) -> None:
     builtins.input = refuse_input
     os._exit = refuse_exit
     sys.addaudithook(note_spawning)
-
-
-if __name__ == "__main__":
-    main()

@@ -79,11 +79,10 @@ def overconfident_model(trial: Trial) -> None:
 def ranks_alike(trial: Trial) -> None:
     score, y, is_dev = overconfident()
     before, after = losses.sigmoid(score), trial.call(platt, score, y, is_dev)
-    with np.errstate(all="ignore"):
-        (auc, loss), (new_auc, new_loss) = (
-            (roc_auc(y[~is_dev], p[~is_dev]), -np.log(np.where(y, p, 1 - p))[~is_dev].mean())
-            for p in (before, after)
-        )
+    (auc, loss), (new_auc, new_loss) = (
+        (roc_auc(y[~is_dev], p[~is_dev]), -np.log(np.where(y, p, 1 - p))[~is_dev].mean())
+        for p in (before, after)
+    )
     log_loss = tr("log loss", "对数损失")
     trial.table = [
         (tr("test rows", "测试集"), "AUC", log_loss),

@@ -30,6 +30,13 @@ COST_MISPLACED = Pitfall(
     "你的{result}只在一种结果下付成本，或者付了两次。成本要付几次？什么情况下付？",
     "expected-return",
 )
+COMPLEMENT = Pitfall(
+    "outcomes-swapped",
+    "You found the chance of losing at which the trade breaks even. Which outcome has "
+    "probability p?",
+    "你求出的是盈亏平衡时亏损的概率。概率为 p 的是哪种结果？",
+    "break-even",
+)
 CAPPED = Pitfall(
     "clipped",
     "Your {result} is cut off at {limit}. What would a value beyond it have told you about "
@@ -124,6 +131,11 @@ def never_above_one(probe: Probe) -> object:
 def flawed_threshold(gain: float, loss: float, cost: float, **on: bool) -> float:
     won, lost = outcomes(gain, loss, cost, **on)
     return lost / (lost - won)
+
+
+@threshold.wrong(COMPLEMENT)
+def chance_of_losing(gain: float, loss: float, cost: float) -> float:
+    return 1 - reference.break_even(gain, loss, cost)
 
 
 @threshold.wrong("clipped")

@@ -13,7 +13,8 @@ HISTORY_SHIFTED = Pitfall(
     "history-shifted",
     "Your history holds the loss after each step, so it does not open with ln 2, the loss at "
     "zeros. At what moment in the loop do you measure?",
-    "你的 history 记的是每步更新之后的损失，所以第一项不是全零处的损失 ln 2。你是在循环的哪个时刻计算损失的？",
+    "你的 history 记的是每步更新之后的损失，所以第一项不是全零处的损失 ln 2。"
+    "你是在循环的哪个时刻计算损失的？",
     "loss-history",
 )
 HISTORY_LENGTH = Pitfall(

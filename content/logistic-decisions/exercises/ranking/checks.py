@@ -123,7 +123,8 @@ def measure(name: str, result: Phrase, card: str) -> Function:
     @function.symptom(WORTH_OF_TIES)
     def miscounts_ties(probe: Probe) -> object:
         rng = np.random.default_rng(0)
-        only_then = all(probe.is_right(*distinct(rng, rows)) for rows in (5, 20, 300))
+        untied = [distinct(rng, rows) for rows in (5, 20, 300)]
+        only_then = all(probe.is_right(y, s) and probe.is_right(1 - y, s) for y, s in untied)
         return only_then and not all(probe.is_right(*r) for r in tied(rng)) and {"result": result}
 
     @function.wrong(REVERSED)

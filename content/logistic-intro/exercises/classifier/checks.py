@@ -17,7 +17,8 @@ FROZEN_BIAS = Pitfall(
     "missing-bias",
     "Your bias is never learned, or is left out of the predictions. It is the weight of a "
     "feature that is always 1: where does it enter, and what is its gradient?",
-    "你的偏置没有被学习，或者预测时没用上。它相当于一个恒为 1 的特征的权重：它该出现在哪里？梯度是什么？",
+    "你的偏置没有被学习，或者预测时没用上。"
+    "它相当于一个恒为 1 的特征的权重：它该出现在哪里？梯度是什么？",
     "bias-gradient",
 )
 EXTRA_WEIGHT = Pitfall(

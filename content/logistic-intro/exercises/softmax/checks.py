@@ -32,7 +32,8 @@ GLOBAL_SHIFT = Pitfall(
     "overflow",
     "Each row is right by itself, but not beside a row of far larger logits: there, all its "
     "exponentials round to 0. Whose maximum do you subtract?",
-    "每一行单独算都对，可旁边有一行 logit 大得多时，它的指数就全被舍入成了 0。你减去的是谁的最大值？",
+    "每一行单独算都对，可旁边有一行 logit 大得多时，它的指数就全被舍入成了 0。"
+    "你减去的是谁的最大值？",
     "softmax-shift",
 )
 TWICE = Pitfall(
