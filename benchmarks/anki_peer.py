@@ -1,10 +1,12 @@
 """Anki's own library doing the same jobs. It runs in an environment of its own.
 
-Usage: anki_peer.py build COLLECTION CARDS_JSON BACKUP_JSON | due COLLECTION
+Usage: anki_peer.py build COLLECTION CARDS_JSON BACKUP_JSON | due|memory COLLECTION
                   | export COLLECTION APKG | import COLLECTION APKG
 """
 
 import json
+import os
+import subprocess
 import sys
 from datetime import datetime
 from pathlib import Path
@@ -51,12 +53,18 @@ def build(collection: Collection, cards_file: str, backup_file: str) -> None:
     )
 
 
+def _resident_mebibytes() -> float:
+    resident = subprocess.check_output(["ps", "-o", "rss=", "-p", str(os.getpid())])
+    return int(resident) / 1024
+
+
 def main(job: str, path: str, *files: str) -> None:
     collection = Collection(path)
     if job == "build":
         build(collection, *files)
-    elif job == "due":
-        print(collection.sched.getCard().question())
+    elif job in ("due", "memory"):
+        question = collection.sched.getCard().question()
+        print(question if job == "due" else _resident_mebibytes())
     elif job == "export":
         options = ExportAnkiPackageOptions(with_scheduling=True, with_media=False, legacy=False)
         collection.export_anki_package(out_path=files[0], options=options, limit=None)

@@ -1,4 +1,6 @@
+import io
 import json
+from contextlib import redirect_stderr, redirect_stdout
 from datetime import datetime
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -37,12 +39,12 @@ class Run(NamedTuple):
 class CommandLine:
     """Runs `study` in this process. A status other than the expected one fails the test."""
 
-    def __init__(self, capsys, monkeypatch, folder):
-        self._capsys, self._monkeypatch, self._folder = capsys, monkeypatch, folder
+    def __init__(self, monkeypatch, folder):
+        self._monkeypatch, self._folder = monkeypatch, folder
 
     def __call__(self, *arguments, status=0):
-        self._capsys.readouterr()
-        result = Run(run(list(map(str, arguments))), *self._capsys.readouterr())
+        with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
+            result = Run(run(list(map(str, arguments))), out.getvalue(), err.getvalue())
         assert result.status == status, result
         return result
 
@@ -57,9 +59,9 @@ class CommandLine:
 
 
 @pytest.fixture
-def study(capsys, monkeypatch, tmp_path):
+def study(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    return CommandLine(capsys, monkeypatch, tmp_path)
+    return CommandLine(monkeypatch, tmp_path)
 
 
 @pytest.fixture

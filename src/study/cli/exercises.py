@@ -1,6 +1,9 @@
 """`study start`, `submit`, `watch` and `debug`."""
 
+import sys
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -20,6 +23,10 @@ from study.grading.report import Report
 from study.grading.solution import read_solution
 from study.language import tr
 from study.progress.events import Letter
+from study.render.palette import Palette
+
+if TYPE_CHECKING:
+    from rich.text import Text
 
 _exercise = click.argument("id", metavar="EXERCISE", shell_complete=complete_exercise)
 _file = click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
@@ -69,9 +76,22 @@ def start_command(id: str, fresh: bool) -> None:
 @_file
 @_seed
 @click.option("--rate", "letter", type=LetterChoice(), help=tr("Rate it too.", "同时记录评级。"))
+@click.option(
+    "--details",
+    is_flag=True,
+    help=tr(
+        "Show what every check tried, expected and got, as a pipe always does.",
+        "显示每项检查的输入、预期和结果；输出到管道时总是显示。",
+    ),
+)
 @json_option
 def submit_command(
-    id: str, file: Path | None, seed: int | None, letter: Letter | None, as_json: bool
+    id: str,
+    file: Path | None,
+    seed: int | None,
+    letter: Letter | None,
+    details: bool,
+    as_json: bool,
 ) -> None:
     with Grader(preload=False) as grader:
         grader.warm()  # Its imports overlap with the opening of the desk.
@@ -83,7 +103,7 @@ def submit_command(
             if as_json:
                 print_json(_as_json(report))
             else:
-                _print_report(desk, report)
+                show(partial(_report_lines, desk, report, details or not sys.stdout.isatty()))
                 if rated:
                     say(f"\n{rated_message(desk, rated)}")
                 if report.passed:
@@ -114,7 +134,7 @@ def watch_command(id: str, file: Path | None) -> None:
                 click.clear()
                 try:
                     report = _grade(desk, grader, exercise, path, read_solution(path), None)
-                    _print_report(desk, report)
+                    show(partial(_report_lines, desk, report, False), spare_rows=3)
                     passed = report.passed
                 except StudyError as error:
                     say(str(error))
@@ -183,11 +203,13 @@ def _grade(
     return report
 
 
-def _print_report(desk: Desk, report: Report) -> None:
+def _report_lines(
+    desk: Desk, report: Report, details: bool, width: int, palette: Palette
+) -> "list[Text]":
     from study.views.report import lessons_for, report_lines
 
     lessons = lessons_for(desk, report)
-    show(lambda width, palette: report_lines(report, lessons, width, palette, in_app=False))
+    return report_lines(report, lessons, width, palette, in_app=False, details=details)
 
 
 def _as_json(report: Report) -> dict[str, object]:

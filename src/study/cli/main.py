@@ -150,6 +150,8 @@ def run(arguments: list[str]) -> int:
         message = f"{in_current_language(error.format_message())} {advice}"
     except (StudyError, click.ClickException) as error:
         message = str(error)
+    except UnicodeEncodeError:
+        message = tr("An argument is not valid text.", "参数中含有乱码。")
     except OSError as error:
         message = f"{error.filename or 'study'}: {error.strerror or error}"
     click.echo(printable(message), err=True)

@@ -57,8 +57,13 @@ def print_json(value: object) -> None:
     click.echo(msgspec.json.encode(value).decode())
 
 
-def show(drawing: Callable[[int, Palette], "list[Text]"], *, paged: bool = False) -> None:
+def show(
+    drawing: Callable[[int, Palette], "list[Text]"], *, paged: bool = False, spare_rows: int = 0
+) -> None:
+    """With `spare_rows`, only as much is shown as leaves that many rows of the window free."""
     lines = drawing(min(columns(), _WIDEST), TERMINAL)
+    if spare_rows and sys.stdout.isatty():
+        del lines[max(shutil.get_terminal_size().lines - spare_rows, 5) :]
     text = _coloured(lines) if in_colour() else "\n".join(line.plain.rstrip() for line in lines)
     if paged and at_terminal() and len(lines) >= shutil.get_terminal_size().lines:
         click.echo_via_pager(text, color=in_colour())

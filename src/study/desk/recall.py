@@ -1,5 +1,7 @@
 """One asking of a card: the hints opened, the number typed, and whether the answer is on show."""
 
+import unicodedata
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -33,10 +35,17 @@ class Recall(Struct, frozen=True):
         solved = self.judgement.outcome == "right" if self.judgement else None
         return Effort(hints=self.hints, looked_up=self.reread, solved=solved)
 
-    def takes(self, character: str) -> bool:
-        """`character` is in its plain, half-width form."""
+    def after_key(self, key: str, character: str | None) -> "Recall | None":
+        """None unless the key is part of typing a number."""
         if not self.takes_number:
-            return False
+            return None
+        if character and self._takes(unicodedata.normalize("NFKC", character)):
+            return self.with_typed(self.typed + character)
+        if self.typed and key in ("backspace", "escape", "ctrl+u"):
+            return self.with_typed(self.typed[:-1] if key == "backspace" else "")
+        return None
+
+    def _takes(self, character: str) -> bool:
         if not self.typed:
             return character in _OPENINGS
         return character not in "hq?" or (self.typed + character).endswith("sq")

@@ -1,5 +1,6 @@
 """One run through a list of items, with undo."""
 
+import time
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -39,6 +40,9 @@ class Sitting:
         self._ahead = desk.queue().items if chosen is None else list(dict.fromkeys(chosen))
         self._pace = Pace(desk, self._ahead)
         self._given: list[Rating] = []
+        # The rating just given, until it is undone.
+        self.last: tuple[Turn, ratings.Rated] | None = None
+        self._asked_at = time.monotonic()
 
     @property
     def left(self) -> int:
@@ -80,25 +84,30 @@ class Sitting:
             practice=practice,
         )
 
-    def rate(self, turn: Turn, letter: Letter, seconds: float) -> ratings.Rated:
+    def rate(self, turn: Turn, letter: Letter) -> None:
+        seconds = time.monotonic() - self._asked_at
         rated = ratings.rate(self._desk, turn.item, letter, seconds=seconds, practice=turn.practice)
         self._given.append(rated.rating)
+        self.last = turn, rated
         self.skip(turn)
         if letter == "C":
             self._ahead.insert(_RELEARNING_GAP, turn.item.id)
-        return rated
 
     def skip(self, turn: Turn) -> None:
-        self._ahead.remove(turn.item.id)
+        self._ahead = [item for item in self._ahead if item != turn.item.id]
+        self._asked_at = time.monotonic()
+
+    def suspend(self, turn: Turn) -> None:
+        ratings.suspend(self._desk, [turn.item.id], suspended=True)
+        self.skip(turn)
 
     def add(self, items: Sequence[str]) -> None:
         """Cards that a diagnosis called for come straight after the present item."""
         self._ahead[1:1] = [item for item in items if item not in self._ahead]
 
-    def undo(self) -> Rating | None:
-        if not self._given:
-            return None
+    def undo(self) -> None:
+        """Takes back this sitting's latest rating, and asks its item next."""
         ratings.undo(self._desk, self._given[-1])
-        rating = self._given.pop()
-        self._ahead = [rating.item, *(item for item in self._ahead if item != rating.item)]
-        return rating
+        undone = self._given.pop().item
+        self._ahead = [undone, *(item for item in self._ahead if item != undone)]
+        self.last, self._asked_at = None, time.monotonic()

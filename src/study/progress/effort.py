@@ -30,13 +30,13 @@ def since_last_rating(events: Sequence[Event]) -> list[Event]:
 
 
 def effort_on(exercise: Exercise, events: Sequence[Event]) -> Effort:
-    """Help taken after the first pass is study, not a hint."""
+    """Help taken after the first pass is study, not a hint, and a typo is not a failure."""
     effort = Effort(solved=False if exercise.folder else None)
     for event in since_last_rating(events):
         match event:
             case Attempt(passed=True):
                 return effort._replace(solved=True)
-            case Attempt():
+            case Attempt(problem=""):
                 effort = effort._replace(failures=effort.failures + 1)
             case Peek(what="hint"):
                 effort = effort._replace(hints=effort.hints + 1)

@@ -1,7 +1,5 @@
 """The sitting: card after card, with each exercise opening over it."""
 
-import time
-import unicodedata
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -26,7 +24,7 @@ from study.tui import card, letters
 from study.tui.keys import Key
 from study.tui.page import Page
 from study.tui.prose import Drawing, Lines, nothing
-from study.tui.sitting_keys import HINT, LEAVE, READ, SKIP, SUSPEND, UNDO
+from study.tui.sitting_keys import HINT, LEAVE, READ, SKIP, SUSPEND, SUSPENDED, UNDO
 from study.views.layout import parted, progress_bar
 from study.views.words import about_minutes, outlook
 
@@ -82,8 +80,7 @@ class Review(Page):
         self._sitting = Sitting(self._desk, chosen)
         self._turn: Turn | None = None
         self._recall: Recall | None = None
-        self._asked_at = 0.0
-        self._last: tuple[Turn, ratings.Rated] | None = None
+        self._in_exercise = False
         # Today explains the letters on a first run, unless it was passed by.
         self._explain = len(self.app.screen_stack) < 2 and not self._desk.has_ratings()
         self._strip = Lines(self._draw_strip, id="strip")
@@ -101,6 +98,8 @@ class Review(Page):
         self._next()
 
     def reload(self) -> None:
+        if self._in_exercise:
+            return
         turn = self._sitting.turn()
         if turn and self._turn and turn.item == self._turn.item:
             self._turn = turn
@@ -125,15 +124,15 @@ class Review(Page):
         }
         return bool(available.get(action, True))
 
-    def on_key(self, event: events.Key) -> None:
-        recall = self._recall
-        if not (recall and recall.takes_number):
-            return
+    async def on_key(self, event: events.Key) -> None:
+        """Runs the bindings too, so that a burst of keys is taken strictly in order."""
         character = event.character if event.is_printable else None
-        if character and recall.takes(unicodedata.normalize("NFKC", character)):
-            self._show(recall.with_typed(recall.typed + character))
-        elif recall.typed and event.key in ("backspace", "escape", "ctrl+u"):
-            self._show(recall.with_typed(recall.typed[:-1] if event.key == "backspace" else ""))
+        typed = self._recall and self._recall.after_key(event.key, character)
+        binding = self.active_bindings.get(event.key)
+        if typed:
+            self._show(typed)
+        elif binding and binding.node is self:
+            await self.run_action(binding.binding.action)
         else:
             return
         event.stop()
@@ -156,15 +155,13 @@ class Review(Page):
             self._show(replace(self._recall, hints=self._recall.hints + 1))
 
     def action_rate(self, letter: Letter) -> None:
-        if turn := self._turn:
-            seconds = time.monotonic() - self._asked_at
-            self._last = turn, self._sitting.rate(turn, letter, seconds)
+        if self._turn:
+            self._sitting.rate(self._turn, letter)
             self._explain = False
             self._next()
 
     def action_undo(self) -> None:
         self._sitting.undo()
-        self._last = None
         self._next()
 
     def action_skip(self) -> None:
@@ -174,9 +171,9 @@ class Review(Page):
 
     def action_suspend(self) -> None:
         if self._turn:
-            ratings.suspend(self._desk, [self._turn.item.id], suspended=True)
-            self.study.tell(tr("Suspended. Resume it in the browser.", "已暂停，可在浏览页恢复。"))
-            self.action_skip()
+            self._sitting.suspend(self._turn)
+            self.study.tell(str(SUSPENDED))
+            self._next()
 
     def action_read(self) -> None:
         from study.tui.links import read_about
@@ -195,7 +192,7 @@ class Review(Page):
 
     def _next(self) -> None:
         self._turn = turn = self._sitting.turn()
-        self._recall, self._asked_at = None, time.monotonic()
+        self._recall = None
         self._strip.draw()
         self._sheet.scroll_home(animate=False, immediate=True)
         left = tr(f"{self._sitting.left:,} left", f"还剩 {self._sitting.left:,} 项")
@@ -219,11 +216,14 @@ class Review(Page):
 
         screen = ExerciseScreen(self._sitting, turn)
 
-        async def closed(_: None) -> None:
-            self._turn = turn
-            await self.run_action(screen.outcome)
+        def closed(_: None) -> None:
+            self._in_exercise = False
+            if screen.ends_sitting:
+                self.action_back()
+            else:
+                self._next()
 
-        self._turn = None
+        self._in_exercise = True
         self.app.push_screen(screen, closed)
 
     def _show(self, recall: Recall) -> None:
@@ -254,7 +254,8 @@ class Review(Page):
         )
 
     def _draw_strip(self, width: int, palette: Palette) -> list[Text]:
-        receipt = card.receipt(*self._last, self._desk.today(), palette) if self._last else Text()
+        last = self._sitting.last
+        receipt = card.receipt(*last, self._desk.today(), palette) if last else Text()
         done = self._sitting.letters.total()
         share = done / (done + self._sitting.left or 1)
         return [Text.assemble(progress_bar(share, width - receipt.cell_len, palette), receipt)]

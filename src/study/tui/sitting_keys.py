@@ -27,3 +27,4 @@ SUSPEND = Key(
     Phrase("Keep it out of the queue until you resume it", "暂停，恢复之前不再进入队列"),
     in_footer=False,
 )
+SUSPENDED = Phrase("Suspended. Resume it in the browser.", "已暂停，可在浏览页恢复。")

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from study.desk.desk import Desk
 from study.grading.report import CheckResult, Mistake, Problem, Report
-from study.language import tr
+from study.language import counted, tr
 from study.plot import Plot
 from study.render.palette import Palette
 from study.render.title import plain_line
@@ -39,30 +39,43 @@ def lessons_for(desk: Desk, report: Report) -> dict[str, Lesson]:
 
 
 def report_lines(
-    report: Report, lessons: Mapping[str, Lesson], width: int, palette: Palette, *, in_app: bool
+    report: Report,
+    lessons: Mapping[str, Lesson],
+    width: int,
+    palette: Palette,
+    *,
+    in_app: bool,
+    details: bool,
 ) -> list[Text]:
+    """With `details`, every check shows what it tried, expected and got."""
     figures = [tr(f"Figure saved as {path}", f"图已保存到 {path}") for path in report.figures]
+    how = tr("Press d", "按 d ") if in_app else tr("Add --details", "加上 --details ")
+    more = tr(
+        f"{how} for what each check tried, expected and got.",
+        f"{how}可查看每项检查的输入、预期和结果。",
+    )
+    checks = _every_check if details else _telling_checks
     return parted(
         _verdict(report, width, palette),
         _problem(report.problem, width, palette) if report.problem else [],
         *(_mistake(m, lessons.get(m.id), width, palette, in_app) for m in report.mistakes),
-        _checks(report.checks, width, palette),
-        _plots(report.plots, width, palette),
+        _plots(report.plots, width, palette) if report.passed else [],
+        checks(report.checks, width, palette),
+        [] if report.passed else _plots(report.plots, width, palette),
         [
             line
             for remark in (*report.remarks, *figures)
             for line in marked("• ", palette.warning, remark, width)
         ],
         _output(report.output, width, palette),
+        paragraph(more, width, palette.muted) if report.checks and not details else [],
     )
 
 
 def _verdict(report: Report, width: int, palette: Palette) -> list[Text]:
     passed, total = sum(check.passed for check in report.checks), len(report.checks)
     verdict = tr("✓ Passed", "✓ 通过") if report.passed else tr("✗ Not yet", "✗ 未通过")
-    count = (
-        tr(f"{passed} of {total} checks · ", f"通过 {passed}/{total} 项检查 · ") if total else ""
-    )
+    count = tr(f"{passed} of {total} checks · ", f"{passed}/{total} 项检查 · ") if total else ""
     line = Text.assemble(
         (verdict, f"bold {palette.good if report.passed else palette.bad}"),
         (f"  {count}{tr('seed', '种子')} {report.seed}", palette.muted),
@@ -98,18 +111,30 @@ def _mistake(
     return [Text.assemble(("▎ ", palette.warning), line) for line in lines]
 
 
-def _checks(checks: Sequence[CheckResult], width: int, palette: Palette) -> list[Text]:
-    """A list of them all, then the evidence: for the first failure, or for each after a pass."""
+def _every_check(checks: Sequence[CheckResult], width: int, palette: Palette) -> list[Text]:
+    return [
+        line
+        for check in checks
+        for line in _check(check, _evidence(check, width - 2, palette), width, palette)
+    ]
+
+
+def _telling_checks(checks: Sequence[CheckResult], width: int, palette: Palette) -> list[Text]:
+    """The first failure in full, since later ones are usually it again, and any table."""
     failed = [check for check in checks if not check.passed]
-    # A later failure is usually the first one again, unless it has a table of its own to show.
-    explained = [*failed[:1], *(check for check in failed[1:] if check.table)] or checks
-    lines = []
-    for check in checks:
-        mark, colour = ("✓ ", palette.good) if check.passed else ("✗ ", palette.bad)
-        lines += marked(mark, colour, check.title, width)
-        if check in explained:
-            lines += hanging(Text("  "), _evidence(check, width - 2, palette))
+    tabled = [check for check in (failed[1:] if failed else checks) if check.table]
+    lines = _every_check(failed[:1], width, palette)
+    for check in tabled if failed else checks:
+        lines += _check(check, _table(check.table, width - 2, palette), width, palette)
+    if rest := len(failed) - len(failed[:1]) - len(tabled) * bool(failed):
+        others = counted(rest, "more check", "项检查")
+        lines += marked("✗ ", palette.bad, tr(f"{others} failed", f"另有 {others}未通过"), width)
     return lines
+
+
+def _check(check: CheckResult, under: list[Text], width: int, palette: Palette) -> list[Text]:
+    mark, colour = ("✓ ", palette.good) if check.passed else ("✗ ", palette.bad)
+    return marked(mark, colour, check.title, width) + hanging(Text("  "), under)
 
 
 def _evidence(check: CheckResult, width: int, palette: Palette) -> list[Text]:

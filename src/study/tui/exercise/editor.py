@@ -9,7 +9,7 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.widgets import TextArea
-from textual.widgets.text_area import TextAreaTheme
+from textual.widgets.text_area import Selection, TextAreaTheme
 
 from study.desk.workbench import Workbench
 from study.errors import StudyError
@@ -19,6 +19,7 @@ from study.render.palette import DARK, LIGHT, Palette
 from study.text import printable
 
 _SAVE_AFTER_SECONDS = 0.2
+_GAP = "raise NotImplementedError"
 _INDENT = "    "
 
 
@@ -49,7 +50,6 @@ class Editor(TextArea):
     def __init__(self, bench: Workbench, *, is_code: bool) -> None:
         super().__init__(
             language="python" if is_code else None,
-            soft_wrap=not is_code,
             show_line_numbers=is_code,
             placeholder="" if is_code else tr("Write your answer here.", "在这里写下你的答案。"),
         )
@@ -61,6 +61,10 @@ class Editor(TextArea):
     def on_mount(self) -> None:
         self.watch(self.app, "theme", self._follow_theme)
         self.load()
+        # The cursor starts on the first thing that is left to write.
+        lines = enumerate(self.document.lines)
+        if gaps := [(row, line.index(_GAP)) for row, line in lines if _GAP in line]:
+            self.selection = Selection(gaps[0], (gaps[0][0], gaps[0][1] + len(_GAP)))
         self.set_interval(0.5, self.look_outside)
 
     def on_unmount(self) -> None:

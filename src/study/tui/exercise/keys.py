@@ -13,7 +13,13 @@ KEYS = (
         Phrase("Stop grading", "停止批改"),
         priority=True,
     ),
-    Key("enter e", "write", Phrase("write", "动手写"), Phrase("Go to the editor", "进入编辑器")),
+    Key(
+        "enter e",
+        "write",
+        Phrase("write", "动手写"),
+        Phrase("Go to the editor", "进入编辑器"),
+        priority=True,
+    ),
     Key(
         "ctrl+s g",
         "grade",
@@ -32,6 +38,13 @@ KEYS = (
     ),
     HINT,
     Key("t", "other_pane", Phrase("task/report", "任务/报告")),
+    Key(
+        "d",
+        "details",
+        Phrase("details", "详情"),
+        Phrase("What each check tried, expected and got", "每项检查的输入、预期和结果"),
+        in_footer=False,
+    ),
     Key(
         "space",
         "finish",

@@ -1,5 +1,6 @@
 """An exercise: its task and report beside, or in turn with, the editor."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -27,14 +28,13 @@ from study.tui.exercise.keys import KEYS
 from study.tui.links import once_trusted, read_about
 from study.tui.page import Page
 from study.tui.prose import Drawing, Lines, nothing, plain
+from study.tui.sitting_keys import SUSPENDED
 from study.views.report import lessons_for, report_lines
 
 _SIDE_BY_SIDE_FROM_COLUMNS = 130
 
 
 class ExerciseScreen(Page):
-    """When it closes, `outcome` is the action that the sitting's screen is to take."""
-
     KEYS = KEYS
     FOOTER_ROWS = 2
     AUTO_FOCUS = "VerticalScroll"
@@ -50,7 +50,7 @@ class ExerciseScreen(Page):
     def __init__(self, sitting: Sitting, turn: Turn) -> None:
         assert isinstance(turn.item, Exercise)
         super().__init__(plain_line(turn.item.title))
-        self.outcome = "back"
+        self.ends_sitting = False
         self._sitting, self._turn, self._exercise = sitting, turn, turn.item
         self._desk = self.study.desk
         self._bench = Workbench(self._desk, self._exercise)
@@ -60,6 +60,7 @@ class ExerciseScreen(Page):
         self._pane: panes.Pane = "task"
         self._report: Report | None = None
         self._report_drawing: Drawing = nothing
+        self._details = False
         self._grading = self._grade_again = self._asking_letter = self._explained = False
         self._tabs, self._text = Lines(self._draw_tabs, id="tabs"), Lines(self._draw_pane)
         self._choices = Lines(id="choices")
@@ -96,6 +97,7 @@ class ExerciseScreen(Page):
             "rate": self._asking_letter,
             "finish": not self._asking_letter and not self._grading,
             "other_pane": self._report is not None,
+            "details": self._report is not None,
             "reference": graded,
             "attempts": graded,
             "undo": self._sitting.letters,
@@ -115,6 +117,10 @@ class ExerciseScreen(Page):
 
     def action_other_pane(self) -> None:
         self.action_show("task" if self._pane == "report" else "report")
+
+    def action_details(self) -> None:
+        self._details = not self._details
+        self.action_show("report")
 
     def action_write(self) -> None:
         self.add_class("editing")
@@ -223,7 +229,9 @@ class ExerciseScreen(Page):
     def _take(self, code: bytes, report: Report) -> None:
         self._report = report
         lessons = lessons_for(self._desk, report)
-        self._report_drawing = partial(report_lines, report, lessons, in_app=True)
+        self._report_drawing = lambda width, palette: report_lines(
+            report, lessons, width, palette, in_app=True, details=self._details
+        )
         self._sitting.add(attempts.record_attempt(self._desk, self._exercise, code, report))
         # The keys are left with the editor if the learner has typed on since.
         if (report.passed and self._editor.text.encode() == code) or not self.has_class("editing"):
@@ -260,28 +268,31 @@ class ExerciseScreen(Page):
         self.refresh_keys()
 
     def action_rate(self, letter: Letter) -> None:
-        self.action_close(f"rate('{letter}')")
+        self._leave(partial(self._sitting.rate, self._turn, letter))
 
     def action_undo(self) -> None:
-        self.action_close("undo")
+        self._leave(self._sitting.undo)
 
     def action_skip(self) -> None:
-        self.action_close("skip")
+        self._leave(partial(self._sitting.skip, self._turn))
 
     def action_suspend(self) -> None:
-        self.action_close("suspend")
+        self._leave(partial(self._sitting.suspend, self._turn))
+        self.study.tell(str(SUSPENDED))
 
     def action_back(self) -> None:
-        self.action_close("back")
+        self._leave(None)
 
-    def action_close(self, outcome: str) -> None:
-        """Stays open if the text cannot be saved."""
+    def _leave(self, step: Callable[[], None] | None) -> None:
+        """Stays open if the text, or the step, cannot be saved."""
         self._editor.save()
         if self._exercise.folder is None:
             attempts.keep_explanation(self._desk, self._exercise, self._editor.text)
         if self._grading:
             self.action_cancel()
-        self.outcome = outcome
+        if step:
+            step()
+        self.ends_sitting = step is None
         self.dismiss()
 
     def _draw_tabs(self, width: int, palette: Palette) -> list[Text]:

@@ -1,0 +1,46 @@
+PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
+VENV ?= .venv
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+ANKI_BIN := $(BIN:$(VENV)/%=.venv-anki/%)
+
+.PHONY: run test lint check bench screenshot
+
+run: $(VENV)/installed
+	@$(BIN)/study $(ARGS)
+
+test: $(VENV)/installed-dev
+	$(BIN)/pytest -n auto $(ARGS)
+
+lint: $(VENV)/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+check: $(VENV)/installed
+	STUDY_HOME=$(VENV)/check-home $(BIN)/study check
+
+bench: $(VENV)/installed-dev .venv-anki/installed
+	$(BIN)/python benchmarks/run.py $(ANKI_BIN)/python $(ARGS)
+	$(BIN)/python benchmarks/grading.py
+
+screenshot: $(VENV)/installed
+	$(BIN)/python docs/screenshot.py
+
+$(BIN):
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: pyproject.toml | $(BIN)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	@echo > $@
+
+$(VENV)/installed-dev: pyproject.toml | $(BIN)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	@echo > $@
+	@echo > $(VENV)/installed
+
+# The peer gets an environment of its own, and stays out of the project's dependencies.
+.venv-anki/installed:
+	$(PYTHON) -m venv .venv-anki
+	$(ANKI_BIN)/python -m pip install --quiet --disable-pip-version-check anki
+	@echo > $@

@@ -1,0 +1,179 @@
+"""Times the commands and screens at three sizes, beside Anki's library and an empty Textual app.
+
+Usage: run.py ANKI_PYTHON [CARDS...]. Each figure is a median, of whole processes or of the time
+from a key to its effect in a pseudo-terminal. It needs a POSIX system.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import median
+
+from learner import write_history, write_notes
+from terminal import Terminal
+
+STUDY = str(Path(sys.executable).with_name("study"))
+PEER = str(Path(__file__).with_name("anki_peer.py"))
+EMPTY_APP = """
+from textual.app import App
+from textual.widgets import Static
+class Empty(App):
+    def compose(self):
+        yield Static("ready")
+Empty().run()
+"""
+RATINGS_PER_CARD = 10
+QUICK_RUNS, SLOW_RUNS = 7, 3
+RATIOS = (
+    ("study due", "Anki: first due card"),
+    ("study, to the first screen", "Empty Textual app"),
+    ("study review, to the first card", "Empty Textual app"),
+    ("study export", "Anki: export"),
+    ("study import", "Anki: import"),
+    ("Memory in a review, MiB", "Anki: memory, MiB"),
+)
+
+
+class Bench:
+    def __init__(self, folder: Path, anki_python: str) -> None:
+        self.folder, self.anki = folder, [anki_python, PEER]
+        self.figures: dict[str, list[float]] = defaultdict(list)
+        self.environment = os.environ | {"STUDY_HOME": str(folder / "home"), "STUDY_LANG": "en"}
+
+    def run(self, command: Sequence[object], name: str = "") -> bytes:
+        start = time.perf_counter()
+        done = subprocess.run(
+            list(map(str, command)),
+            env=self.environment,
+            cwd=self.folder,
+            capture_output=True,
+            check=True,
+        )
+        if name:
+            self.note(name, time.perf_counter() - start)
+        return done.stdout
+
+    def study(self, line: str, name: str | None = None) -> bytes:
+        return self.run([STUDY, *line.split()], f"study {line}" if name is None else name)
+
+    def note(self, name: str, seconds: float) -> None:
+        self.figures[name].append(seconds * 1000)
+
+    def remove(self, pattern: str) -> None:
+        for path in self.folder.glob(pattern):
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+    def fill(self, cards: int) -> None:
+        """Both programs get the same cards and history, and export and import them by turns."""
+        seed = int.from_bytes(os.urandom(4))
+        if cards:
+            write_notes(self.folder / "notes", cards, seed)
+            self.study("add notes", "study add")
+        items = [i["id"] for i in json.loads(self.study("list --json", "")) if i["kind"] == "card"]
+        write_history(self.folder / "history.json", items, RATINGS_PER_CARD, seed)
+        shutil.copytree(self.folder / "home", self.folder / "unstudied")
+        for run in range(SLOW_RUNS):
+            self.remove("home")
+            shutil.copytree(self.folder / "unstudied", self.folder / "home")
+            self.study("import history.json", "study import")
+            if not run:
+                (self.folder / "cards.json").write_bytes(self.study("list --json", ""))
+                self.run([*self.anki, "build", "peer.anki2", "cards.json", "history.json"])
+            self.remove("out.*")
+            self.study("export out.json", "study export")
+            self.run([*self.anki, "export", "peer.anki2", "out.apkg"], "Anki: export")
+            self.run([*self.anki, "import", "out.anki2", "out.apkg"], "Anki: import")
+
+    def commands(self) -> None:
+        reference = json.loads(self.study("show loss-grad --json", ""))["answer"]
+        (self.folder / "right.py").write_text(reference, "utf-8")
+        for _ in range(QUICK_RUNS):
+            self.study("due")
+            self.run([*self.anki, "due", "peer.anki2"], "Anki: first due card")
+            for line in (
+                "--help",
+                "list",
+                "show hand-gradient",
+                "read logistic-decisions",
+                "history hand-gradient",
+                "stats",
+                "rate hand-gradient A",
+                "undo",
+                "suspend ridge",
+                "resume ridge",
+                "start loss-grad",
+                "submit loss-grad right.py",
+                "attempts loss-grad",
+                "explain logistic-transfer text",
+                "match",
+                "settings",
+            ):
+                self.study(line, f"study {line.split()[0]}")
+            self.run([sys.executable, "-c", "import numpy"], "import numpy")
+
+    def screens(self) -> None:
+        for _ in range(QUICK_RUNS):
+            with Terminal([sys.executable, "-c", EMPTY_APP], self.environment) as app:
+                self.note("Empty Textual app", app.until("ready"))
+            with Terminal([STUDY, "review"], self.environment) as app:
+                self.note("study review, to the first card", app.until("Review|New|new section"))
+            with Terminal([STUDY], self.environment) as app:
+                self.note("study, to the first screen", app.until("Chapters"))
+                for name, key, sign in (
+                    ("Opening a chapter", "r", "You will be able"),
+                    ("Opening the browser", "b", "History"),
+                    ("Opening the statistics", "s", "Days studied"),
+                ):
+                    self.note(name, app.press(key, sign))
+                    app.press("q", "Chapters")
+                app.press("e", "Exercises")
+                self.note("Opening an exercise", app.press("\r", "Task"))
+            with Terminal([STUDY, "lab", "log-odds"], self.environment) as app:
+                self.note("study lab, to the prediction", app.until("redict"))
+        with Terminal([STUDY, "review", "logistic-decisions"], self.environment) as app:
+            app.until("left")
+            for _ in range(9):
+                self.note("Space to the answer", app.press(" ", "suggested"))
+                self.note("A rating to the next card", app.press("a", "space answer"))
+            self.figures["Memory in a review, MiB"].append(app.mebibytes())
+        memory = self.run([*self.anki, "memory", "peer.anki2"])
+        self.figures["Anki: memory, MiB"].append(float(memory))
+
+    def long_commands(self) -> None:
+        (self.folder / "shared").mkdir()
+        for line in ("sync shared", "export all.csv", "export all.apkg", "check", "optimise"):
+            self.study(line)
+        self.study("new topic", "study new")
+        self.study("recover")
+        self.study("due", "study due, rebuilding the cache")
+
+
+def main(anki_python: str, *sizes: str) -> None:
+    columns = {}
+    for cards in map(int, sizes or ("0", "10000", "100000")):
+        with tempfile.TemporaryDirectory() as folder:
+            bench = Bench(Path(folder), os.path.abspath(anki_python))
+            bench.fill(cards)
+            bench.commands()
+            bench.screens()
+            bench.long_commands()
+        name = f"{cards:,} cards" if cards else "the course"
+        columns[name] = {work: median(times) for work, times in bench.figures.items()}
+    print(f"| ms | {' | '.join(columns)} |\n| --- |{' ---: |' * len(columns)}")
+    for work in list(columns.values())[-1]:
+        cells = (f"{column[work]:,.0f}" if work in column else "" for column in columns.values())
+        print(f"| {work} | {' | '.join(cells)} |")
+    for ours, theirs in RATIOS:
+        ratios = (f"{column[ours] / column[theirs]:.2f}" for column in columns.values())
+        print(f"| {ours} ÷ {theirs} | {' | '.join(ratios)} |")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,91 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+from itertools import takewhile
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture
+def reference(study):
+    return study("show", "loss-grad", "--json").json["answer"]
+
+
+def test_fail_then_pass_then_explain_on_the_command_line(study):
+    path = Path(study("start", "logistic-transfer").out.strip())
+    assert not study("submit", "logistic-transfer", path, "--json", status=1).json["passed"]
+    path.write_text(study("show", "logistic-transfer", "--json").json["answer"])
+    out = study("submit", "logistic-transfer", "--seed", 7, "--rate", "A").out
+    assert all(word in out for word in ("Passed", "seed 7", "tried", "expected", "got", "norm"))
+    assert "study explain logistic-transfer" in out
+    assert "finite optimum" in study("explain", "logistic-transfer", "It runs away.").out
+    assert "It runs away." in study("history", "logistic-transfer").out
+    assert study.items()["logistic-transfer"]["rating"] == "A"
+
+
+def test_a_mistake_is_named_once_and_its_card_joins_the_queue(
+    study, reference, tmp_path, settings_file
+):
+    settings_file("new_cards_per_day = 0")
+    (tmp_path / "mine.py").write_text(reference.replace(" / len(y)", ""))
+    report = study("submit", "loss-grad", "mine.py", "--json", status=1).json
+    assert report["mistakes"] == ["sum-not-mean"]
+    assert all({"name", "passed", "message"} <= check.keys() for check in report["checks"])
+    assert study.due() == ["mean-loss"]
+    out = study("submit", "loss-grad", "mine.py", status=1).out
+    assert out.count("1/n") == 1 and "study read loss-and-optimisation#loss" in out
+    assert study("stats", "--json").json["mistakes"][0]["id"] == "sum-not-mean"
+    assert "+    grad = Z.T @ (p - y) / len(y)" in study("attempts", "loss-grad", "--compare").out
+
+
+def test_a_notebook_is_graded(study, reference, tmp_path):
+    cell = {"cell_type": "code", "source": ["%matplotlib inline\n", reference]}
+    (tmp_path / "mine.ipynb").write_text(json.dumps({"nbformat": 4, "cells": [cell]}))
+    assert study("submit", "loss-grad", "mine.ipynb", "--json").json["passed"]
+
+
+def test_start_never_overwrites_and_is_clean_when_due_again(study, clock):
+    path = Path(study("start", "loss-grad").out.strip())
+    starter = path.read_text("utf-8")
+    path.write_text("first round")
+    study("start", "loss-grad")
+    study("rate", "loss-grad", "A")
+    study("start", "loss-grad")
+    assert path.read_text() == "first round"
+
+    clock("2027-03-03 12:00")
+    kept = Path(study("start", "loss-grad").err.partition(" in ")[2].strip())
+    assert (kept.read_text(), path.read_text("utf-8")) == ("first round", starter)
+    path.write_text("second round")
+    study("start", "loss-grad")
+    assert path.read_text() == "second round"
+
+
+def test_show_keeps_hints_and_the_reference_back(study):
+    hint = study("show", "auc-calibration", "--json").json["hints"][0][:20]
+    assert hint not in study("show", "auc-calibration").out
+    assert hint in study("show", "auc-calibration", "--hint").out
+    assert "return float" not in study("show", "loss-grad", "--hint").out
+    assert "return float" in study("show", "loss-grad", "--answer").out
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
+def test_watch_grades_each_save_also_one_made_by_renaming(reference, tmp_path):
+    path = tmp_path / "mine.py"
+    path.write_text(reference.replace("p - y", "y - p"))
+    command = [sys.executable, "-m", "study", "watch", "loss-grad", path]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as watching:
+
+        def report():
+            return "".join(takewhile(lambda line: "Watching" not in line, watching.stdout))
+
+        assert "Not yet" in report()
+        (tmp_path / "new").write_text(reference)
+        (tmp_path / "new").replace(path)
+        assert "Passed" in report()
+        watching.send_signal(signal.SIGINT)
+        assert "study rate loss-grad B" in watching.stdout.read()
+    assert watching.returncode == 0
