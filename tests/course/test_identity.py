@@ -6,6 +6,7 @@ from study.course import identity
 from study.course.cloze import cloze_cards
 from study.course.identity import Matches, Wording, match_edits
 
+POSTERIOR = "The posterior from the prior and the likelihood."
 LONG = "It squeezes any real score into the open interval between zero and one."
 
 
@@ -56,6 +57,23 @@ EDITS = [
         "为什么梯度降要先缩放特征？|各方向的曲率接近，收敛敛更快",
         "为什么梯度下降要先缩放特征？|各方向的曲率接近，收敛更快",
     ),
+    (f"What does Bayes' rule compute?|{POSTERIOR}", f"What does Bayes' rule give?|{POSTERIOR}"),
+    (f"What does Bayes' rule compute?|{POSTERIOR}", f"What does Bayes' rule deliver?|{POSTERIOR}"),
+    ("What is the capital of France?|Paris", "Name France's capital.|Paris"),
+    ("What is sigmoid(0)?|0.5", "Evaluate sigmoid(0).|0.5"),
+    ("What is the range of tanh?|$(-1, 1)$", r"State the range of $\tanh$.|$(-1, 1)$"),
+    (
+        "Why scale features?|Faster descent",
+        "What is the point of scaling the features?|Faster descent",
+    ),
+    (
+        "What is an eigenvector?|A vector a map only scales",
+        "Define eigenvector.|A nonzero vector a map only scales",
+    ),
+    ("归并排序的复杂度是多少？|O(n log n)", "写出归并排序的复杂度。|O(n log n)"),
+    ("对数损失是凸的吗？|是", "对数损失是不是凸的？|是"),
+    ("Mitochondria make [ATP].", "Mitochondria produce [ATP]."),
+    ("The [median] is robust to outliers.", "The [median] is robust to extreme outliers."),
     ("The capital of Australia is [Sydney].", "The capital of Australia is [Canberra]."),
 ]
 
@@ -93,6 +111,31 @@ LOOK_ALIKES = [
         "Define a asymmetric matrix.|A square matrix that does not equal its own transpose exactly",
     ),
     ("2+2|4", "2*2|4"),
+    ("What is the capital of France?|Paris", "What is the largest city of France?|Paris"),
+    ("Is the loss convex?|Yes", "Is the loss strictly convex?|Yes"),
+    ("Is entropy a function?|Yes", "Is entropy a measure?|Yes"),
+    ("What is P(A given B)?|0.5", "What is P(B given A)?|0.5"),
+    ("Time of merge sort?|O(n log n)", "Time of heap sort?|O(n log n)"),
+    ("Derivative of $e^x$?|$e^x$", "Second derivative of $e^x$?|$e^x$"),
+    ("Who wrote Dune?|Frank Herbert", "Who wrote Dune Messiah?|Frank Herbert"),
+    ('In French: "give"|donner', 'In French: "provide"|donner'),
+    ("What does softmax take?|A vector", "What does softmax return?|A vector"),
+    (
+        "Mean of a Poisson?|Its rate parameter lambda",
+        "Variance of a Poisson?|Its rate parameter lambda",
+    ),
+    (
+        "Why use dropout?|To reduce overfitting on small noisy training sets",
+        "Why use weight decay?|To reduce overfitting on small noisy training sets",
+    ),
+    (
+        "What is gradient descent?|Repeated steps against the gradient",
+        "What is stochastic gradient descent?|Repeated steps against the gradient on one sample",
+    ),
+    ("中国的气候以什么为主？|季风气候", "韩国的气候以什么为主？|季风气候"),
+    ("流经山西的最大河流？|黄河", "流经陕西的最大河流？|黄河"),
+    ("《三体》的作者是谁？|刘慈欣", "《三体：黑暗森林》的作者是谁？|刘慈欣"),
+    ("[Paris] is the capital of [France].", "[Paris] is the largest city in [France]."),
     ("2*2|4", "2**2|4"),
     ("Who wrote Hamlet?|William Shakespeare", "Who wrote Macbeth?|William Shakespeare"),
     ("《呐喊》的作者是谁？|鲁迅", "《彷徨》的作者是谁？|鲁迅"),

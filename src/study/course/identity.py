@@ -57,9 +57,12 @@ class _Cards:
         for siblings in sentences.values():
             siblings.sort(key=lambda card: card.blank_at)
             deletions = [card.answer.words for card in siblings]
-            totals, seen = Counter(deletions), Counter[tuple[str, ...]]()
+            # That several parts all stayed the same says more than their words do.
+            weight = sum(card.answer.weight + 1 for card in siblings) - 1
+            parts, totals, seen = set(deletions), Counter(deletions), Counter[tuple[str, ...]]()
             for card, hidden in zip(siblings, deletions, strict=True):
-                card.deletions, card.twin = deletions, (seen[hidden], totals[hidden])
+                card.deletions, card.hidden_weight = parts, weight
+                card.twin = seen[hidden], totals[hidden]
                 seen[hidden] += 1
 
     def whole_parts(self, index: int) -> list[Hashable]:

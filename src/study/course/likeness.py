@@ -1,11 +1,20 @@
-"""How a vanished card and a new one are alike, and whether that proves an edit."""
+"""Whether a new card is a vanished one, edited.
 
+One side vouches for the other. The same question may get any answer. Above the same answer, the
+more the question changes, the more particular that answer has to be.
+"""
+
+import math
 import re
 from enum import IntEnum
 from typing import NamedTuple
 
 from study.course.naming import BLANK
-from study.course.rewording import Change, Side, change
+from study.course.rewording import Change, Side, Subjects
+from study.course.vocabulary import IS_HAN
+
+# Weights of answers: "Paris", "column space", "dimension of the column space", a full explanation.
+_WORD, _TERM, _PHRASE, _SENTENCE = 1, 2, 3, 5
 
 
 class Proof(IntEnum):
@@ -34,8 +43,9 @@ class Reduced:
         self.asked = "".join(question.split()).rstrip("?？.。:：")
         # Which of a sentence's equal hidden parts this is, and of how many.
         self.twin = (0, 1)
-        # All that the sentence hides, in order.
-        self.deletions: list[tuple[str, ...]] = []
+        # All that the sentence hides, and what those parts weigh together.
+        self.deletions: set[tuple[str, ...]] = set()
+        self.hidden_weight = 0.0
 
 
 def _unmarked(text: str) -> str:
@@ -53,7 +63,7 @@ class Setting(NamedTuple):
 
 def weigh(old: Reduced, new: Reduced, setting: Setting) -> tuple[Proof, float]:
     """The proof that `new` is `old` edited, and a score to rank pairs with equal proof."""
-    question, answer = change(old.question, new.question), change(old.answer, new.answer)
+    question, answer = Change(old.question, new.question), Change(old.answer, new.answer)
     if old.sentence and old.sentence == new.sentence and old.asked != new.asked:
         # Siblings, unless the brackets were moved to take in more or less.
         near = abs(old.blank_at - new.blank_at) < max(len(old.answer.text), len(new.answer.text))
@@ -65,7 +75,7 @@ def weigh(old: Reduced, new: Reduced, setting: Setting) -> tuple[Proof, float]:
     elif _is_edit(old, new, question, answer, setting):
         proof = Proof.EDITED
     else:
-        proof = Proof.POSSIBLE if _may_be_edit(old, question, answer, setting) else Proof.NONE
+        proof = Proof.POSSIBLE if _may_be_edit(question, answer, setting) else Proof.NONE
     return proof, question.kept + answer.kept + setting.same_spot / 2
 
 
@@ -81,63 +91,52 @@ def _is_edit(
     if old.asked == new.asked:
         return setting.lone_question or answer.respelt or setting.same_spot
     weight = min(old.answer.weight, new.answer.weight)
-    if question.respelt and answer.extended and not answer.altered and weight >= 6:
+    if old.deletions <= new.deletions or old.deletions >= new.deletions:
+        weight = max(weight, min(old.hidden_weight, new.hidden_weight))
+    if answer.tidied or (answer.respelt and weight >= _PHRASE):
+        return not old.answer.is_verdict and weight >= _weight_needed(question, setting)
+    # Both sides changed, so neither may have changed much.
+    if question.tidied:
         return answer.kept >= 0.6
-    if question.tidied:
-        same_words = old.question.words == new.question.words
-        return answer.respelt or (answer.kept >= 0.6 and (same_words or not answer.altered))
-    if question.respelt and answer.respelt and weight >= 4:
-        return True
-    misspelt = question.respelt and _is_misspelling(
-        old.question, new.question, question.doubtful, setting.same_spot
-    )
-    if misspelt and answer.tidied and weight >= 1:
-        return True
-    if old.sentence and new.sentence:
-        return answer.tidied and _is_same_sentence(old, new, question, setting)
-    if weight >= 6 and answer.respelt and setting.lone_answer:
-        return not (question.swapped and question.altered)
-    if not (answer.tidied and weight >= 1) or (question.altered and question.kept > 0.5):
-        return False
-    if question.extended or question.reordered:
-        return question.kept >= 0.6 or (setting.lone_answer and (setting.same_spot or weight >= 4))
-    return setting.lone_answer and not question.swapped and (setting.same_spot or weight >= 4)
+    asks_the_same = question.respelt or Subjects(old.question, new.question).same
+    return asks_the_same and answer.extended and weight >= _PHRASE
 
 
-def _is_misspelling(old: Side, new: Side, words: tuple[str, ...], same_spot: bool) -> bool:
-    """Beside a short answer, Iran for Iraq is another card, and capitol for capital is not."""
-    if any(word.title() != word and word.title() in old.text + new.text for word in words):
-        return False
-    return old.weight >= 2 and (same_spot or all(len(word) >= 5 for word in words))
+def _weight_needed(question: Change, setting: Setting) -> float:
+    """What an unchanged answer must weigh to prove that its question was only reworded."""
+    old, new = question.old, question.new
+    subject = Subjects(old, new)
+    if question.tidied or subject.same:
+        return 0
+    if question.respelt:
+        # Iran for Iraq is another card, and capitol for capital is not.
+        may_be_name = subject.renamed or any(map(IS_HAN, question.doubtful))
+        return _PHRASE if may_be_name or len(old.words) < 2 else _WORD
+    if subject.swapped_symbols or not (setting.lone_answer or _is_slight(subject)):
+        return math.inf
+    if subject.denied or subject.other_symbols:
+        return _SENTENCE
+    if subject.extended and subject.kept >= 0.5:
+        return _WORD if _is_slight(subject) else _TERM
+    only_the_verb = subject.lost == old.verb and subject.gained == new.verb
+    return _SENTENCE if subject.swapped and not only_the_verb else _PHRASE
 
 
-def _is_same_sentence(old: Reduced, new: Reduced, question: Change, setting: Setting) -> bool:
-    """For two cloze cards that hide the same words."""
-    if question.altered or old.answer.weight < 1:
-        return (
-            question.extended
-            and question.kept >= 0.8
-            and (setting.same_spot or not question.altered)
-        )
-    if question.reordered or (question.extended and question.kept >= 0.6):
-        return True
-    same_deletions = len(old.deletions) > 1 and old.deletions == new.deletions
-    return question.kept >= 0.5 and (
-        same_deletions or (old.answer.weight >= 4 and setting.lone_answer)
-    )
+def _is_slight(subject: Subjects) -> bool:
+    """A word or so was added to a longer question, or dropped from it."""
+    return subject.extended and subject.kept > 0.8 and not subject.renamed
 
 
-def _may_be_edit(old: Reduced, question: Change, answer: Change, setting: Setting) -> bool:
-    if question.tidied:
-        return True
+def _may_be_edit(question: Change, answer: Change, setting: Setting) -> bool:
+    """Whether to ask the learner."""
+    weight = answer.old.weight
     if answer.respelt:
-        telling = old.answer.weight >= (1 if setting.lone_answer else 4)
-        return telling or setting.same_spot or question.kept >= 0.6
-    if setting.same_spot:
-        alike = answer.kept >= 0.3 and question.kept + answer.kept >= 0.8
-        return alike or (question.kept >= 0.5 and not question.swapped)
+        telling = weight >= (_WORD if setting.lone_answer else _PHRASE)
+        return telling or setting.same_spot or question.kept >= 0.4
     return (
-        (question.kept >= 0.5 and answer.kept >= 0.5)
-        or (answer.kept >= 0.7 and old.answer.weight >= 4)
-        or (question.extended and question.kept >= 0.8 and not question.altered)
+        question.tidied
+        or (question.extended and question.kept >= (0.5 if setting.same_spot else 0.8))
+        or min(question.kept, answer.kept) >= (0.3 if setting.same_spot else 0.5)
+        or (answer.kept >= 0.7 and weight >= _PHRASE)
+        or (setting.same_spot and Subjects(question.old, question.new).same)
     )
