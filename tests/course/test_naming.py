@@ -15,6 +15,7 @@ from study.course.naming import slug, title_of
         ("Solve\n\n$$\nx^2\n$$", "Solve $x^2$"),
         ("Prints?\n```python\nprint(1)\n```", "Prints? print(1)"),
         ("Of:\n- a\n> b\n## c", "Of: a b c"),
+        ("Or:\n\n| a | b |\n| - | - |\n| F | […] |", "Or: a b; F […];"),
         ("第一行\n第二行", "第一行第二行"),
         (r"2 \* 3", "2 * 3"),
         ("word " * 14 + "$a + b + c + d$", "word " * 13 + "word…"),

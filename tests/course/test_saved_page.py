@@ -110,6 +110,7 @@ def test_the_top_of_the_page(chapter):
 def test_sections_become_markdown_without_the_sites_furniture(chapter):
     mean, variance, code = chapter.sections
     assert (mean.title, variance.title, code.id) == ("均值", "方差", "implement")
+    assert [section.folded for section in chapter.sections] == [False, False, True]
     assert mean.text.split("\n\n") == [
         r"把 a\*b\*c 与 \_x\_ 相加，记作$m$。",
         "$$\nm=\\frac1n\\sum_i x_i\n$$",
@@ -129,7 +130,7 @@ def test_questions_become_cards_and_the_task_a_written_exercise(chapter):
         "10",
     )
     assert PAGE.split("\n")[card.place.line - 1] == "Q01"
-    assert isinstance(exercise, Exercise)
+    assert isinstance(exercise, Exercise) and exercise.title == "写出加权均值"
     assert (exercise.task, exercise.folder, exercise.named) == ("写出加权均值。", None, False)
 
 

@@ -50,6 +50,12 @@ def test_formulas_copied_three_times_over_return_to_their_sentence(read):
     assert section.text == "当 $x$ 很大时，$\\frac{1}{2x}$ 很小。\n\n下一段。"
 
 
+def test_a_bracket_that_the_copy_broke_is_joined(read):
+    text = "幂 \n\n  x2x^2x2\n\n 。\n\n第一行 (\n\n  y=1\n\n): \n\n下一段。"
+    [section] = read(text, "a.txt").chapter.sections
+    assert section.text.endswith("\n\n第一行 (y=1):\n\n下一段。")
+
+
 def test_rows_with_tabs_are_a_table():
     assert as_markdown(["a\tb", "1\t|x|"]) == "| a | b |\n| --- | --- |\n| 1 | \\|x\\| |"
 

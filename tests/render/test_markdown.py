@@ -133,6 +133,14 @@ def test_links_and_images(tmp_path):
     assert shown("![](plots/a.png)") == ["[图片：a.png]"]
 
 
+@pytest.mark.parametrize("target", ["media/a%20b.png", "@/media/a%20b.png"])
+def test_an_image_is_found_from_the_top_of_the_collection(tmp_path, target):
+    (tmp_path / "media").mkdir()
+    (image := tmp_path / "media" / "a b.png").touch()
+    links = styled(f"![Image]({target})", "link", tmp_path / "decks")
+    assert links == {"[Image: a b.png]": image.as_uri()}
+
+
 def test_nothing_can_steer_the_terminal():
     text = (
         "\x1b[2J &#27; &#8238; $\x9b$ `\x07` [a](<https://example.org/&#8238;\x1b>) ![](a%1B.png)"

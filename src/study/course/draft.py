@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 
+from msgspec.structs import replace
+
 from study.course.model import Card, Chapter, Item, Place, Section
 from study.course.naming import fingerprint, slug, title_of
 from study.course.notes_file import NotesFile
@@ -55,7 +57,7 @@ class Draft:
             )
         return usable
 
-    def open_section(self, heading: str, level: int, line: int) -> None:
+    def open_section(self, heading: str, level: int, line: int, *, folded: bool = False) -> None:
         heading, explicit = self.split_id(heading, line)
         title = title_of(heading)
         name = section_id = explicit or slug(title)
@@ -68,7 +70,7 @@ class Draft:
             self._section_ids[name] += 1
             section_id = f"{name}-{self._section_ids[name]}"
         self._section_ids[section_id] = 1
-        self._sections.append((Section(section_id, title, level, "", line), []))
+        self._sections.append((Section(section_id, title, level, "", line, folded), []))
         self._check_size(line)
 
     def add_prose(self, text: str) -> None:
@@ -133,7 +135,7 @@ class Draft:
 
     def chapter(self, title: str = "") -> Chapter:
         sections = tuple(
-            Section(section.id, section.title, section.level, "\n\n".join(text), section.line)
+            replace(section, text="\n\n".join(text))
             for section, text in self._sections
             if section.title or text
         )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator, Mapping, Sequence
+from pathlib import Path
 
 from study.course.calculation import pose, posed_with
 from study.course.draws import Draw, first_draw, named_value, other_draws, worked_out
@@ -107,8 +108,8 @@ def _references(chapter: Chapter) -> Iterator[tuple[Place, str]]:
 def _missing_images(chapter: Chapter) -> Iterator[Fault]:
     for place, text in texts_of(chapter):
         for link in links_in(text):
-            if link.is_image and link.is_file and not find_image(place, link.target):
-                name = link.target
+            name = link.target
+            if link.is_image and link.is_file and not find_image(Path(place.path).parent, name):
                 yield Fault(place, tr(f"The image {name} is missing.", f"找不到图片 {name}。"))
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from study.course.model import Place
 from study.course.verbatim import pieces
 
 _LINK = re.compile(
@@ -33,9 +32,9 @@ def links_in(markdown: str) -> Iterator[Link]:
             yield Link(bracketed or bare, bool(bang))
 
 
-def find_image(place: Place, target: str) -> Path | None:
-    """Beside the notes or in a folder above, since hashcards counts from the collection's top."""
-    for folder in Path(place.path).parents:
+def find_image(base: Path, target: str) -> Path | None:
+    """In the notes' folder or one above, since hashcards counts from the collection's top."""
+    for folder in (base, *base.parents):
         for name in (unquote(target), target):
             if isfile(path := folder / name.removeprefix("@/")):
                 return path

@@ -16,6 +16,7 @@ _TITLE_SOURCE = 1000
 _NOT_IN_SLUG = re.compile(r"[\W_]+")
 _ANY_MARK = re.compile(r"[\n\\`$*_~<>#+-]|\]\(")
 _LINE_MARK = re.compile(r"\n[ \t]*+(?:(?:[-+*>]|#{1,6}) ++|[-:| ]{3,}+$)", re.MULTILINE)
+_TABLE_ROW = re.compile(r"^\|.*\|(?= *+$)", re.MULTILINE)
 _LINK = re.compile(r"!?\[([^\[\]]*+)\]\([^()\s]*+(?: \"[^\"]*+\")?\)")
 _STARRED = re.compile(r"(?<!\\)(\*\*|\*|~~)(?=[^\s*])(.*?[^\s\\])\1")
 _UNDERSCORED = re.compile(r"(?<![\w\\])(__?)(?=[^\s_])(.*?[^\s\\])\1(?!\w)")
@@ -112,6 +113,8 @@ def _plain_parts(markdown: str) -> list[str]:
 def _without_marks(prose: str) -> str:
     # Each pattern runs only if it can match, since a file may have 100,000 titles.
     prose = _BREAK_IN_CHINESE.sub("", _LINE_MARK.sub("\n", prose))
+    if "\n|" in prose:
+        prose = _TABLE_ROW.sub(lambda row: row[0].replace("|", " ").strip() + ";", prose)
     if "](" in prose:
         prose = _LINK.sub(lambda link: link[1] or "🖼", prose)
     prose = " ".join(prose.split())

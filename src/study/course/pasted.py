@@ -7,7 +7,7 @@ as spoken, as TeX and as drawn. So e^{-5} arrives as "e−5e^{-5}e−5".
 import re
 
 _MACRO = re.compile(r"\\[A-Za-z]+")
-_SPACE_AT_PUNCTUATION = re.compile(" (?=[，。：；（,.])|(?<=[，：]) ")
+_SPACE_AT_PUNCTUATION = re.compile(" (?=[，。：；（）,.)])|(?<=[，：（(]) ")
 _LONGEST_FORMULA = 400
 _SENTENCE_ENDS = tuple("。！？.!?")
 
@@ -19,21 +19,24 @@ def with_formulas_mended(lines: list[str]) -> list[str]:
     if not any("\\" in tex or "^" in tex for tex in formulas.values()):
         return lines
     mended = [[line] for line in lines]
-    sentence, last = None, -1
+    sentence, last, runs_in = None, -1, False
     for index, line in enumerate(lines):
         if not line.strip():
             continue
         if index in formulas:
             mended[index] = [f"\\({formulas[index]}\\)"]
         runs_on = index in formulas or (last in formulas and not line[0].isalnum())
-        if sentence is not None and runs_on and index - last <= 2:
+        # Even a formula that came only once stands between empty lines, which code does not.
+        opened = index - last == 2 and lines[last].rstrip().endswith(("(", "（"))
+        in_brackets = opened or (runs_in and line[0] in ")）")
+        if sentence is not None and (runs_on or in_brackets) and index - last <= 2:
             mended[sentence] += mended[index]
             mended[index] = []
         else:
             sentence = index
         if line.rstrip().endswith(_SENTENCE_ENDS):
             sentence = None
-        last = index
+        last, runs_in = index, sentence != index
     return [_sentence(parts) if len(parts) > 1 else "".join(parts) for parts in mended]
 
 

@@ -134,13 +134,15 @@ def _split_heading(lines: list[str]) -> tuple[str, list[str]]:
 
 def _add_section(draft: Draft, part: _Part) -> None:
     heading, lines = ("", part.lines) if part.label == _REFERENCES else _split_heading(part.lines)
-    text = _implementation(lines) if part.label == "IMPLEMENT" else as_markdown(lines)
+    is_solution = part.label == "IMPLEMENT"
+    text = _implementation(lines) if is_solution else as_markdown(lines)
     # OBSERVE's experiment ran in the browser, and often leaves nothing in the saved text.
     if text or part.label.isdigit():
         named = (
             f" {{#{part.label.lower()}}}" if part.label.isalpha() and part.label.isascii() else ""
         )
-        draft.open_section(escaped(heading or part.name or part.label) + named, 2, part.line)
+        title = escaped(heading or part.name or part.label)
+        draft.open_section(title + named, 2, part.line, folded=is_solution)
         draft.add_prose(text)
 
 
@@ -220,4 +222,6 @@ def _add_task(draft: Draft, part: _Part) -> None:
     answer = as_markdown(asked.answer)
     hints = (*_hints(asked), answer) if answer else _hints(asked)
     place = Place(draft.file.path, part.line)
-    draft.add_item(Exercise(fingerprint(task, ""), title_of(task), task, place, hints, minutes=20))
+    # The heading is the same on every page.
+    title = title_of(task.partition("。")[0])
+    draft.add_item(Exercise(fingerprint(task, ""), title, task, place, hints, minutes=20))

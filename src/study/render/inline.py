@@ -9,6 +9,7 @@ from markdown_it.token import Token
 from rich.style import Style
 from rich.text import Span, Text
 
+from study.course.links import Link, find_image
 from study.language import tr
 from study.render.formulas import Formula
 from study.render.palette import Palette
@@ -18,6 +19,8 @@ from study.text import printable
 _EMPHASIS = {"strong": Style(bold=True), "em": Style(italic=True), "s": Style(strike=True)}
 _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+:")
 _BARE_ADDRESS = re.compile(r"https?://[!#-'*-;=?-Z_a-z~]*[\w/=#](?<![^\0-\x7f])", re.ASCII)
+# What editors fill in when an image is pasted.
+_STOCK_DESCRIPTIONS = ("image", "img", "alt text", "图片")
 _SHORT_CODE = 24  # longer code breaks at its spaces rather than leave a line half empty
 
 
@@ -46,7 +49,7 @@ def styled(tokens: Sequence[Token], palette: Palette, base: Path | None) -> Text
         elif token.type == "image":
             text.append(_image_label(token, palette))
             if not in_link:
-                text.stylize(_link(str(token.attrs["src"]), palette, base), start)
+                text.stylize(_link(_image_target(token, base), palette, base), start)
         elif token.type == "hardbreak":
             text.append("\n")
         else:
@@ -86,8 +89,16 @@ def maths_text(typeset: str, palette: Palette) -> Text:
     return Text(plain, spans=spans)
 
 
+def _image_target(image: Token, base: Path | None) -> str:
+    target = str(image.attrs["src"])
+    found = base and Link(target, is_image=True).is_file and find_image(base.absolute(), target)
+    return found.as_uri() if found else target
+
+
 def _image_label(image: Token, palette: Palette) -> str:
     described = styled(image.children or [], palette, None).plain
+    if described.lower() in _STOCK_DESCRIPTIONS:
+        described = ""
     name = described or printable(unquote(str(image.attrs["src"]).rpartition("/")[2]))
     return tr(f"[Image: {name}]", f"[图片：{name}]")
 
