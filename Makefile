@@ -21,6 +21,7 @@ check: $(VENV)/installed
 	STUDY_HOME=$(VENV)/check-home $(BIN)/study check
 
 bench: $(VENV)/installed-dev .venv-anki/installed
+	$(BIN)/python -m compileall -q src
 	$(BIN)/python benchmarks/run.py $(ANKI_BIN)/python $(ARGS)
 	$(BIN)/python benchmarks/grading.py
 
@@ -32,10 +33,12 @@ $(BIN):
 
 $(VENV)/installed: pyproject.toml | $(BIN)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	$(BIN)/python -m compileall -q src
 	@echo > $@
 
 $(VENV)/installed-dev: pyproject.toml | $(BIN)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	$(BIN)/python -m compileall -q src
 	@echo > $@
 	@echo > $(VENV)/installed
 

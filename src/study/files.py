@@ -11,7 +11,7 @@ from study.language import tr
 from study.text import decode
 
 
-def read_text(path: Path, limit_mb: int) -> str:
+def read_bytes(path: Path, limit_mb: int) -> bytes:
     try:
         if path.exists() and not path.is_file():
             raise StudyError(tr(f"{path} is not a file.", f"{path} 不是文件。"))
@@ -19,13 +19,18 @@ def read_text(path: Path, limit_mb: int) -> str:
             raise StudyError(
                 tr(f"{path} is over the {limit_mb} MB limit.", f"{path} 超过 {limit_mb} MB 上限。")
             )
-        return decode(path.read_bytes())
+        return path.read_bytes()
     except FileNotFoundError:
         raise StudyError(tr(f"{path} does not exist.", f"{path} 不存在。")) from None
     except OSError as error:
         raise StudyError(
             tr(f"Cannot read {path}: {error.strerror}.", f"无法读取 {path}：{error.strerror}。")
         ) from error
+
+
+def read_text(path: Path, limit_mb: int) -> str:
+    try:
+        return decode(read_bytes(path, limit_mb))
     except UnicodeError:
         raise StudyError(tr(f"{path} is not a text file.", f"{path} 不是文本文件。")) from None
 

@@ -30,6 +30,10 @@ class Home(NamedTuple):
     def settings(self) -> Path:
         return self.config / "settings.toml"
 
+    def snapshots(self) -> list[Path]:
+        """The automatic backups, newest first."""
+        return sorted(self.backups.glob("????-??-??*.json"), reverse=True)
+
 
 def find_home() -> Home:
     if named := os.environ.get("STUDY_HOME"):

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from study.errors import StudyError
-from study.files import read_text, write_text
+from study.files import read_bytes, read_text, write_text
 from study.language import Language, Phrase, tr
 
 _Limit = Annotated[int, Meta(ge=0, le=100_000)]
@@ -49,9 +49,12 @@ def read_settings(path: Path) -> Settings:
     if not path.exists():
         return Settings()
     import tomllib
+    from json import detect_encoding
 
+    # Only comments may be other than ASCII, so this spares every start the import of chardet.
+    data = read_bytes(path, limit_mb=1)
     try:
-        written = tomllib.loads(read_text(path, limit_mb=1))
+        written = tomllib.loads(data.decode(detect_encoding(data), "replace"))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise StudyError(
             tr(

@@ -31,7 +31,9 @@ def read_command(chapter: str | None) -> None:
                 say(f"{heading.id:<28} {plain_line(heading.title)}")
             return
         name, _, wanted = chapter.partition("#")
-        page = page_of(desk, desk.chapter(name))
+        page = page_of(
+            desk, desk.chapter(name), None if wanted else lambda s: f"study read {name}#{s.id}"
+        )
     sections = {section.id: section for section in page.chapter.sections}
     if not wanted:
         show(lambda width, palette: chapter_lines(page, width, palette), paged=True)

@@ -17,10 +17,9 @@ from study.progress.cache import open_cache
 from study.progress.days import Day, date_of, study_day
 from study.progress.events import Event, Rename, now
 from study.progress.ledger import catch_up, rules_of
+from study.progress.log import open_log
 from study.progress.queue import Queue, queue_for
-from study.progress.recovery import open_log
 from study.progress.schedule import Rules
-from study.progress.snapshots import back_up_day
 from study.settings import read_settings
 from study.spelling import unknown
 from study.ticker import Ticker, silent
@@ -99,6 +98,8 @@ class Desk:
         self.has_recorded = True
 
     def back_up(self, tick: Ticker = silent) -> None:
+        from study.progress.snapshots import back_up_day
+
         back_up_day(self.log, self.home.backups, date_of(self.today()), tick)
 
     def aliases(self) -> Aliases:

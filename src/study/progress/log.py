@@ -7,6 +7,7 @@ from typing import TypeVar, cast
 import msgspec
 
 from study.errors import StudyError
+from study.home import Home
 from study.language import tr
 from study.progress.database import Database, as_array
 from study.progress.events import TYPE_NAMES, Event, KnownEvent, in_time_order
@@ -167,3 +168,8 @@ class Log:
             return cast(list[Event], _decoder.decode(b"[%b]" % b",".join(bodies)))
         except (msgspec.DecodeError, UnicodeError, TypeError) as error:
             raise DamagedLog(self.path) from error
+
+
+def open_log(home: Home) -> Log:
+    """A log that has vanished while its backups remain is not replaced by an empty one."""
+    return Log(home.log, may_create=not home.snapshots())

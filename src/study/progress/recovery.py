@@ -11,8 +11,7 @@ from study.home import Home
 from study.progress.backup import read_backup, record_of
 from study.progress.cache import clear_cache
 from study.progress.events import now
-from study.progress.log import DamagedLog, Log, Record
-from study.progress.snapshots import snapshots
+from study.progress.log import DamagedLog, Log, Record, open_log
 from study.ticker import Ticker, silent
 
 # Events that this program wrote, as they lie in the file's pages. Braces only nest inside strings.
@@ -26,11 +25,6 @@ class Recovery(NamedTuple):
     from_backups: int
     salvaged: int
     unreadable: list[StudyError]
-
-
-def open_log(home: Home) -> Log:
-    """A log that has vanished while its backups remain is not replaced by an empty one."""
-    return Log(home.log, may_create=not snapshots(home.backups))
 
 
 def recover(home: Home, backup: Path | None = None, tick: Ticker = silent) -> Recovery | None:
@@ -71,7 +65,7 @@ def _is_sound(home: Home) -> bool:
 def _from_snapshots(home: Home, unreadable: list[StudyError], tick: Ticker) -> dict[str, Record]:
     """All of them, since a wrong clock can make an old backup look like the newest."""
     records: dict[str, Record] = {}
-    files = snapshots(home.backups)
+    files = home.snapshots()
     for done, file in enumerate(files, 1):
         try:
             records = {record[0]: record for record in read_backup(file)} | records

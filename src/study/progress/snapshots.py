@@ -19,11 +19,6 @@ _DAILY_KEPT: tuple[tuple[int, Callable[[date], Hashable]], ...] = (
 )
 
 
-def snapshots(folder: Path) -> list[Path]:
-    """The automatic backups, newest first."""
-    return sorted(folder.glob("????-??-??*.json"), reverse=True)
-
-
 def back_up_day(log: Log, folder: Path, today: date, tick: Ticker) -> None:
     path = folder / f"{today}.json"
     if path.exists() and log.size() > _SMALL_LOG:

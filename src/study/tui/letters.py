@@ -48,8 +48,8 @@ def choice_lines(
     days: Mapping[Letter, Day], suggested: Letter, today: Day, width: int, palette: Palette
 ) -> list[Text]:
     boxes = [
-        _choice(letter, days[letter], letter == suggested, today, (width - 2) // 3, palette)
-        for letter in LETTERS
+        _choice(letter, days[letter], letter == suggested, today, (width - 2 + at) // 3, palette)
+        for at, letter in enumerate(LETTERS)
     ]
     return [Text(" ").join(row) for row in zip(*boxes, strict=True)]
 

@@ -43,6 +43,7 @@ class Reader(Page):
             Phrase("practise", "自测"),
             Phrase("Be asked this section's cards", "用本节的卡片自测"),
         ),
+        Key("v", "unfold", Phrase("unfold", "展开"), Phrase("Unfold the solution", "展开参考实现")),
         Key("] right", "step(1)", Phrase("next section", "下一节")),
         Key("[ left", "step(-1)", Phrase("previous section", "上一节"), in_footer=False),
         Key("space", "turn_page", Phrase("next page", "下一页"), in_footer=False),
@@ -56,7 +57,7 @@ class Reader(Page):
     def __init__(self, chapter: Chapter, section: str = "") -> None:
         super().__init__(plain_line(chapter.title))
         self.chapter_id = chapter.id
-        self._page = page_of(self.study.desk, chapter)
+        self._page = page_of(self.study.desk, chapter, lambda _: tr("press v", "按 v"))
         self._sections = [section for section in chapter.sections if section.title]
         # The line at which each titled section starts, at the present width.
         self._starts: list[int] = []
@@ -81,6 +82,7 @@ class Reader(Page):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         available = {
             "next_match": self._matches,
+            "unfold": self._page.folded_as and any(each.folded for each in self._sections),
             "lab": self._page.chapter.labs,
             "practise": self._page.has_items,
         }
@@ -114,6 +116,11 @@ class Reader(Page):
     def action_step(self, by: int) -> None:
         index = min(self._here + by, len(self._sections) - 1)
         self.go_to(self._sections[index].id if index >= 0 else "")
+
+    def action_unfold(self) -> None:
+        self._page = self._page._replace(folded_as=None)
+        self._text.draw()
+        self.refresh_keys()
 
     def action_turn_page(self) -> None:
         self._go_to_line(int(self._sheet.scroll_y) + self._sheet.size.height - 2)

@@ -1,6 +1,6 @@
 """A chapter as one long page: objectives, prerequisites, contents and sections."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,13 +26,17 @@ class ChapterPage(NamedTuple):
     # Each with its chapter's id, if it is a chapter that is here.
     prerequisites: list[tuple[str, str | None]]
     has_items: bool
+    # What stands in for a section with a solution in it, until the learner asks to see that.
+    folded_as: Callable[[Section], str] | None
 
     @property
     def base(self) -> Path:
         return Path(self.chapter.path).parent
 
 
-def page_of(desk: Desk, chapter: Chapter) -> ChapterPage:
+def page_of(
+    desk: Desk, chapter: Chapter, folded_as: Callable[[Section], str] | None
+) -> ChapterPage:
     titles = {heading.id: heading.title for heading in desk.catalogue.headings()}
     return ChapterPage(
         chapter,
@@ -42,6 +46,7 @@ def page_of(desk: Desk, chapter: Chapter) -> ChapterPage:
             for name in chapter.prerequisites
         ],
         has_items=bool(desk.cache.value("SELECT 1 FROM items WHERE chapter = ?", chapter.id)),
+        folded_as=folded_as,
     )
 
 
@@ -63,6 +68,9 @@ def section_lines(page: ChapterPage, section: Section, width: int, palette: Pale
         head = head or paragraph(title, width, f"bold {palette.heading}")
     else:
         head = paragraph(title, width, "bold")
+    if section.folded and page.folded_as:
+        advice = tr("The solution is folded away. To see it: ", "参考实现已折叠。展开方法：")
+        return parted(head, paragraph(advice + page.folded_as(section), width, palette.muted))
     return parted(head if title else [], render(section.text, width, palette, page.base))
 
 

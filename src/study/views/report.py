@@ -114,7 +114,7 @@ def _mistake(
 def _every_check(checks: Sequence[CheckResult], width: int, palette: Palette) -> list[Text]:
     return [
         line
-        for check in checks
+        for check in sorted(checks, key=lambda check: check.passed)
         for line in _check(check, _evidence(check, width - 2, palette), width, palette)
     ]
 
