@@ -1,0 +1,44 @@
+"""Makes screenshot.svg by submitting a wrong gradient to the real app."""
+
+import asyncio
+import re
+import tempfile
+from pathlib import Path
+
+from study.desk.desk import Desk
+from study.home import Home
+from study.tui.app import StudyApp
+from study.tui.review import Review
+
+SOLUTION = """import numpy as np
+from scipy.special import expit
+
+
+def logistic_loss_grad(Z, y, theta):
+    z = Z @ theta
+    loss = np.mean(np.logaddexp(0, z) - y * z)
+    grad = Z.T @ (expit(z) - y)
+    return loss, grad
+"""
+
+
+async def screenshot(folder: Path) -> str:
+    with Desk(Home(folder, folder, folder)) as desk:
+        desk.refresh()
+        (work := desk.home.work / "loss-grad").mkdir(parents=True)
+        (work / "solution.py").write_text(SOLUTION, "utf-8")
+        app = StudyApp(desk, lambda: Review(["loss-grad"]))
+        async with app.run_test(size=(130, 27)) as pilot:
+            await pilot.press("ctrl+s")
+            while not desk.history("loss-grad"):
+                await pilot.pause(0.1)
+            await pilot.pause(0.3)
+            return app.export_screenshot()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name:
+        svg = asyncio.run(screenshot(Path(name)))
+    # Without the web fonts, viewing the picture fetches nothing.
+    svg = re.sub(r"\s*@font-face \{.*?\}", "", svg, flags=re.DOTALL)
+    Path(__file__).with_suffix(".svg").write_text(svg, "utf-8")
