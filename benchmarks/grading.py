@@ -46,6 +46,8 @@ def on_a_started_worker(folder: Path, path: Path) -> float:
 
 
 def main(scratch: Path) -> None:
+    # An installed copy has its bytecode, and the first round writes it here.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     folder, path = FOLDERS["loss-grad"], scratch / "solution.py"
     path.write_text(reference_code(folder), encoding="utf-8")
     home = os.environ | {"STUDY_HOME": str(scratch / "home")}

@@ -38,25 +38,24 @@ COMPLEMENT = Pitfall(
 )
 
 
+def as_if_drawn(logits: np.ndarray) -> np.ndarray:
+    """Labels by a golden-ratio sequence, which is the same in every version of NumPy."""
+    return (np.arange(len(logits)) * 0.6180339887 % 1 < losses.sigmoid(logits)).astype(int)
+
+
 def overconfident() -> Scored:
-    """Off centre and spread wide: slower to converge on than any example, whatever the seed."""
     score = np.linspace(-2, 4, 60)
-    # A golden-ratio sequence stands in for chance, so that every version of NumPy gives these.
-    y = np.arange(60) * 0.6180339887 % 1 < losses.sigmoid(0.8 * score - 1.2)
-    return score, y.astype(int), np.arange(60) % 3 > 0
+    return score, as_if_drawn(0.8 * score - 1.2), np.arange(60) % 3 > 0
 
 
 def example(rng: np.random.Generator, rows: int) -> Scored:
-    """Drawn until the optimum is close and the loss well curved, so that any optimiser finds it."""
-    while True:
-        score = rng.uniform(-2.5, 2.5, rows)
-        y = (rng.random(rows) < losses.sigmoid(0.6 * score + 0.3)).astype(int)
-        is_dev = rng.permutation(rows) < 2 * rows // 3
-        ones, zeros = score[is_dev & (y == 1)], score[is_dev & (y == 0)]
-        if min(len(ones), len(zeros)) > 3 and np.median(ones) > np.median(zeros) > ones.min():
-            p = right(score, y, is_dev)
-            if np.abs(p - 0.5).max() < 0.38 and np.ptp(p) > 0.4 and score[is_dev].std() > 1.2:
-                return score, y, is_dev
+    """The seed picks the test rows and the order. It leaves the development rows alone, because
+    an optimiser that stops short on some data only would otherwise pass or fail by luck."""
+    dev = 2 * rows // 3
+    score = np.append(np.linspace(-2.5, 2.5, dev), rng.uniform(-5, 5, rows - dev).round(3))
+    y = np.append(as_if_drawn(0.7 * score[:dev] + 0.5), rng.integers(2, size=rows - dev))
+    order = rng.permutation(rows)
+    return score[order], y[order], order < dev
 
 
 platt = Function(
@@ -104,7 +103,8 @@ def ranks_alike(trial: Trial) -> None:
 @platt.check("Test scores up to ±1000", "±1000 以内的测试集分数", extreme=True)
 def extreme_scores(trial: Trial) -> None:
     score, y, is_dev = overconfident()
-    trial.compare(platt, np.where(is_dev, score, 1000 * np.sign(score)), y, is_dev)
+    # Mirrored, so that a fit kept from the first check is of no use.
+    trial.compare(platt, -np.where(is_dev, score, 1000 * np.sign(score)), 1 - y, is_dev)
 
 
 @platt.symptom(LEAK)
