@@ -225,3 +225,8 @@ def test_faulty_front_matter_costs_no_cards(read, front, line):
     reading = read(f"---\n{front}\n---\nQ: a\nA: b\n")
     assert [fault.place.line for fault in reading.faults] == [line]
     assert len(reading.chapter.items) == 1
+
+
+def test_a_misspelt_setting_is_reported_and_another_tools_is_not(read):
+    [fault] = read('---\ntags = ["x"]\nprerequisite = ["a"]\n---\nQ: a\nA: b\n').faults
+    assert "`prerequisites`" in fault.message

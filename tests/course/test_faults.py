@@ -69,7 +69,7 @@ def test_a_sound_chapter_has_no_faults(check):
         ("chapter.en.md", "Q:", "Q: a {#slide}\nH: b\nA: c\nQ:", "id slide is also used"),
         ("chapter.en.md", "<<1/x>>", "<<1/x>", "placeholder is left"),
         ("chapter.en.md", "<<1/x>>", "<<1/(x-4)>>", "With x = 4: <<1/(x-4)>>"),
-        ("exercises/essay/task.zh.md", '"part"', '"gone"', "my-notes#gone"),
+        ("exercises/essay/task.zh.md", '"part"', '"gone"', "sections include part"),
         ("exercises/essay/task.zh.md", "Hint", "Hint\nQ: a\nA: b", "closing question"),
         ("labs/slide/lab.zh.md", '"part"', '"gone"', "my-notes#gone"),
         ("calculations.toml", "[2, 4]", "[2, 4, 0]", "With x = 0"),

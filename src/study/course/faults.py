@@ -27,7 +27,7 @@ def content_faults(
         faults += _duplicate_ids(course)
         for chapter in course:
             faults += (
-                Fault(place, tr(f"Nothing has the id {target}.", f"找不到 id 为 {target} 的内容。"))
+                Fault(place, _why_unknown(target, chapter))
                 for place, target in _references(chapter)
                 if target not in targets and target not in known
             )
@@ -103,6 +103,16 @@ def _references(chapter: Chapter) -> Iterator[tuple[Place, str]]:
         for link in links_in(text):
             if link.target.startswith("study:"):
                 yield place, link.target.removeprefix("study:")
+
+
+def _why_unknown(target: str, chapter: Chapter) -> str:
+    unknown = tr(f"Nothing has the id {target}.", f"找不到 id 为 {target} 的内容。")
+    sections = ", ".join(section.id for section in chapter.sections[:20] if section.title)
+    if sections and target.startswith(f"{chapter.id}#"):
+        return unknown + tr(
+            f" This chapter's sections include {sections}.", f"本章的小节有 {sections}。"
+        )
+    return unknown
 
 
 def _missing_images(chapter: Chapter) -> Iterator[Fault]:

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from difflib import get_close_matches
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -37,12 +38,28 @@ def front_matter(file: NotesFile, shape: type[Settings]) -> tuple[Settings, int]
         table = _yaml_names(block[2])
     else:
         return shape(), 0
+    _report_misspelt(file, line, table, shape.__struct_fields__)
     sound = {
         key: value
         for key, value in table.items()
         if key in shape.__struct_fields__ and checked(file, line, {key: value}, shape) is not None
     }
     return msgspec.convert(sound, shape), block.end()
+
+
+def _report_misspelt(
+    file: NotesFile, line: int, table: dict[str, Any], known: tuple[str, ...]
+) -> None:
+    """Keys that resemble none of ours belong to other tools, and are left alone."""
+    for key in table:
+        for meant in () if key in known else get_close_matches(key.lower(), known, 1, 0.85):
+            file.report(
+                line,
+                tr(
+                    f"The setting `{key}` is not read. Did you mean `{meant}`?",
+                    f"设置 `{key}` 未被读取，是不是想写 `{meant}`？",
+                ),
+            )
 
 
 def parse_toml(file: NotesFile, text: str, first_line: int = 1) -> dict[str, Any]:

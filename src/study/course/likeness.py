@@ -107,7 +107,8 @@ def _weight_needed(question: Change, setting: Setting) -> float:
     old, new = question.old, question.new
     subject = Subjects(old, new)
     if question.tidied or subject.same:
-        return 0
+        # Rain given clouds is not clouds given rain, and both may well be 0.5.
+        return _WORD if subject.shuffled else 0
     if question.respelt:
         # Iran for Iraq is another card, and capitol for capital is not.
         may_be_name = subject.renamed or any(map(IS_HAN, question.doubtful))

@@ -24,7 +24,7 @@ _WORD = re.compile(rf"《[^《》]++》|[{HAN}]|\d++(?:\.\d++)?|[^\W\d{HAN}]++|\
 # Emphasis and the punctuation of sentences. Elsewhere, as in `a?b` or 2**3, marks carry meaning.
 _DECORATION = re.compile(
     r"""[，。？！；：、“”‘’\u2060$`"] | (?<=[\w)`$*\]"”\0])[.,;:?]++(?=\s|$)
-      | ['’]s\b | (?<=s)'(?=\s) | 哪一?[里个座些种位条] | 是不是 | 是否
+      | ['’]s\b | (?<=s)'(?=\s) | 哪一?[里个座些种位条] | 是不是 | 是否 | (?<=[a-z]{2})-(?=[a-z]{2})
       | (?<![A-Za-z0-9*])\*{1,2}+(?=\S) | (?<=[^\s*])\*{1,2}+(?![A-Za-z0-9(])""",
     re.VERBOSE,
 )
@@ -34,8 +34,6 @@ _QUOTED = re.compile(r'`[^`]++`|"[^"]++"|“[^“”]++”|\$[^$]++\$')
 _NAME = re.compile(r"(?<=[\w,] )[A-Z][A-Za-z]++|^[A-Z][a-z]++(?=['’]s)")
 _LOWER_CASE_WORD = re.compile(r"(?<![\w\\])[a-z]{4}")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:i[sz])?(?:ing|ed|es|e|(?<!s)s)$")
-# Only so much of each side is compared word by word, which bounds the time for a pair.
-_COMPARED = 2000
 _GAP = "\0"
 
 
@@ -61,9 +59,8 @@ class Side:
     """A question or an answer, reduced to the words that carry its meaning."""
 
     def __init__(self, text: str) -> None:
-        text = _ARTICLE.sub("a", text)
-        self.text = text[:_COMPARED]
-        self.all_words = _split(text)
+        self.text = _ARTICLE.sub("a", text)
+        self.all_words = _split(self.text)
         words = [word for word in self.all_words if word not in FILLER]
         self.words = tuple(words or self.all_words or [text])
 
@@ -88,7 +85,7 @@ class Side:
 
     @cached_property
     def stems(self) -> set[str]:
-        return set(map(_stem, self.words[:_COMPARED]))
+        return set(map(_stem, self.words))
 
     @cached_property
     def subject(self) -> list[str]:
@@ -126,7 +123,7 @@ class Change:
         # Nothing changed but slips that cannot well be other words.
         self.tidied = doubtful == ()
         self.doubtful = doubtful or ()
-        before, after = Counter(old.words[:_COMPARED]), Counter(new.words[:_COMPARED])
+        before, after = Counter(old.words), Counter(new.words)
         lost, gained = before - after, after - before
         # The share of words that both have, from 0 to 1.
         self.kept = 1 if self.respelt else _share((before & after).total(), lost, gained)
@@ -147,6 +144,9 @@ class Subjects:
         # Nothing else came or went, not even a way of asking: 美国 for 中国 adds no word.
         self.extended = not self.swapped and all(
             word.isascii() and word in _LITTLE for word in shorter.stems - longer.stems
+        )
+        self.shuffled = old.subject != new.subject and sorted(old.all_words) == sorted(
+            new.all_words
         )
         self.denied = not DENIALS.isdisjoint(changed)
         self.renamed = not changed.isdisjoint(old.names | new.names)

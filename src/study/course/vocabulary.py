@@ -23,7 +23,7 @@ ASKING = _words("""
     define definition describe explain write down say tell show list represent denote stand
     refer express measure quantify quantity use used uses control decide set govern happen occur
     effect condition purpose point role reason need equal exactly briefly known term word
-    concept idea rule law theorem formula equation function method algorithm technique ( ) -""")
+    concept idea rule law theorem formula equation function method algorithm technique ( )""")
 _ASKING_IN_CHINESE = """
     为什么 为何 怎么样 怎么 怎样 如何 多少 写出 说出 给出 列出 指出 得到 简述 简要 叙述 描述 解释
     说明 定义 含义 意思 概念 计算 表示 代表 衡量 等于 称为 叫做 何谓 作用 用途 目的 原因 使用 用来
