@@ -104,3 +104,13 @@ def test_texts_have_their_numbers_filled_in(read_files):
     texts = [text for _, text in texts_of(read_files(FILES).chapter)]
     assert texts[0] == "Divide"
     assert texts[2:] == ["One over 2?", "Divide.", "0.5", "Text", "Hint", "Text", "Up?", "Down"]
+
+
+def test_files_may_share_a_name_but_not_a_written_id(study, tmp_path):
+    for name in "ab":
+        (tmp_path / "all" / name).mkdir(parents=True)
+        (tmp_path / "all" / name / "notes.md").write_text(f"Q: {name}?\nA: yes\n")
+    study("check", "all")
+    for name in "ab":
+        (tmp_path / "all" / f"{name}.md").write_text('---\nid = "mine"\n---\nProse.\n')
+    assert "id mine is also used" in study("check", "all", status=1).out

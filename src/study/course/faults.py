@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Container, Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 
 from study.course.calculation import pose, posed_with
 from study.course.draws import Draw, first_draw, named_value, other_draws, worked_out
 from study.course.links import find_image, links_in
 from study.course.model import Calculation, Card, Chapter, Exercise, Fault, Place
+from study.course.naming import slug
 from study.course.number import BadArithmetic
 from study.course.placeholders import fill, written
 from study.course.translation import translation_faults
@@ -76,7 +78,9 @@ def _duplicate_ids(course: Sequence[Chapter]) -> Iterator[Fault]:
     seen: dict[str, Place] = {}
     for chapter in course:
         unnamed = {item.id for item in chapter.items if not item.named}
-        for name, place in _ids(chapter):
+        # A file is not at fault for its name: its chapter gets a number if the id is taken.
+        after_file = not chapter.folder and chapter.id == slug(Path(chapter.path).stem)
+        for name, place in islice(_ids(chapter), int(after_file), None):
             first = seen.setdefault(name, place)
             if first is place:
                 continue
