@@ -1,5 +1,6 @@
-"""The error for a mistyped name, with the nearest right one."""
+"""Helping with what is typed on the command line: a mistyped name, or a path to quote."""
 
+import os
 from collections.abc import Sequence
 
 from study.errors import StudyError
@@ -24,3 +25,10 @@ def unknown(name: str, known: Sequence[str], what: str, lister: str) -> StudyErr
     return StudyError(
         tr(f"There is no {what} {name!r}. {advice}", f"没有名为 {name!r} 的{what}。{advice}")
     )
+
+
+def as_argument(path: object) -> str:
+    """A path as it would be typed in a command that a message suggests."""
+    import shlex
+
+    return f'"{path}"' if os.name == "nt" else shlex.quote(str(path))

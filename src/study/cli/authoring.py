@@ -12,6 +12,7 @@ from study.desk.notes import root_of
 from study.desk.trust import not_trusted, trust
 from study.errors import StudyError
 from study.language import counted, tr
+from study.spelling import as_argument
 from study.views.words import cards_and_exercises
 
 _path = click.Path(path_type=Path, readable=False)
@@ -34,10 +35,11 @@ def new_command(name: Path) -> None:
         folder = root_of(name)
         write_chapter(folder)
         trust(desk, str(folder))
+    typed = as_argument(name)
     say(
         tr(
-            f"Wrote {folder}\nTo check it: study check {name}\nTo study it: study add {name}",
-            f"已生成 {folder}\n检查内容：study check {name}\n开始学习：study add {name}",
+            f"Wrote {folder}\nTo check it: study check {typed}\nTo study it: study add {typed}",
+            f"已生成 {folder}\n检查内容：study check {typed}\n开始学习：study add {typed}",
         )
     )
 

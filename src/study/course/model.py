@@ -121,3 +121,11 @@ class Chapter(Struct, frozen=True):
     labs: tuple[LabFile, ...] = ()
     # Set for a chapter folder, whose `path` is the Markdown file in it.
     folder: str | None = None
+
+    @property
+    def has_prose(self) -> bool:
+        return any(section.text for section in self.sections)
+
+    def section_title(self, id: str | None) -> str:
+        """Empty unless the section has a title and some prose to read."""
+        return next((each.title for each in self.sections if each.id == id and each.text), "")

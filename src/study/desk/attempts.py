@@ -55,6 +55,7 @@ def record_attempt(desk: Desk, exercise: Exercise, code: bytes, report: Report) 
         passed=report.passed,
         seed=report.seed,
         mistakes=tuple(mistake.id for mistake in report.mistakes),
+        diagnosis=tuple(mistake.message for mistake in report.mistakes),
         problem=report.problem.kind if report.problem else "",
     )
     cards = desk.catalogue.entries(list({m.card: m for m in report.mistakes if m.card}))

@@ -47,12 +47,6 @@ class Catalogue:
     def title_of(self, chapter: str) -> str:
         return str(self._cache.value(f"SELECT {_title()} FROM sources WHERE chapter = ?", chapter))
 
-    def section_title(self, chapter: str, section: str | None) -> str:
-        """Empty unless the section has a title and some prose to read."""
-        found = self.chapter(chapter) if section else None
-        sections = found.sections if found else ()
-        return next((each.title for each in sections if each.id == section and each.text), "")
-
     def chapter(self, id: str) -> Chapter | None:
         """The chapter's text, objectives and labs. Its items are in `entries`."""
         body = self._cache.value(f"SELECT {_body()} FROM sources WHERE chapter = ?", id)

@@ -24,6 +24,7 @@ class Turn(NamedTuple):
     # The titles of its chapter and section.
     chapter: str
     section: str
+    has_prose: bool
     # It is new, and the first of its section.
     opens_section: bool
     # It is from the learner's own notes, not the built-in course.
@@ -71,13 +72,14 @@ class Sitting:
         return None
 
     def _turn_for(self, item: Item, entry: Entry, *, practice: bool) -> Turn:
-        catalogue = self._desk.catalogue
-        before = catalogue.item_before(entry.id)
+        chapter = self._desk.chapter(entry.chapter)
+        before = self._desk.catalogue.item_before(entry.id)
         return Turn(
             item,
             entry,
-            chapter=catalogue.title_of(entry.chapter),
-            section=catalogue.section_title(entry.chapter, item.section),
+            chapter=chapter.title,
+            section=chapter.section_title(item.section),
+            has_prose=chapter.has_prose,
             opens_section=not entry.standing.reviews
             and not (before and before.section == item.section),
             own=not Path(item.place.path).is_relative_to(BUILT_IN),

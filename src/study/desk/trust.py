@@ -6,6 +6,7 @@ from study.course.sources import BUILT_IN, CHAPTER_FILES
 from study.desk.desk import Desk
 from study.errors import StudyError
 from study.language import tr
+from study.spelling import as_argument
 
 
 def untrusted_folder(desk: Desk, path: str) -> str | None:
@@ -33,9 +34,10 @@ def trust_question(folder: str) -> str:
 
 def not_trusted(desk: Desk, path: str) -> StudyError:
     folder = untrusted_folder(desk, path)
+    command = f"study add --trust {as_argument(folder)}"
     return StudyError(
         tr(
-            f"The Python in {folder} was not run. If you trust it: study add --trust {folder}",
-            f"没有运行 {folder} 中的 Python 代码。如果你信任它，请运行：study add --trust {folder}",
+            f"The Python in {folder} was not run. If you trust it: {command}",
+            f"没有运行 {folder} 中的 Python 代码。如果你信任它，请运行：{command}",
         )
     )

@@ -56,6 +56,8 @@ class Attempt(Event, frozen=True, kw_only=True):
     passed: bool
     seed: int
     mistakes: tuple[str, ...] = ()
+    # What the report said of each mistake.
+    diagnosis: tuple[str, ...] = ()
     # Why the checks could not run, such as a syntax error or an untouched starter.
     problem: str = ""
 

@@ -40,6 +40,8 @@ class RecurringMistake(Struct, frozen=True):
     id: str
     times: int
     exercises: list[str]
+    # What the grader said the last time.
+    message: str
 
 
 def mastery_of(letters: Iterable[Letter | None]) -> Mastery:
@@ -100,11 +102,15 @@ def seconds_per_card(cache: Database, today: Day) -> float:
 def recurring_mistakes(attempts: Iterable[Attempt]) -> list[RecurringMistake]:
     """A mistake counts once for an exercise and a day, however often the file was saved with it."""
     occasions = defaultdict(set)
+    messages: dict[str, str] = {}
     for attempt in attempts:
+        messages.update(zip(attempt.mistakes, attempt.diagnosis, strict=False))
         for mistake in attempt.mistakes:
             occasions[mistake].add((attempt.item, attempt.at.date()))
     mistakes = [
-        RecurringMistake(mistake, len(seen), sorted({item for item, _ in seen}))
+        RecurringMistake(
+            mistake, len(seen), sorted({item for item, _ in seen}), messages.get(mistake, "")
+        )
         for mistake, seen in occasions.items()
     ]
     return sorted(mistakes, key=lambda mistake: (-mistake.times, mistake.id))

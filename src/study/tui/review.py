@@ -116,7 +116,7 @@ class Review(Page):
             "scroll": self._sheet.max_scroll_y,
             "hint": recall and recall.has_hint,
             "rate": recall and recall.revealed,
-            "read": turn and turn.section and not typing,
+            "read": turn and turn.has_prose and not typing,
             "undo": self._sitting.letters and not typing,
             "edit": turn and turn.own and not typing,
             "skip": turn and not typing,

@@ -52,9 +52,17 @@ def page_of(
 
 def opening_lines(page: ChapterPage, width: int, palette: Palette) -> list[Text]:
     title = paragraph(plain_line(page.chapter.title), width, f"bold {palette.heading}")
+    listing = f"`study list {page.chapter.id}`"
+    only_cards = tr(
+        f"This chapter has only cards: {listing} shows them.",
+        f"本章只有卡片，可用 {listing} 列出。",
+    )
     return parted(
         [*title, Text("━" * width, palette.muted)],
         [] if page.has_items else marked("▎ ", palette.warning, how_to_add_cards(), width),
+        []
+        if page.chapter.has_prose or not page.has_items
+        else paragraph(only_cards, width, palette.muted),
         _objectives(page, width, palette),
         _prerequisites(page.prerequisites, width, palette),
         _contents(page.chapter, width, palette),

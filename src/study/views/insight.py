@@ -12,7 +12,15 @@ from study.progress.schedule import RECENT_RATINGS
 from study.progress.statistics import WINDOW_DAYS
 from study.render.palette import Palette
 from study.render.title import plain_line
-from study.views.layout import fitted, heading, letters_text, mastery_row, paragraph, parted
+from study.views.layout import (
+    fitted,
+    hanging,
+    heading,
+    letters_text,
+    mastery_row,
+    paragraph,
+    parted,
+)
 from study.views.words import short_date
 
 _SHADES = "·░▒▓█"
@@ -123,17 +131,13 @@ def _weakest(insight: Insight, width: int, palette: Palette) -> list[Text]:
 
 
 def _mistakes(insight: Insight, width: int, palette: Palette) -> list[Text]:
-    return [
-        fitted(
-            Text.assemble(
-                (f"{mistake.times:>3}× ", palette.warning),
-                fitted(mistake.id, 24),
-                fitted(", ".join(mistake.exercises), width - 29, palette.muted),
-            ),
-            width,
-        )
-        for mistake in insight.mistakes
-    ]
+    lines = []
+    for mistake in insight.mistakes:
+        where = f"{mistake.id} · {', '.join(mistake.exercises)}"
+        said = paragraph(mistake.message, width - 5) if mistake.message else []
+        times = Text(f"{mistake.times:>3}× ", palette.warning)
+        lines += hanging(times, [*said, *paragraph(where, width - 5, palette.muted)])
+    return lines
 
 
 def _mastery(insight: Insight, width: int, palette: Palette) -> list[Text]:

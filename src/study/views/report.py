@@ -33,7 +33,7 @@ def lessons_for(desk: Desk, report: Report) -> dict[str, Lesson]:
     for mistake in report.mistakes:
         if mistake.card and (entry := desk.catalogue.entry(mistake.card)):
             section = desk.item(entry.id).section
-            if section and (title := desk.catalogue.section_title(entry.chapter, section)):
+            if section and (title := desk.chapter(entry.chapter).section_title(section)):
                 lessons[mistake.id] = Lesson(entry.chapter, section, plain_line(title))
     return lessons
 

@@ -15,7 +15,7 @@ from study.tui.page import BACK, SCROLL, Page
 from study.tui.prose import Lines
 from study.views.code import fenced
 from study.views.history import difference_lines, history_lines
-from study.views.layout import paragraph, parted
+from study.views.layout import marked, paragraph, parted
 
 
 class Attempts(Page):
@@ -69,4 +69,5 @@ class Attempts(Page):
             code = difference_lines(attempt.code, reference_of(self._exercise), width, palette)
         else:
             code = render(fenced(attempt.code), width, palette)
-        return parted(history_lines([attempt], width, palette), code)
+        said = [marked("▎ ", palette.warning, message, width) for message in attempt.diagnosis]
+        return parted(history_lines([attempt], width, palette), *said, code)
