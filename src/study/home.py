@@ -37,7 +37,7 @@ class Home(NamedTuple):
 
 def find_home() -> Home:
     if named := os.environ.get("STUDY_HOME"):
-        folder = Path(named).expanduser().absolute()
+        folder = Path(os.path.expanduser(named)).absolute()
         return Home(folder, folder, folder / "cache")
     from platformdirs import PlatformDirs
 

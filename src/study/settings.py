@@ -55,7 +55,7 @@ def read_settings(path: Path) -> Settings:
     data = read_bytes(path, limit_mb=1)
     try:
         written = tomllib.loads(data.decode(detect_encoding(data), "replace"))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise StudyError(
             tr(
                 f"{path} is not valid TOML: {error}. Write key = value, with ASCII punctuation.",
@@ -82,8 +82,8 @@ def _check(path: Path, key: str, value: object) -> None:
     except msgspec.ValidationError:
         raise StudyError(
             tr(
-                f"{path}: {key} cannot be {value!r}. It is {_MEANINGS[key]}.",
-                f"{path}：{key} 不能是 {value!r}。它的取值：{_MEANINGS[key]}。",
+                f"{path}: {key} has a bad value. It is {_MEANINGS[key]}.",
+                f"{path}：{key} 的值不对。它应当是：{_MEANINGS[key]}。",
             )
         ) from None
 

@@ -43,6 +43,9 @@ def test_a_backup_saved_again_in_another_encoding_imports_whole(study, backup_of
         (lambda text: text.replace('"version": 1', '"version": 2'), "newer release"),
         (lambda text: text.replace('"B"', '"D"'), "given.json:12: event 2"),
         (lambda text: text.replace('"B"', "B"), "given.json:17"),
+        (lambda text: text.replace('"B"', '"B", "x":' + "[" * 500 + "]" * 500), "nested"),
+        (lambda text: text.replace('"y"', r'"y\u0000"'), "NUL"),
+        (lambda text: text.replace('"rating",', '"ｒating.",'), "event 1"),
         (lambda text: text.replace("+08:00", ""), "timezone"),
         (lambda text: text.replace("2026", "0001"), "year"),
         (lambda text: text.replace('"y"', '"x"'), "two different events"),
@@ -51,7 +54,7 @@ def test_a_backup_saved_again_in_another_encoding_imports_whole(study, backup_of
 )
 def test_a_bad_backup_is_refused_whole_with_the_reason(study, backup_of, spoil, reason):
     backup = backup_of(EVENT, EVENT | {"id": "y", "rating": "B"})
-    backup.write_text(spoil(backup.read_text()))
+    backup.write_text(spoil(backup.read_text()), "utf-8")
     assert reason in study("import", backup, status=2).err
     assert study.items()["hand-gradient"]["reviews"] == 0
 

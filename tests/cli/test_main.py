@@ -47,7 +47,7 @@ def test_bad_usage_gets_one_message_and_status_two(study, arguments, says):
 @pytest.mark.parametrize(
     ("text", "says"),
     [
-        ("retention = 9", "retention cannot be 9"),
+        ("retention = 9", "retention has a bad value"),
         ("new_cards_per_day = true", "new_cards_per_day"),
         ("retension = 0.9", "no setting retension"),
         ("\nretention ＝ 0.9", "line 2"),

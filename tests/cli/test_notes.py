@@ -196,3 +196,48 @@ def test_python_from_elsewhere_runs_only_once_agreed(study, tmp_path):
     study("add", "--trust", "theirs")
     study("submit", exercise, reference)
     assert (tmp_path / "ran").exists()
+
+
+def test_an_id_used_again_takes_no_history_from_the_card_that_had_it(study, notes):
+    deck = notes / "deck.md"
+    deck.write_text(RANK.replace("?", "? {#q1}"))
+    study("rate", "q1", "A")
+    deck.write_text(RANK.replace("?", "? {#rank}"))
+    before = studied(study)
+    deck.write_text("Q: Derivative of sin? {#q1}\nA: cos\n\n" + deck.read_text())
+    assert studied(study) == before == [("What is the rank of a matrix?", "rank")]
+
+
+def test_a_repeated_id_stays_with_the_first_card_whichever_file_is_saved(study, notes):
+    (notes / "a.md").write_text("Q: First? {#twice}\nA: 1\n")
+    (notes / "b.md").write_text("Q: Second? {#twice}\nA: 2\n")
+    assert "study check" in study("due").err
+    (notes / "a.md").write_text("Q: First? {#twice}\nA: One\n")
+    assert study.items()["twice"]["title"] == "First?"
+
+
+def test_a_wording_that_was_tried_and_dropped_can_be_a_card_of_its_own(study, notes):
+    deck, other = notes / "deck.md", BAYES.replace("compute", "give")
+    first = studied(study)
+    for text in (other, BAYES, BAYES + other):
+        deck.write_text(text)
+        assert [id for _, id in studied(study)] == [first[0][1]]
+    assert studied(study) == first
+    study("rate", own(study)["What does Bayes' rule give?"]["id"], "A")
+    second = studied(study)[1:]
+    deck.write_text(other)
+    assert studied(study) == second
+
+
+def test_a_card_rated_in_its_new_wording_is_still_asked_about(study, notes, study_home):
+    study("export", "out.json")
+    (notes / "deck.md").write_text(BAYES.replace("compute", "give"))
+    study.move_to("second")
+    study("add", notes)
+    study("rate", *study.items("deck"), "A")
+    study("import", "out.json")
+    asked = study("match").out
+    shutil.rmtree(study_home.with_name("second") / "cache")
+    assert study("match").out == asked
+    study("match", *asked.split()[-3:-1])
+    assert [item["reviews"] for item in own(study).values()] == [2]

@@ -150,6 +150,7 @@ def test_the_backup_made_before_an_import_takes_it_back(study, study_home, backu
     study("import", backup_of(("auc-calibration", "2026-10-12T09:00:00+08:00", "C")))
     [backup] = (study_home / "backups").glob("*before-import.json")
     study("recover", backup)
+    study("recover")
     assert study.items() == before
 
 
@@ -184,3 +185,35 @@ def test_years_of_backups_thin_to_a_few_that_reach_back_a_year():
     days = [date(2024, 1, 1) + timedelta(number) for number in range(1000)]
     kept = worth_keeping(days)
     assert len(kept) <= 24 and set(days[-7:]) <= kept and (days[-1] - min(kept)).days > 300
+
+
+def test_a_log_that_went_back_does_not_destroy_the_days_backup(study, study_home):
+    log = study_home / "progress.sqlite3"
+    study("rate", "hand-gradient", "A")
+    older = log.read_bytes()
+    study("rate", "auc-calibration", "B")
+    log.write_bytes(older)
+    study("rate", "mean-loss", "A")
+    study("recover")
+    assert sum(item["reviews"] for item in study.items().values()) == 3
+
+
+def test_a_truncated_backup_gives_up_the_events_that_it_still_has(study, study_home):
+    study("rate", "auc-calibration", "A")
+    study("rate", "hand-gradient", "C", "--at", "2026-12-01")
+    before = study.items()
+    (study_home / "progress.sqlite3").unlink()
+    for backup in (study_home / "backups").iterdir():
+        backup.write_bytes(backup.read_bytes()[:-3])
+    study("recover")
+    assert study.items() == before
+    assert "hand-gradient" in study("undo").out
+
+
+def test_commands_at_once_each_do_their_own_work(study, tmp_path):
+    for number in range(5):
+        study("rate", "hand-gradient", "A")
+        (tmp_path / f"{number}.md").write_text(f"Q: {number}?\nA: yes\n")
+    processes = [p for number in range(5) for p in (cli("undo"), cli("add", f"{number}.md"))]
+    assert [process.communicate()[1] for process in processes] == [""] * 10
+    assert study.items()["hand-gradient"]["reviews"] == 0 and len(study("add").out.split()) == 5

@@ -108,3 +108,33 @@ def test_retention_and_the_start_of_the_day_reschedule_what_is_there(study, sett
     assert study.items()["hand-gradient"]["due"] == "2026-10-14"
     settings_file("day_starts_at = 6\nretention = 0.8")
     assert study.items()["hand-gradient"]["due"] == "2026-10-19"
+
+
+def test_a_rating_from_a_slow_clock_does_not_rewrite_the_past(study, deck, clock):
+    for day in ("2026-10-01", "2026-10-03", "2026-10-14", "2026-11-29"):
+        study("rate", "c0", "A", "--at", day)
+        study("rate", "c1", "A", "--at", day)
+    clock("2020-01-01 12:00")
+    study("rate", "c0", "A")
+    clock("2027-03-01 12:00")
+    assert "c0" in study.due()
+    study("rate", "c0", "A")
+    study("rate", "c1", "A")
+    items = study.items()
+    assert items["c0"]["due"] == items["c1"]["due"]
+    assert min(study("stats", "--json").json["calendar"]) == "2026-10-01"
+
+
+def test_the_day_begun_before_a_flight_west_goes_on_through_further_ratings(study, deck, clock):
+    clock("2027-03-02 09:00", "Asia/Shanghai")
+    study("rate", "c0", "C")
+    clock("2027-03-01 20:00", "America/Los_Angeles")
+    study("rate", "c1", "A")
+    assert study.due()[0] == "c0" and study.items()["c1"]["due"] == "2027-03-04"
+
+
+def test_resume_wins_over_a_suspension_from_a_fast_clock(study, deck, backup_of):
+    future = {"id": "z", "type": "suspension", "item": "c0", "suspended": True}
+    study("import", backup_of(future | {"at": "2099-01-01T00:00:00Z"}))
+    study("resume", "c0")
+    assert study.items()["c0"]["suspended"] is False

@@ -44,7 +44,7 @@ async def test_an_endless_loop_blocks_no_key_and_is_cancelled(study, open_app):
     async with open_app(sigmoid) as user:
         await user.press("enter", *"while True: pass", "ctrl+s")
         await user.sees("Grading")
-        await user.press("h")
+        await user.press("escape", "h")
         await user.sees("Hint 1/")
         await user.press("ctrl+c")
         await user.sees("Cancelled")
@@ -85,3 +85,13 @@ async def test_the_app_asks_before_it_runs_python_from_elsewhere(study, open_app
         assert "Not yet" not in user.screen
         await user.press("ctrl+s", "y")
         await user.sees("Not yet")
+
+
+async def test_typing_on_after_a_save_is_still_typing(study, open_app, solution):
+    async with open_app(sigmoid) as user:
+        await user.press("enter", *"return z", "ctrl+s")
+        await user.sees("Not yet")
+        await user.press(*" a v")
+        assert "return z a v" in user.screen
+    assert "reference" not in study("history", "sigmoid").out
+    assert study.items()["sigmoid"]["rating"] is None

@@ -46,7 +46,8 @@ async def test_undo_works_on_the_last_card(study, open_app):
         await user.press("space", "a")
         await user.sees("Done: 1 rating")
         await user.press("u")
-        assert user.screen == question
+        assert user.screen.split("\n")[2:] == question.split("\n")[2:]
+        assert "took back A" in user.screen
     assert study.items()["auc-calibration"]["rating"] is None
 
 
@@ -135,3 +136,17 @@ async def test_own_text_stays_text_and_e_opens_it_at_its_line(
         assert "Is E[X] a [bold]word[/] ␛[2J?" in user.screen and "[/b] deck" in user.screen
         await user.press("e")
         await user.sees("line+3")
+
+
+async def test_undo_takes_back_a_suspension_before_the_rating_under_it(study, open_app):
+    async with open_app(lambda: Review(["auc-calibration", "mean-loss"])) as user:
+        await user.press("space", "a", "x", "u")
+    items = study.items()
+    assert items["auc-calibration"]["rating"] == "A" and not items["mean-loss"]["suspended"]
+
+
+async def test_a_small_window_shows_the_answer_and_the_letters(open_app):
+    async with open_app(lambda: Review(["hand-gradient"]), size=(50, 15)) as user:
+        await user.press("space")
+        await user.sees("Answer ─")
+        assert "A  in 2 days" in user.screen

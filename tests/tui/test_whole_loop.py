@@ -7,7 +7,7 @@ pytestmark = pytest.mark.anyio
 
 
 async def write_code(user, code):
-    await user.press("enter", "f7")
+    await user.press("f7")
     user.app.post_message(Paste(code))
     await user.pilot.pause()
     await user.press("ctrl+s")
@@ -24,13 +24,15 @@ async def test_answer_fail_pass_rate_export_and_import(study, open_app, tmp_path
         await user.press("h", "space", "b", "space", "a")
 
         await user.sees("Task")
+        await user.press("enter")
         await write_code(user, reference.replace(" / len(y)", ""))
         await user.sees("Not yet")
         assert "1/n" in user.screen
         await write_code(user, reference)
         await user.sees("Passed")
+        await user.press("escape", "escape")
         assert "norm" in user.screen
-        await user.press("space", *"no finite optimum", "ctrl+s")
+        await user.press("space", *"no finite", "escape", "space", "end", *" optimum", "ctrl+s")
         await user.sees("The reference explanation")
         await user.press("enter")
         await user.sees("suggested")

@@ -32,7 +32,8 @@ def explain_command(id: str, text: tuple[str, ...]) -> None:
         exercise = exercise_named(desk, id)
         written = " ".join(text).strip() or (_ask_why(exercise) if at_terminal() else "")
         if not written:
-            raise StudyError(tr("Give your explanation as TEXT.", "请把你的解释作为 TEXT 传入。"))
+            example = f'study explain {exercise.id} "…"'
+            raise StudyError(tr(f"Give your explanation: {example}", f"请写上你的解释：{example}"))
         _compare(desk, exercise, written)
 
 

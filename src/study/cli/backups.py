@@ -89,12 +89,12 @@ def sync_command(folder: Path | None) -> None:
 def recover_command(backup: Path | None) -> None:
     with progress_bar(tr("Recovering", "正在恢复")) as tick:
         recovery = recover(find_home(), backup, tick)
-    if recovery is None:
+    for error in recovery.unreadable:
+        remark(tr(f"Only partly read: {error}", f"只读出了一部分：{error}"))
+    if not (recovery.set_aside or recovery.from_backups):
         return say(
             tr("Your progress is sound. The cache was cleared.", "进度文件完好，已清空缓存。")
         )
-    for error in recovery.unreadable:
-        remark(f"{tr('Passed over', '已跳过')}: {error}")
     if recovery.set_aside:
         say(
             tr(

@@ -20,6 +20,8 @@ _CHINESE = {
     r"Option ('.*?') does not take a value\.": r"选项 \1 不接受值。",
     r"Invalid value for (.*?): ": r"\1 的值无效：",
     r"is not one of (.*)\.": r"不是 \1 之一。",
+    r"(?<='), (?=')": "、",
+    r"^([\u4e00-\u9fff]+):$": r"\1：",
     r"is not a valid integer(?: range)?\.": "不是整数。",
     r"is not in the range (.*)\.": r"不在 \1 范围内。",
 }

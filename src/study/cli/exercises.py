@@ -32,7 +32,7 @@ _exercise = click.argument("id", metavar="EXERCISE", shell_complete=complete_exe
 _file = click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
 _seed = click.option(
     "--seed",
-    type=click.IntRange(0, 2**63 - 1),
+    type=click.IntRange(0, 999_999_999_999),
     metavar="N",
     help=tr("Repeat the random inputs of an earlier report.", "重现之前某次报告的随机输入。"),
 )

@@ -13,7 +13,7 @@ from study.desk.catalogue import Entry
 from study.desk.desk import Desk
 from study.desk.pace import Pace
 from study.language import counted, tr
-from study.progress.days import Day, date_of
+from study.progress.days import Day, date_of, study_day
 from study.progress.queue import beyond
 from study.render.title import plain_line
 from study.text import printable
@@ -81,12 +81,15 @@ def due_command(on: str | None, everything: bool, as_json: bool) -> None:
     with open_desk() as desk:
         day = desk.today()
         if on:
-            day = read_time(on, date_of(day), desk.settings.day_starts_at).toordinal()
+            starts_at = desk.settings.day_starts_at
+            day = study_day(read_time(on, date_of(day), starts_at), starts_at)
         queue = desk.queue(day)
         waiting_too = beyond(desk.cache, day, queue) if everything else []
         entries = desk.catalogue.entries(queue.items + waiting_too)
         if as_json:
             return print_json([_as_json(entry) for entry in entries])
+        if on:
+            say(tr(f"As of {date_of(day)}:", f"以 {date_of(day)} 为“今天”："))
         _print_rows(entries, day)
         say(_summary(desk, entries))
         if queue.waiting and not everything:
@@ -116,7 +119,7 @@ def _as_json(entry: Entry) -> dict[str, object]:
         "rating": standing.rating,
         "due": standing.due and date_of(standing.due),
         "reviews": standing.reviews,
-        "suspended": standing.suspended,
+        "suspended": bool(standing.suspended),
     }
 
 

@@ -147,7 +147,7 @@ def run(arguments: list[str]) -> int:
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "study"
         advice = tr(f"See `{command} --help`.", f"用法见 `{command} --help`。")
-        message = f"{in_current_language(error.format_message())} {advice}"
+        message = in_current_language(error.format_message()) + tr(" ", "") + advice
     except (StudyError, click.ClickException) as error:
         message = str(error)
     except UnicodeEncodeError:

@@ -1,6 +1,7 @@
 """Writing to the terminal or a pipe: text, drawn lines, JSON and progress bars."""
 
 import os
+import re
 import shutil
 import sys
 import time
@@ -19,6 +20,8 @@ from study.ticker import Ticker
 if TYPE_CHECKING:
     from rich.text import Text
 
+# JSON leaves these unescaped, and a terminal would act on them.
+_STEERING = re.compile("[\\x7f-\\x9f]")
 _WIDEST = 100
 _BAR_AFTER_SECONDS = 0.3
 _BAR_CELLS = 24
@@ -54,7 +57,8 @@ def remark(text: str) -> None:
 
 
 def print_json(value: object) -> None:
-    click.echo(msgspec.json.encode(value).decode())
+    text = msgspec.json.encode(value).decode()
+    click.echo(_STEERING.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
 
 
 def show(

@@ -27,7 +27,8 @@ class LetterChoice(click.Choice[Letter]):
 
 def rated_message(desk: Desk, rated: ratings.Rated) -> str:
     letter, item = rated.rating.rating, rated.rating.item
-    lines = [f"{item}: {letter}, {comes_back(rated.standing.due or 0, desk.today())}"]
+    back = comes_back(rated.standing.due or 0, desk.today())
+    lines = [tr(f"{item}: {letter}, {back}", f"{item} 评为 {letter}，{back}")]
     if rated.standing.stuck and (section := desk.item(item).section):
         command = f"study read {desk.entry(item).chapter}#{section}"
         lines.append(
@@ -57,8 +58,9 @@ def rate_command(id: str, letter: Letter, at: str | None) -> None:
         if moment and (moment - now()).days > 0:
             remark(
                 tr(
-                    "That time is in the future. `study undo` takes the rating back.",
-                    "这个时间还没到。可以用 `study undo` 撤销。",
+                    "That time is in the future, so the item stays in the queue. "
+                    "`study undo` takes the rating back.",
+                    "这个时间还没到，所以该条目仍留在队列里。可以用 `study undo` 撤销。",
                 )
             )
 
@@ -72,8 +74,7 @@ def rate_command(id: str, letter: Letter, at: str | None) -> None:
 )
 def undo_command() -> None:
     with open_desk() as desk:
-        rating = ratings.last_rating(desk)
-        ratings.undo(desk, rating)
+        rating = ratings.undo_last(desk)
         when = f"{rating.at:%Y-%m-%d %H:%M}"
         say(
             tr(

@@ -6,14 +6,14 @@ from datetime import date, datetime, time, timedelta
 
 from study.errors import StudyError
 from study.language import tr
-from study.progress.events import YEARS
+from study.progress.events import YEARS, now
 
 _DAYS_AHEAD = {"yesterday": -1, "昨天": -1, "today": 0, "今天": 0, "tomorrow": 1, "明天": 1}
 _DATE = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?[ T]*(.*)")
 
 
 def read_time(typed: str, today: date, day_starts_at: int) -> datetime:
-    """Local unless it has an offset. A date alone stands for a time within that study day."""
+    """Local unless it has an offset. A date alone is noon on that study day, or now if today."""
     text = unicodedata.normalize("NFKC", typed).strip()
     try:
         if text.lower() in _DAYS_AHEAD:
@@ -24,6 +24,8 @@ def read_time(typed: str, today: date, day_starts_at: int) -> datetime:
             raise ValueError(text)
         if day.year not in YEARS:
             raise ValueError(text)
+        if day == today and not clock:
+            return now()
         hour = time.fromisoformat(re.sub(r"^(?=\d:)", "0", clock)) if clock else None
         moment = datetime.combine(day, time(max(12, day_starts_at)) if hour is None else hour)
         return moment if moment.tzinfo else moment.astimezone()

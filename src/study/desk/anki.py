@@ -1,8 +1,12 @@
 """The cards as an Anki package."""
 
 import html
+import sqlite3
+import time
 import zipfile
+from contextlib import closing
 from hashlib import blake2b
+from itertools import count
 from pathlib import Path
 
 import genanki
@@ -50,9 +54,14 @@ def export_anki(desk: Desk, path: Path, tick: Ticker = silent) -> int:
             tick(done * len(entries) + position, len(headings) * len(entries))
         if deck.notes:
             decks.append(deck)
-    with replacing(path) as file:
-        genanki.Package(decks).write_to_file(file)
-        with zipfile.ZipFile(file, "a") as package:
+    # The package's own writer would leave a copy of the cards in the temporary folder.
+    with closing(sqlite3.connect(":memory:")) as collection:
+        moment = time.time()
+        genanki.Package(decks).write_to_db(collection.cursor(), moment, count(int(moment * 1000)))
+        collection.commit()
+        with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as package:
+            package.writestr("collection.anki2", collection.serialize())
+            package.writestr("media", "{}")
             package.comment = _MARK
     return sum(len(deck.notes) for deck in decks)
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from contextlib import ExitStack, closing
+from datetime import datetime
+from itertools import islice
 from typing import Any, Self
 
 from msgspec.structs import replace
@@ -10,6 +12,7 @@ from study.course.model import Chapter, Fault, Item
 from study.desk import shelving
 from study.desk.catalogue import Catalogue, Entry
 from study.desk.machine import Machine, read_machine, write_machine
+from study.desk.placing import SECOND, place
 from study.home import Home, find_home
 from study.language import tr
 from study.progress.aliases import Aliases
@@ -23,6 +26,8 @@ from study.progress.schedule import Rules
 from study.settings import read_settings
 from study.spelling import unknown
 from study.ticker import Ticker, silent
+
+_RATINGS_LOOKED_BACK = 10
 
 
 class Desk:
@@ -67,7 +72,7 @@ class Desk:
                 shelving.reshelve(self.cache, stale, found, tick)
                 names = shelving.written_in(self.cache, stale)
                 names += [note.written for notes in before.values() for note in notes]
-                shelving.place(self.cache, self.aliases(), names)
+                place(self.cache, self.aliases(), names)
                 follow_edits(self.log, self.cache, before, shelving.shelved(self.cache, stale))
                 self.catch_up()
         return replayed or bool(stale)
@@ -80,8 +85,8 @@ class Desk:
                 from study.desk.edits import look_for_missing
 
                 aliases = self.aliases()
-                renamed = [name for name in names if len(aliases.family(name)) > 1]
-                shelving.place(self.cache, aliases, renamed)
+                renamed = [n for n in names if n.endswith(SECOND) or len(aliases.family(n)) > 1]
+                place(self.cache, aliases, renamed)
                 look_for_missing(self.log, self.cache, names)
         return bool(names)
 
@@ -111,12 +116,16 @@ class Desk:
     def history(self, item: str) -> list[Event]:
         return self.log.history(self.aliases().family(item))
 
-    def today(self) -> Day:
-        """After a flight west, the day that was already begun goes on."""
+    def now(self) -> datetime:
+        """After a flight west, in the old time zone until the day that was begun there is over."""
         moment, starts_at = now(), self.settings.day_starts_at
-        day = study_day(moment, starts_at)
-        last = next(self.log.rated_here(), None)
-        return max(day, study_day(last.at, starts_at)) if last and last.at <= moment else day
+        recent = islice(self.log.rated_here(), _RATINGS_LOOKED_BACK)
+        last = next((rating.at for rating in recent if not rating.dated), moment)
+        begun = last <= moment and study_day(last, starts_at) > study_day(moment, starts_at)
+        return moment.astimezone(last.tzinfo) if begun else moment
+
+    def today(self) -> Day:
+        return study_day(self.now(), self.settings.day_starts_at)
 
     def queue(self, day: Day | None = None) -> Queue:
         courses: dict[str, list[str]] = {}

@@ -9,6 +9,7 @@ from itertools import groupby
 
 from study.course import identity
 from study.desk.catalogue import decode_item
+from study.desk.placing import SECOND
 from study.desk.shelving import Shelved, wording_of
 from study.progress.aliases import Aliases, rename
 from study.progress.database import Database, as_array
@@ -19,42 +20,45 @@ _Files = dict[str, list[Shelved]]
 
 
 def follow_edits(log: Log, cache: Database, before: _Files, after: _Files) -> None:
-    placed_before = {note.item for notes in before.values() for note in notes}
-    placed_after = {note.item for notes in after.values() for note in notes}
-    gone = _ids(cache, "note IS NULL", placed_before - placed_after)
-    if not gone and not cache.value("SELECT 1 FROM items WHERE note IS NULL AND reviews"):
-        return
-    arrived = _ids(cache, "NOT reviews", placed_after - placed_before)
-    old, new = list(_wordings(before, gone)), list(_wordings(after, arrived))
+    was = {note.item: note for notes in before.values() for note in notes if note.item}
+    now = {note.item: note for notes in after.values() for note in notes if note.item}
+    gone, arrived = _ids(cache, "note IS NULL", was.keys() - now), now.keys() - was
+    missing = {id for (id,) in cache.run("SELECT id FROM items WHERE note IS NULL AND reviews")}
+    old = list(_wordings(before, gone))
+    new = list(_wordings(after, arrived)) if gone or missing else []
     matches = identity.match_edits(old, new)
-    notes = {note.item: note for notes in after.values() for note in notes}
-    renames = [
-        rename(item, other, decode_item(notes[other].body).named) for item, other in matches.sure
+    # Two histories are joined only on the learner's word.
+    studied = _ids(cache, "reviews", (other for _, other in matches.sure))
+    sure = [pair for pair in matches.sure if pair[1] not in studied]
+    _doubt(cache, old, [*matches.unclear, *(pair for pair in matches.sure if pair[1] in studied)])
+
+    renames = [rename(item, other, decode_item(now[other].body).named) for item, other in sure]
+    # A return to an earlier wording makes that one the latest again.
+    returned = [item for item in was.keys() & now if was[item].written != now[item].written]
+    renames += [
+        rename(item, now[item].written, other_is_named=False)
+        for item in returned
+        if not item.endswith(SECOND)
     ]
     if renames:
         log.append(*renames)
-    _doubt(cache, old, matches.unclear)
 
     matched = {other for _, other in (*matches.sure, *matches.unclear)}
     if unmatched := [wording for wording in new if wording.id not in matched]:
-        missing = {id for (id,) in cache.run("SELECT id FROM items WHERE note IS NULL AND reviews")}
         _ask_about(cache, _remembered(log, missing - gone), unmatched)
 
 
 def look_for_missing(log: Log, cache: Database, items: Iterable[str]) -> None:
     """After an import: these items' notes may be here, in a wording that the backup never saw."""
-    unstudied = "FROM items CROSS JOIN notes USING (note) WHERE NOT reviews AND own"
     if remembered := _remembered(log, _ids(cache, "note IS NULL AND reviews", items)):
-        candidates = [
-            identity.Wording(id, *wording_of(decode_item(body)))
-            for id, body in cache.run(f"SELECT id, en {unstudied}")
-        ]
+        notes = cache.run("SELECT item, en FROM notes WHERE own AND item IS NOT NULL")
+        candidates = [identity.Wording(id, *wording_of(decode_item(body))) for id, body in notes]
         _ask_about(cache, remembered, candidates)
 
 
-def _ids(cache: Database, condition: str, among: Iterable[str | None]) -> set[str]:
+def _ids(cache: Database, condition: str, among: Iterable[str]) -> set[str]:
     sql = f"SELECT id FROM items WHERE id IN (SELECT value FROM json_each(?)) AND {condition}"
-    return {id for (id,) in cache.run(sql, as_array(sorted(filter(None, among))))}
+    return {id for (id,) in cache.run(sql, as_array(sorted(among)))}
 
 
 def _wordings(files: _Files, changed: set[str]) -> Iterator[identity.Wording]:

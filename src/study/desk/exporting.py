@@ -1,18 +1,22 @@
 """Choosing an export's format by its file name, and saying what was written."""
 
+import os
 from pathlib import Path
 
 from study.desk.desk import Desk
 from study.desk.transfer import export_backup, not_replaced, usual_backup_name
+from study.errors import StudyError
 from study.language import counted, tr
 from study.ticker import Ticker, silent
 
 
 def export(desk: Desk, path: Path, tick: Ticker = silent) -> str:
     """A backup needs only the log, so it can be made whatever state the notes are in."""
-    path = path.expanduser()
+    path = Path(os.path.expanduser(path))
     if path.is_dir():
         path /= usual_backup_name(desk)
+    if not path.parent.is_dir():
+        raise StudyError(tr(f"There is no folder {path.parent}.", f"文件夹 {path.parent} 不存在。"))
     if path.suffix.lower() == ".csv":
         from study.desk.spreadsheet import export_spreadsheet, is_spreadsheet_export
 

@@ -26,7 +26,7 @@ def read_machine(path: Path) -> Machine:
         return msgspec.json.decode(path.read_bytes(), type=Machine)
     except FileNotFoundError:
         return Machine()
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         raise StudyError(
             tr(
                 f"Cannot read {path}: {error}. It holds no progress: move it away, "

@@ -20,7 +20,7 @@ class Contents(NamedTuple):
 
 
 def root_of(path: Path) -> Path:
-    root = Path(os.path.realpath(path.expanduser()))
+    root = Path(os.path.realpath(os.path.expanduser(path)))
     return root.parent if root.name in CHAPTER_FILES else root
 
 
@@ -34,9 +34,11 @@ def add_notes(desk: Desk, path: Path, tick: Ticker = silent) -> tuple[list[Conte
             f"{root} 里没有笔记：study 能读取 Markdown、纯文本、CSV 和 TSV 文件。",
         )
         raise StudyError("\n".join(map(str, faults)) or nothing)
-    earlier = desk.machine.notes
-    if not any(root.is_relative_to(added) for added in (str(BUILT_IN), *earlier)):
-        desk.remember(notes=(*earlier, str(root)))
+    with desk.log.transaction():
+        earlier = desk.machine.notes
+        is_new = not any(root.is_relative_to(added) for added in (str(BUILT_IN), *earlier))
+        if is_new:
+            desk.remember(notes=(*earlier, str(root)))
     try:
         desk.refresh(tick)
         faults += faults_under(desk, root)
@@ -44,25 +46,31 @@ def add_notes(desk: Desk, path: Path, tick: Ticker = silent) -> tuple[list[Conte
         if not contents:
             raise StudyError("\n".join(map(str, faults)))
     except BaseException:
-        desk.remember(notes=earlier)
+        with desk.log.transaction():
+            desk.remember(
+                notes=tuple(n for n in desk.machine.notes if n != str(root) or not is_new)
+            )
         raise
     return contents, faults
 
 
 def remove_notes(desk: Desk, path: Path) -> Path:
-    root, machine = root_of(path), desk.machine
-    kept = tuple(added for added in machine.notes if not Path(added).is_relative_to(root))
-    if kept == machine.notes:
-        added = "\n".join(machine.notes) or tr("(none)", "（无）")
-        raise StudyError(
-            tr(
-                f"{root} is not among the added paths, which are:\n{added}",
-                f"{root} 不在已添加的路径中。已添加的有：\n{added}",
+    with desk.log.transaction():
+        root, machine = root_of(path), desk.machine
+        kept = tuple(added for added in machine.notes if not Path(added).is_relative_to(root))
+        if kept == machine.notes:
+            added = "\n".join(machine.notes) or tr("(none)", "（无）")
+            raise StudyError(
+                tr(
+                    f"{root} is not among the added paths, which are:\n{added}",
+                    f"{root} 不在已添加的路径中。已添加的有：\n{added}",
+                )
             )
+        trusted = tuple(
+            folder for folder in machine.trusted if not Path(folder).is_relative_to(root)
         )
-    trusted = tuple(folder for folder in machine.trusted if not Path(folder).is_relative_to(root))
-    desk.remember(notes=kept, trusted=trusted)
-    return root
+        desk.remember(notes=kept, trusted=trusted)
+        return root
 
 
 def contents_under(desk: Desk, root: Path) -> list[Contents]:
@@ -74,21 +82,16 @@ def contents_under(desk: Desk, root: Path) -> list[Contents]:
     ]
 
 
-def faults_under(desk: Desk, root: Path) -> list[Fault]:
-    faults = [
-        fault
-        for path, found in desk.catalogue.faults().items()
-        if Path(path).is_relative_to(root)
-        for fault in found
-    ]
+def faults_under(desk: Desk, root: Path | None = None) -> list[Fault]:
+    """What was not taken from the notes at a path, or from all of them."""
+    faults = [fault for found in desk.catalogue.faults().values() for fault in found]
     for repeat, first in desk.cache.run(
         """SELECT repeat.en, first.en FROM notes AS repeat CROSS JOIN notes AS first USING (written)
            WHERE repeat.item IS NULL AND first.item IS NOT NULL"""
     ):
         item, place = decode_item(repeat), decode_item(first).place
-        if Path(item.place.path).is_relative_to(root):
-            faults.append(Fault(item.place, _repeated(item.id if item.named else None, place)))
-    return faults
+        faults.append(Fault(item.place, _repeated(item.id if item.named else None, place)))
+    return [f for f in faults if root is None or Path(f.place.path).is_relative_to(root)]
 
 
 def _repeated(id: str | None, first: Place) -> str:

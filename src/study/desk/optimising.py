@@ -1,7 +1,7 @@
 """Fitting the schedule to the learner, and adopting the fit only if it predicts better."""
 
 from study.desk.desk import Desk
-from study.progress.events import Fitting, new_id, now
+from study.progress.events import Fitting, after_all, new_id
 from study.progress.fitting import TooFew, Trial, try_fitting
 from study.progress.ledger import histories, parameters_of
 from study.progress.schedule import steps_of
@@ -13,8 +13,7 @@ def optimise(desk: Desk, tick: Ticker = silent) -> Trial | TooFew:
     items = histories(log, desk.aliases(), log.items(), log.size(), stage(tick, 0, 0.4))
     trial = try_fitting((steps_of(events, starts_at) for _, events in items), parameters_of(log))
     if isinstance(trial, Trial) and trial.better:
-        # Never dated before an earlier fitting, or a fast clock would pin that one for good.
-        at = max([now(), *(fitting.at for fitting in log.every(Fitting))])
+        at = after_all(log.every(Fitting))
         desk.record(Fitting(id=new_id(), at=at, parameters=trial.parameters))
         desk.catch_up(stage(tick, 0.6, 1))
     return trial

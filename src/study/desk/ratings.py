@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from study.course.model import Item
 from study.desk.desk import Desk
 from study.desk.shelving import wording_of
@@ -17,6 +19,7 @@ from study.progress.events import (
     Suspension,
     Undo,
     Wording,
+    after_all,
     in_time_order,
     new_id,
     now,
@@ -40,7 +43,10 @@ def rate(
 ) -> Rated:
     """Returns once the rating is on disk."""
     history = desk.history(item.id)
-    rating = _rating(item, history, letter, at, seconds, practice)
+    rating = _rating(item, history, letter, at or desk.now(), practice)
+    rating = (
+        replace(rating, dated=True, after=()) if at else replace(rating, seconds=round(seconds, 1))
+    )
     desk.record(rating, *_new_wording(item, history))
     return Rated(rating, replay([*history, rating], desk.rules())[0])
 
@@ -48,28 +54,18 @@ def rate(
 def next_days(desk: Desk, item: Item, *, practice: bool) -> dict[Letter, Day]:
     """When each letter, given now, would bring the item back."""
     history, rules = desk.history(item.id), desk.rules()
-    ratings = [_rating(item, history, letter, None, 0, practice) for letter in LETTERS]
+    moment = desk.now()
+    ratings = [_rating(item, history, letter, moment, practice) for letter in LETTERS]
     return {r.rating: replay([*history, r], rules)[0].due or 0 for r in ratings}
 
 
 def _rating(
-    item: Item,
-    history: list[Event],
-    letter: Letter,
-    at: datetime | None,
-    seconds: float,
-    practice: bool,
+    item: Item, history: list[Event], letter: Letter, at: datetime, practice: bool
 ) -> Rating:
-    moment = at or now()
-    misdated = [] if at else [r.id for r in standing_ratings(history) if r.at > moment]
+    undone = {event.target for event in history if isinstance(event, Undo)}
+    later = [e.id for e in history if isinstance(e, Rating) and e.at > at and e.id not in undone]
     return Rating(
-        id=new_id(),
-        at=moment,
-        item=item.id,
-        rating=letter,
-        seconds=round(seconds, 1),
-        practice=practice,
-        after=tuple(misdated),
+        id=new_id(), at=at, item=item.id, rating=letter, practice=practice, after=tuple(later)
     )
 
 
@@ -86,13 +82,19 @@ def undo(desk: Desk, rating: Rating) -> None:
     desk.record(Undo(id=new_id(), at=now(), item=rating.item, target=rating.id))
 
 
+def undo_last(desk: Desk) -> Rating:
+    with desk.log.transaction():
+        rating = last_rating(desk)
+        undo(desk, rating)
+    return rating
+
+
 def last_rating(desk: Desk) -> Rating:
     """The last one given on this machine that still stands, or else the latest imported one."""
     for given in desk.log.rated_here():
         for rating in standing_ratings(desk.history(given.item)):
             if rating.id == given.id:
                 return rating
-    desk.catch_up()
     items = desk.cache.run(
         "SELECT id FROM items WHERE last_day = (SELECT max(last_day) FROM items)"
     )
@@ -103,10 +105,8 @@ def last_rating(desk: Desk) -> Rating:
 
 
 def suspend(desk: Desk, items: list[str], *, suspended: bool) -> None:
-    """Dated after the item's earlier suspensions, so that it wins even if their clock was fast."""
     events = []
     for item in items:
-        earlier = [event.at for event in desk.history(item) if isinstance(event, Suspension)]
-        at = max([now(), *earlier])
+        at = after_all(event for event in desk.history(item) if isinstance(event, Suspension))
         events.append(Suspension(id=new_id(), at=at, item=item, suspended=suspended))
     desk.record(*events)

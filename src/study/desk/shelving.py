@@ -1,4 +1,4 @@
-"""Reading notes into the cache: only the files that have changed, and each item under its id."""
+"""Reading notes into the cache: only the files that have changed."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from study.course.model import Card, Chapter, Fault, Item
 from study.course.sources import BUILT_IN, Source, find_sources
+from study.desk.placing import unplace
 from study.language import LANGUAGES
-from study.progress.aliases import Aliases
-from study.progress.database import Database, as_array
+from study.progress.database import Database
 from study.ticker import Ticker
 
 _encode = msgspec.msgpack.Encoder().encode
@@ -76,7 +76,7 @@ def reshelve(cache: Database, paths: Sequence[str], found: dict[str, Found], tic
     chapters = {}
     for path in paths:
         chapters[path] = cache.value("SELECT chapter FROM sources WHERE path = ?", path)
-        _unplace(cache, "chapter = ?", chapters[path])
+        unplace(cache, "chapter = ?", chapters[path])
         cache.run("DELETE FROM notes WHERE chapter = ?", chapters[path])
         cache.run("DELETE FROM sources WHERE path = ?", path)
     # Those that were here before go first, so that they keep their chapter ids.
@@ -121,8 +121,8 @@ def _shelve(cache: Database, found: Found) -> Iterator[float]:
     for start in range(0, len(rows), 5000):
         yield 0.5 + 0.5 * start / len(rows)
         cache.run_each(
-            """INSERT INTO notes (written, chapter, ordinal, kind, own, title_en, title_zh, words,
-                                  en, zh) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+            """INSERT INTO notes (written, chapter, ordinal, kind, own, named, title_en, title_zh,
+                                  words, en, zh) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
             rows[start : start + 5000],
         )
 
@@ -146,6 +146,7 @@ def _note_rows(
             ordinal,
             "card" if isinstance(item, Card) else "exercise",
             own,
+            item.named,
             item.title,
             other and other.title,
             " ".join([*wording_of(item), *(wording_of(other) if other else ())]).casefold(),
@@ -156,43 +157,3 @@ def _note_rows(
 
 def wording_of(item: Item) -> tuple[str, str]:
     return (item.question, item.answer) if isinstance(item, Card) else (item.task, item.title)
-
-
-def place(cache: Database, aliases: Aliases, names: Iterable[str]) -> None:
-    """Gives an item id to each note written under one of these names, or under an alias of one.
-
-    A second note with the very same name is a repeat, and gets none. If both an old and a newer
-    wording of one card are present, the newer keeps the history and the old starts afresh.
-    """
-    family = as_array(sorted({alias for name in names for alias in aliases.family(name)}))
-    among = "written IN (SELECT value FROM json_each(?))"
-    _unplace(cache, among, family)
-    notes = cache.run(
-        f"SELECT written, note, chapter, ordinal, kind FROM notes WHERE {among} ORDER BY own, note",
-        family,
-    )
-    notes.sort(key=lambda note: -aliases.family(note[0]).index(note[0]))
-    placed: dict[str, tuple[object, ...]] = {}
-    seen = set()
-    for written, *whereabouts in notes:
-        if written not in seen:
-            seen.add(written)
-            item = aliases.item(written)
-            placed[f"{written}.2" if item in placed else item] = tuple(whereabouts)
-    cache.run_each(
-        "UPDATE notes SET item = ? WHERE note = ?", [(item, at[0]) for item, at in placed.items()]
-    )
-    cache.run_each(
-        """INSERT INTO items (id, note, chapter, ordinal, kind) VALUES (?1, ?2, ?3, ?4, ?5)
-           ON CONFLICT DO UPDATE SET note = ?2, chapter = ?3, ordinal = ?4, kind = ?5""",
-        [(item, *placed[item]) for item in sorted(placed)],
-    )
-
-
-def _unplace(cache: Database, condition: str, value: object) -> None:
-    cache.run(
-        f"""UPDATE items SET note = NULL, chapter = NULL, ordinal = NULL, kind = NULL
-            WHERE id IN (SELECT item FROM notes WHERE {condition})""",
-        value,
-    )
-    cache.run(f"UPDATE notes SET item = NULL WHERE {condition} AND item IS NOT NULL", value)

@@ -12,7 +12,7 @@ from study.desk import ratings
 from study.desk.catalogue import Entry
 from study.desk.desk import Desk
 from study.desk.pace import Pace
-from study.progress.events import Letter, Rating
+from study.progress.events import Letter
 
 # After a C, this many other items pass before it is asked again.
 _RELEARNING_GAP = 6
@@ -33,6 +33,14 @@ class Turn(NamedTuple):
     practice: bool
 
 
+class Step(NamedTuple):
+    """What was done with an item: a rating, or else a suspension."""
+
+    turn: Turn
+    rated: ratings.Rated | None
+    undone: bool = False
+
+
 class Sitting:
     def __init__(self, desk: Desk, chosen: Sequence[str] | None = None) -> None:
         """Goes through the chosen items, or through today's queue."""
@@ -40,9 +48,8 @@ class Sitting:
         self._from_queue = chosen is None
         self._ahead = desk.queue().items if chosen is None else list(dict.fromkeys(chosen))
         self._pace = Pace(desk, self._ahead)
-        self._given: list[Rating] = []
-        # The rating just given, until it is undone.
-        self.last: tuple[Turn, ratings.Rated] | None = None
+        self._steps: list[Step] = []
+        self.last: Step | None = None
         self._asked_at = time.monotonic()
 
     @property
@@ -51,7 +58,11 @@ class Sitting:
 
     @property
     def letters(self) -> Counter[Letter]:
-        return Counter(rating.rating for rating in self._given)
+        return Counter(step.rated.rating.rating for step in self._steps if step.rated)
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._steps)
 
     @property
     def minutes_left(self) -> int:
@@ -89,27 +100,34 @@ class Sitting:
     def rate(self, turn: Turn, letter: Letter) -> None:
         seconds = time.monotonic() - self._asked_at
         rated = ratings.rate(self._desk, turn.item, letter, seconds=seconds, practice=turn.practice)
-        self._given.append(rated.rating)
-        self.last = turn, rated
-        self.skip(turn)
+        self._took(Step(turn, rated))
         if letter == "C":
             self._ahead.insert(_RELEARNING_GAP, turn.item.id)
 
     def skip(self, turn: Turn) -> None:
         self._ahead = [item for item in self._ahead if item != turn.item.id]
-        self._asked_at = time.monotonic()
+        self.last, self._asked_at = None, time.monotonic()
 
     def suspend(self, turn: Turn) -> None:
         ratings.suspend(self._desk, [turn.item.id], suspended=True)
-        self.skip(turn)
+        self._took(Step(turn, None))
+
+    def _took(self, step: Step) -> None:
+        self.skip(step.turn)
+        self._steps.append(step)
+        self.last = step
 
     def add(self, items: Sequence[str]) -> None:
         """Cards that a diagnosis called for come straight after the present item."""
         self._ahead[1:1] = [item for item in items if item not in self._ahead]
 
     def undo(self) -> None:
-        """Takes back this sitting's latest rating, and asks its item next."""
-        ratings.undo(self._desk, self._given[-1])
-        undone = self._given.pop().item
-        self._ahead = [undone, *(item for item in self._ahead if item != undone)]
-        self.last, self._asked_at = None, time.monotonic()
+        """Takes back this sitting's latest step, and asks its item next."""
+        turn, rated, _ = self._steps[-1]
+        if rated:
+            ratings.undo(self._desk, rated.rating)
+        else:
+            ratings.suspend(self._desk, [turn.item.id], suspended=False)
+        self.skip(turn)
+        self._ahead.insert(0, turn.item.id)
+        self.last = self._steps.pop()._replace(undone=True)

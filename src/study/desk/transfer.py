@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,7 +55,9 @@ def export_backup(desk: Desk, path: Path, tick: Ticker = silent) -> int:
             )
         tick = stage(tick, 0.6, 1)
     written = write_backup(desk.log, path, tick)
-    desk.remember(last_export=date_of(desk.today()))
+    # A backup matters most when the home folder is full or broken, so that must not fail it.
+    with suppress(StudyError):
+        desk.remember(last_export=date_of(desk.today()))
     return written
 
 
@@ -73,6 +76,8 @@ def import_backup(desk: Desk, path: Path, *, dry_run: bool, tick: Ticker = silen
     new = unseen(desk.log, records, path)
     if new and not dry_run:
         _take_in(desk, new, path, size, stage(tick, 0.25, 1))
+        if not size:  # That backup holds all there is.
+            desk.remember(last_export=date_of(desk.today()))
     items = list(dict.fromkeys([record[2] for record in new if record[2]]))
     return Merged(count_types(new), len(records) - len(new), items)
 

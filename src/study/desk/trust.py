@@ -20,7 +20,8 @@ def untrusted_folder(desk: Desk, path: str) -> str | None:
 
 
 def trust(desk: Desk, folder: str) -> None:
-    desk.remember(trusted=tuple(dict.fromkeys([*desk.machine.trusted, folder])))
+    with desk.log.transaction():
+        desk.remember(trusted=tuple(dict.fromkeys([*desk.machine.trusted, folder])))
 
 
 def trust_question(folder: str) -> str:

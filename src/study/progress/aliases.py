@@ -13,10 +13,12 @@ def rename(item: str, other: str, other_is_named: bool) -> Rename:
 
 class Aliases:
     def __init__(self, renames: Iterable[Rename]) -> None:
-        # One shared list for each item: its id, then its aliases from oldest to newest.
+        # One shared list for each item: its id, then its aliases.
         self._families: dict[str, list[str]] = {}
-        for rename in sorted(renames, key=in_time_order):
-            family, joining = self.family(rename.item), self.family(rename.alias)
+        self._recency: dict[str, int] = {}
+        for number, event in enumerate(sorted(renames, key=in_time_order), 1):
+            self._recency[event.alias] = number
+            family, joining = self.family(event.item), self.family(event.alias)
             if family[0] != joining[0]:
                 family += joining
                 self._families.update(dict.fromkeys([family[0], *joining], family))
@@ -26,3 +28,7 @@ class Aliases:
 
     def family(self, name: str) -> list[str]:
         return self._families.get(name) or [name]
+
+    def recency(self, name: str) -> int:
+        """Greater for the name that the notes took more lately."""
+        return self._recency.get(name, 0)

@@ -1,9 +1,12 @@
 """The backup format: writing the log as one JSON document, and reading and merging one."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
+from itertools import accumulate
 from pathlib import Path
 from typing import Annotated
 
@@ -21,6 +24,8 @@ FORMAT = "study-backup"
 VERSION = 1
 LIMIT_MB = 1024
 _PAGE = 20_000
+_DEEPEST = 200
+_NOT_BRACKETS = re.compile(rb'"(?:[^"\\]++|\\.)*+"|[^"\[\]{}]++')
 
 
 class _Document(Struct):
@@ -76,18 +81,34 @@ def read_backup(path: Path, tick: Ticker = silent) -> list[Record]:
 
 
 def record_of(body: bytes) -> Record:
+    """Raises ValueError unless it is an event that can be stored and read back."""
     if b"\n" in body:
         body = msgspec.json.format(body, indent=-1)
+    if len(body) > 2 * _DEEPEST and _depth(body) > _DEEPEST:
+        raise ValueError(tr(f"it is nested over {_DEEPEST} deep", f"嵌套超过 {_DEEPEST} 层"))
     try:
         event = _decode_known(body)
     except msgspec.ValidationError:
         other = msgspec.json.decode(body, type=_AnyEvent)
-        if other.type.strip().lower() in TYPE_NAMES.values():
+        # A known type that is merely misspelt would otherwise be kept and never count.
+        if (
+            re.sub(r"\W", "", unicodedata.normalize("NFKC", other.type)).lower()
+            in TYPE_NAMES.values()
+        ):
             raise
-        return other.id, other.type, "", body
-    if event.at.year not in YEARS:
+        record, year = (other.id, other.type, "", body), other.at.year
+    else:
+        record, year = (event.id, TYPE_NAMES[type(event)], event.item, body), event.at.year
+    if year not in YEARS:
         raise ValueError(tr("its year is out of range", "年份超出范围"))
-    return event.id, TYPE_NAMES[type(event)], event.item, body
+    if "\0" in record[0] or "\0" in record[2]:
+        raise ValueError(tr("an id holds a NUL character", "id 中含有空字符"))
+    return record
+
+
+def _depth(body: bytes) -> int:
+    brackets = _NOT_BRACKETS.sub(b"", body)
+    return max(accumulate(1 if bracket in b"[{" else -1 for bracket in brackets), default=0)
 
 
 def _events_in(path: Path, data: bytes) -> list[Raw]:
@@ -152,11 +173,16 @@ def unseen(log: Log, records: Sequence[Record], path: Path) -> list[Record]:
 
 def _same_event(one: bytes, other: bytes) -> bool:
     """Equal but for spacing, the order of fields or the spelling of a time."""
-    try:
-        return bool(_decode_known(one) == _decode_known(other))
-    except msgspec.ValidationError:
-        return bool(msgspec.json.decode(one) == msgspec.json.decode(other))
+    for decode in (_decode_known, msgspec.json.decode):
+        with suppress(msgspec.ValidationError):
+            return bool(decode(one) == decode(other))
+    return False
 
 
 def count_types(records: Sequence[Record]) -> Counter[str]:
     return Counter([record[1] for record in records])
+
+
+def event_lines(path: Path) -> list[bytes]:
+    """The events of a backup that `write_backup` wrote, unchecked, however much of it is left."""
+    return [line.removesuffix(b",") for line in path.read_bytes().splitlines()[1:] if line != b"]}"]

@@ -36,7 +36,8 @@ _SCHEMA = (
     )""",
     """CREATE TABLE notes (
         note INTEGER PRIMARY KEY, written TEXT, item TEXT, chapter TEXT, ordinal INTEGER,
-        kind TEXT, own INTEGER, title_en TEXT, title_zh TEXT, words TEXT, en BLOB, zh BLOB
+        kind TEXT, own INTEGER, named INTEGER,
+        title_en TEXT, title_zh TEXT, words TEXT, en BLOB, zh BLOB
     )""",
     "CREATE INDEX by_written ON notes (written)",
     "CREATE INDEX by_source ON notes (chapter, ordinal)",

@@ -80,6 +80,9 @@ class Database:
             return error
         if code in _DAMAGE or str(error).startswith(("no such table", "unsupported file format")):
             return self._damaged()
+        if getattr(error, "sqlite_errorname", "") == "SQLITE_READONLY_DBMOVED":
+            moved = tr("it was replaced; start study again", "文件已被替换，请重新启动 study")
+            return cannot_write(self.path, moved)
         reasons = {
             sqlite3.SQLITE_FULL: tr("the disk is full", "磁盘已满"),
             sqlite3.SQLITE_IOERR: tr("the disk is full or failing", "磁盘已满或出现故障"),

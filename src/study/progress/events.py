@@ -2,7 +2,8 @@
 
 import os
 import time
-from datetime import datetime
+from collections.abc import Iterable
+from datetime import datetime, timedelta
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct, field
@@ -11,7 +12,7 @@ Letter = Literal["A", "B", "C"]
 Help = Literal["hint", "section", "reference"]
 LETTERS: tuple[Letter, ...] = get_args(Letter)
 FSRS_PARAMETER_COUNT = 21
-YEARS = range(1970, 3000)
+YEARS = range(1900, 3000)
 
 _Name = Annotated[str, Meta(min_length=1)]
 _Parameters = Annotated[
@@ -32,6 +33,11 @@ def now() -> datetime:
     return datetime.now().astimezone()
 
 
+def after_all(events: "Iterable[Event]") -> datetime:
+    """Now, unless a fast clock dated one of these later: then just after that, so as to win."""
+    return max([now(), *(event.at + timedelta(microseconds=1) for event in events)])
+
+
 class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False, tag=str.lower):
     id: _Name
     at: Annotated[datetime, Meta(tz=True)]
@@ -43,7 +49,9 @@ class Rating(Event, frozen=True, kw_only=True):
     seconds: Annotated[float, Meta(ge=0)] = 0
     # Asked for before it was due. An A then leaves the schedule alone.
     practice: bool = False
-    # Earlier ratings that a fast clock dated after this one.
+    # The learner gave the time; it was not read from the clock.
+    dated: bool = False
+    # Earlier ratings that are dated after this one, so that one clock or the other was wrong.
     after: tuple[str, ...] = ()
 
 

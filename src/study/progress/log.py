@@ -10,7 +10,7 @@ from study.errors import StudyError
 from study.home import Home
 from study.language import tr
 from study.progress.database import Database, as_array
-from study.progress.events import TYPE_NAMES, Event, KnownEvent, in_time_order
+from study.progress.events import TYPE_NAMES, Event, KnownEvent, Rating, in_time_order
 
 # An event ready for storing: its id, type, item and JSON.
 Record = tuple[str, str, str, bytes]
@@ -152,7 +152,7 @@ class Log:
         rows = self._database.run(sql, TYPE_NAMES[kind], until)
         return cast(list[Kind], sorted(self._decoded([r[0] for r in rows]), key=in_time_order))
 
-    def rated_here(self) -> Iterator[Event]:
+    def rated_here(self) -> Iterator[Rating]:
         """The ratings recorded on this machine, the latest first."""
         place = self.size() + 1
         sql = (
@@ -161,7 +161,7 @@ class Log:
         )
         while rows := self._database.run(sql, place):
             place, body = rows[0]
-            yield from self._decoded([body])
+            yield from cast(list[Rating], self._decoded([body]))
 
     def _decoded(self, bodies: list[bytes]) -> list[Event]:
         try:

@@ -70,8 +70,9 @@ def _called(cache: Database, day: Day, today: Day) -> list[str]:
     clock must not hide those until then."""
     rows = cache.run(
         f"""SELECT chapter, ordinal, id FROM items
-            WHERE called <= ?1 AND (rating IS NOT 'C' OR called = ?1) AND {_ACTIVE}
-            UNION SELECT chapter, ordinal, id FROM items WHERE last_day > ?2 AND {_ACTIVE}""",
+            WHERE called <= ? AND (rating IS NOT 'C' OR called = ?) AND {_ACTIVE}
+            UNION SELECT chapter, ordinal, id FROM items WHERE last_day > ? AND {_ACTIVE}""",
+        day,
         day,
         max(day, today) + 1,
     )

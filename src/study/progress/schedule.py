@@ -67,16 +67,30 @@ def standing_ratings(events: Iterable[Event]) -> list[Rating]:
     if undone:
         ratings = [rating for rating in ratings if rating.id not in undone]
     ratings.sort(key=in_time_order)
-    return _with_clocks_corrected(ratings) if corrected else ratings
+    return _with_clocks_corrected(ratings) if corrected and ratings else ratings
 
 
 def _with_clocks_corrected(ratings: list[Rating]) -> list[Rating]:
-    """Moves each rating from the future back to just before the first one that followed it."""
-    waiting = {rating.id: rating for rating in ratings}
+    """Where a rating says that it followed some with later times, moves one side to the other.
+
+    The later times are taken for a fast clock's, unless the learner has since reached them and
+    they cover no fewer days than the ratings that dispute them.
+    """
+    by_id = {rating.id: rating for rating in ratings}
+    disputed = [by_id[id] for rating in ratings for id in rating.after if id in by_id]
+    disputing = [rating for rating in ratings if by_id.keys() & rating.after]
+    days = [len({rating.at.date() for rating in side}) for side in (disputing, disputed)]
+    if ratings[-1] not in disputed and days[0] <= days[1]:
+        moved = [
+            (max((r, *(by_id[id] for id in r.after if id in by_id)), key=in_time_order), r)
+            for r in ratings
+        ]
+        moved.sort(key=lambda pair: (in_time_order(pair[0]), pair[0] is not pair[1]))
+        return [replace(rating, at=latest.at) for latest, rating in moved]
     ordered = []
     for rating in ratings:
-        if waiting.pop(rating.id, None):
-            earlier = [waiting.pop(id) for id in rating.after if id in waiting]
+        if by_id.pop(rating.id, None):
+            earlier = [by_id.pop(id) for id in rating.after if id in by_id]
             ordered += [*(replace(misdated, at=rating.at) for misdated in earlier), rating]
     return ordered
 

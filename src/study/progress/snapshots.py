@@ -5,7 +5,8 @@ from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
 
-from study.progress.backup import write_backup
+from study.progress.backup import event_lines, write_backup
+from study.progress.events import new_id
 from study.progress.log import Log
 from study.ticker import Ticker
 
@@ -21,8 +22,12 @@ _DAILY_KEPT: tuple[tuple[int, Callable[[date], Hashable]], ...] = (
 
 def back_up_day(log: Log, folder: Path, today: date, tick: Ticker) -> None:
     path = folder / f"{today}.json"
-    if path.exists() and log.size() > _SMALL_LOG:
-        return
+    with suppress(FileNotFoundError):
+        if path.stat() and log.size() > _SMALL_LOG:
+            return
+        # If the log has gone back, or been damaged, this backup may be the only copy of something.
+        if set(event_lines(path)).difference(*log.pages()):
+            path.rename(folder / f"{today}-{new_id()}-kept.json")
     write_backup(log, path, tick)
     daily = {}
     for file in folder.glob("????-??-??.json"):

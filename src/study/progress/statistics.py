@@ -75,10 +75,10 @@ def forecast(cache: Database, today: Day) -> list[int]:
     """The items due on each of the next days. Today's count takes in all that is overdue."""
     due: dict[int, int] = dict(
         cache.run(
-            """SELECT max(due - ?1, 0), count(*) FROM items
-               WHERE kind IN ('card', 'exercise') AND suspended = 0 AND due < ?1 + ?2 GROUP BY 1""",
+            """SELECT max(due - ?, 0), count(*) FROM items
+               WHERE kind IN ('card', 'exercise') AND suspended = 0 AND due < ? GROUP BY 1""",
             today,
-            WINDOW_DAYS,
+            today + WINDOW_DAYS,
         )
     )
     return [due.get(ahead, 0) for ahead in range(WINDOW_DAYS)]

@@ -12,6 +12,7 @@ from textual.binding import Binding, BindingType
 from textual.dom import DOMNode
 from textual.worker import get_current_worker
 
+from study.course.model import Fault
 from study.desk.desk import Desk
 from study.errors import StudyError
 from study.language import tr
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from study.grading.grader import Grader
 
 _LOOK_EVERY_SECONDS = 1.0
+_CRASHED = 70
 
 
 class StudyApp(App[None]):
@@ -52,6 +54,8 @@ class StudyApp(App[None]):
         self.run()
         if self._fatal:
             raise self._fatal
+        if self.return_code:
+            raise SystemExit(_CRASHED)
 
     def on_mount(self) -> None:
         self.push_screen(self._first_page())
@@ -143,15 +147,16 @@ class StudyApp(App[None]):
         # Whatever fails here is reported when the learner next does something that needs it.
         with suppress(StudyError, OSError), Desk(self.desk.home) as desk:
             desk.refresh(tick)
-            self.desk.unreachable = desk.unreachable
-            self.call_later(self._take_in, desk.fingerprint(), desk.settings)
+            self.call_later(self._take_in, desk.fingerprint(), desk.settings, desk.unreachable)
             if self.desk.has_recorded and self._backed_up_on != desk.today():
                 self._backed_up_on = desk.today()
                 desk.back_up(tick)
         self._looking = False
 
-    def _take_in(self, fingerprint: object, settings: Settings) -> None:
-        self.desk.settings = settings
+    def _take_in(self, fingerprint: object, settings: Settings, unreachable: list[Fault]) -> None:
+        for fault in [fault for fault in unreachable if fault not in self.desk.unreachable][:3]:
+            self.tell(str(fault))
+        self.desk.settings, self.desk.unreachable = settings, unreachable
         if fingerprint != self._fingerprint and isinstance(self.screen, Page):
             self._fingerprint = fingerprint
             with self.explaining():

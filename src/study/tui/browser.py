@@ -101,6 +101,10 @@ class Browser(Page):
         self.set_heading(tr("Browse", "浏览"), counted(len(self._ids), "item", "项"))
         self._rows.show(len(self._ids))
         self._details.draw()
+        self.refresh_keys()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return bool(self._ids) or action not in ("study", "answer", "read", "suspend")
 
     def on_input_changed(self, changed: Input.Changed) -> None:
         def search() -> None:

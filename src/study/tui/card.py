@@ -7,9 +7,8 @@ from pathlib import Path
 from rich.style import Style
 from rich.text import Text
 
-from study.desk.ratings import Rated
 from study.desk.recall import Recall
-from study.desk.sitting import Turn
+from study.desk.sitting import Step, Turn
 from study.language import counted, tr
 from study.progress.days import Day
 from study.progress.events import LETTERS, Letter
@@ -60,7 +59,10 @@ def answer_lines(recall: Recall, base: Path, width: int, palette: Palette) -> li
 
 def _typed(recall: Recall, width: int, palette: Palette) -> list[Text]:
     if not recall.takes_number and not recall.judgement:
-        return []
+        advice = tr(
+            "Answer in your head or on paper, then press space.", "在心里或纸上作答，然后按空格。"
+        )
+        return [] if recall.revealed else paragraph(advice, width, palette.muted)
     lines = marked("= ", f"bold {palette.heading}", recall.typed, width - 1, "bold")
     if recall.takes_number:
         lines[-1].append(" " * recall.typed.endswith(" ")).append("▏", palette.heading)
@@ -124,12 +126,22 @@ def _occasion(turn: Turn) -> str:
     return tr("Review", "复习") if standing.rating else tr("New", "新卡片")
 
 
-def receipt(turn: Turn, rated: Rated, today: Day, palette: Palette) -> Text:
-    """The rating just saved, with a way back to the section after a C."""
-    letter = rated.rating.rating
+def receipt(step: Step | None, today: Day, palette: Palette) -> Text:
+    """What the last key did, with a way back to the section after a C."""
+    if step is None:
+        return Text()
+    turn, rated, undone = step
+    if rated is None:
+        return Text(
+            tr(" resumed", " 已恢复") if undone else tr(" suspended", " 已暂停"), palette.muted
+        )
+    letter = letter_text(rated.rating.rating, palette)
+    if undone:
+        return Text.assemble((tr(" took back ", " 已撤销 "), palette.muted), letter)
     after = Text(how_soon(rated.standing.due or today, today), palette.muted)
-    if letter == "C" and turn.section:
+    if rated.rating.rating == "C" and turn.section:
         link = Style(link=f"study:{turn.entry.chapter}#{turn.item.section}", color=palette.link)
         after = Text.assemble((tr("reread its section", "重读相关小节"), link))
-    saved = (tr(" saved ", " 已记录 "), palette.muted)
-    return Text.assemble(saved, letter_text(letter, palette), (" · ", palette.muted), after)
+    return Text.assemble(
+        (tr(" saved ", " 已记录 "), palette.muted), letter, (" · ", palette.muted), after
+    )

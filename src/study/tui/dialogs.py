@@ -94,7 +94,7 @@ class YesOrNo(Dialog[bool]):
     BINDINGS = bindings_for((Key("y", "dismiss(True)", _CLOSE), Key("n", "dismiss(False)", _CLOSE)))
 
     def __init__(self, title: str, body: Drawing, yes: Phrase, no: Phrase) -> None:
-        later = Key("escape", "dismiss", Phrase("not now", "暂不决定"))
+        later = Key("escape", "dismiss", _CLOSE)
         keys = (Key("y", "dismiss(True)", yes), Key("n", "dismiss(False)", no), later)
         super().__init__(title, body, keys)
 

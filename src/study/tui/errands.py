@@ -10,6 +10,7 @@ from study.desk import ratings
 from study.desk.desk import Desk
 from study.desk.doubts import open_doubts, settle
 from study.desk.exporting import export
+from study.desk.notes import faults_under
 from study.desk.transfer import import_backup, usual_backup_name
 from study.language import Phrase, tr
 from study.render.title import plain_line
@@ -101,7 +102,6 @@ def ask_about_edits(app: "StudyApp") -> None:
 
 
 def show_faults(app: "StudyApp") -> None:
-    found = app.desk.catalogue.faults().values()
-    faults = [*app.desk.unreachable, *(fault for faults in found for fault in faults)]
+    faults = [*app.desk.unreachable, *faults_under(app.desk)]
     text = "\n\n".join(map(str, faults[:200])) or tr("All of it was read.", "所有内容都已读取。")
     app.push_screen(Notice(tr("Not taken from your notes", "笔记中未收录的内容"), plain(text)))

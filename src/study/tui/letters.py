@@ -1,6 +1,7 @@
 """The three letters to choose from, each with its meaning and its next date."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from rich.style import Style
 from rich.text import Text
@@ -9,10 +10,12 @@ from study.language import Phrase, tr
 from study.progress.days import Day
 from study.progress.events import LETTERS, Letter
 from study.render.palette import Palette
+from study.render.wrap import wrap
 from study.tui.keys import Key
 from study.views.layout import boxed, fitted, letter_colour, marked
 from study.views.words import MEANINGS, how_soon, short_date
 
+_BOXES_FROM_ROWS, _BOXES_FROM_COLUMNS = 20, 66
 _EXPLAINED: dict[Letter, Phrase] = {
     "A": Phrase(
         "Done with the notes closed. It comes back at growing intervals.",
@@ -44,19 +47,30 @@ def explanation_lines(width: int, palette: Palette) -> list[Text]:
     ]
 
 
-def choice_lines(
-    days: Mapping[Letter, Day], suggested: Letter, today: Day, width: int, palette: Palette
-) -> list[Text]:
-    boxes = [
-        _choice(letter, days[letter], letter == suggested, today, (width - 2 + at) // 3, palette)
-        for at, letter in enumerate(LETTERS)
-    ]
+class Choice(NamedTuple):
+    days: Mapping[Letter, Day]
+    suggested: Letter
+    today: Day
+
+
+def choice_lines(choice: Choice, window_rows: int, width: int, palette: Palette) -> list[Text]:
+    """Three boxes, or one line where they would crowd out the answer."""
+    if window_rows < _BOXES_FROM_ROWS or width < _BOXES_FROM_COLUMNS:
+        return wrap(Text("  ").join(_brief(choice, each, palette) for each in LETTERS), width)
+    boxes = [_box(choice, each, (width - 2 + at) // 3, palette) for at, each in enumerate(LETTERS)]
     return [Text(" ").join(row) for row in zip(*boxes, strict=True)]
 
 
-def _choice(
-    letter: Letter, day: Day, suggested: bool, today: Day, width: int, palette: Palette
-) -> list[Text]:
+def _brief(choice: Choice, letter: Letter, palette: Palette) -> Text:
+    when = tr("soon", "稍后") if letter == "C" else how_soon(choice.days[letter], choice.today)
+    style = f"bold {letter_colour(letter, palette)}{' reverse' * (letter == choice.suggested)}"
+    text = Text.assemble((f" {letter} ", style), f" {when}")
+    text.stylize(Style(meta={"action": f"rate('{letter}')"}))
+    return text
+
+
+def _box(choice: Choice, letter: Letter, width: int, palette: Palette) -> list[Text]:
+    day, today, suggested = choice.days[letter], choice.today, letter == choice.suggested
     colour = letter_colour(letter, palette)
     when = f"{how_soon(day, today)} · {short_date(day)}"
     if letter == "C":

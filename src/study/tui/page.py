@@ -94,7 +94,15 @@ class Page(Screen[None]):
     def action_help(self) -> None:
         from study.tui.dialogs import Help
 
-        self.app.push_screen(Help(self.KEYS))
+        # Where one key has several jobs, the one that it has now is listed.
+        listed: dict[str, Key] = {}
+        for key in filter(None, map(self._as_typed, self.KEYS)):
+            if self._applies(key) or (key.keys and key.cap not in listed):
+                listed[key.cap] = key
+        self.app.push_screen(Help(list(listed.values())))
+
+    def _applies(self, key: Key) -> bool:
+        return bool(self.check_action(key.action.partition("(")[0], ()))
 
     def _draw_title(self, width: int, palette: Palette) -> list[Text]:
         status = Text(f"  {printable(self._status)}", palette.muted)
@@ -107,7 +115,7 @@ class Page(Screen[None]):
         room = width - help_button.cell_len
         rows = [Text()]
         for key in filter(None, map(self._as_typed, self.KEYS)):
-            if key.in_footer and self.check_action(key.action.partition("(")[0], ()):
+            if key.in_footer and self._applies(key):
                 button = key.button(palette).append("  ")
                 if rows[-1].cell_len + button.cell_len <= room:
                     rows[-1].append(button)

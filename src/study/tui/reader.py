@@ -40,8 +40,8 @@ class Reader(Page):
         Key(
             "p",
             "practise",
-            Phrase("practise", "自测"),
-            Phrase("Be asked this section's cards", "用本节的卡片自测"),
+            Phrase("practise", "加练"),
+            Phrase("Be asked this section's cards", "加练本节的卡片"),
         ),
         Key("v", "unfold", Phrase("unfold", "展开"), Phrase("Unfold the solution", "展开参考实现")),
         Key("] right", "step(1)", Phrase("next section", "下一节")),
@@ -108,6 +108,8 @@ class Reader(Page):
         status = f"{here + 1}/{len(self._sections)}" if here >= 0 else ""
         if self._matches:
             status = f"“{self._query}” {self._match + 1}/{len(self._matches)}"
+        elif self._query:
+            status = tr(f"“{self._query}” is not here", f"没有找到“{self._query}”")
         self.set_heading(plain_line(self._page.chapter.title), status)
 
     def on_rows_clicked(self) -> None:
@@ -180,8 +182,6 @@ class Reader(Page):
         self.refresh_keys()
         if self._matches:
             self.action_next_match()
-        elif query:
-            self.study.tell(tr(f"“{query}” is not in this chapter.", f"本章中没有“{query}”。"))
         self._show_place()
 
     def action_next_match(self) -> None:

@@ -24,7 +24,7 @@ from study.tui import card, letters
 from study.tui.keys import Key
 from study.tui.page import Page
 from study.tui.prose import Drawing, Lines, nothing
-from study.tui.sitting_keys import HINT, LEAVE, READ, SKIP, SUSPEND, SUSPENDED, UNDO
+from study.tui.sitting_keys import HINT, LEAVE, READ, SKIP, SUSPEND, UNDO
 from study.views.layout import parted, progress_bar
 from study.views.words import about_minutes, outlook
 
@@ -117,7 +117,7 @@ class Review(Page):
             "hint": recall and recall.has_hint,
             "rate": recall and recall.revealed,
             "read": turn and turn.has_prose and not typing,
-            "undo": self._sitting.letters and not typing,
+            "undo": self._sitting.can_undo and not typing,
             "edit": turn and turn.own and not typing,
             "skip": turn and not typing,
             "suspend": turn and not typing,
@@ -172,7 +172,6 @@ class Review(Page):
     def action_suspend(self) -> None:
         if self._turn:
             self._sitting.suspend(self._turn)
-            self.study.tell(str(SUSPENDED))
             self._next()
 
     def action_read(self) -> None:
@@ -235,15 +234,25 @@ class Review(Page):
         self._choices.draw(self._choices_for(turn, recall) if recall.revealed else nothing)
         self.refresh_keys()
         if recall.revealed:
-            self.call_after_refresh(self._sheet.scroll_to_widget, self._answer, animate=False)
+            self.call_after_refresh(self._scroll_to_answer)
         elif recall.hints or recall.typed:
             self._sheet.scroll_end(animate=False)
 
+    def _scroll_to_answer(self) -> None:
+        """As far as shows all of it, but never past its first line."""
+        self._sheet.scroll_to(y=self._answer.virtual_region.y, animate=False)
+
     def _choices_for(self, turn: Turn, recall: Recall) -> Drawing:
         days = ratings.next_days(self._desk, turn.item, practice=turn.practice)
-        choices = partial(letters.choice_lines, days, recall.effort.suggested, self._desk.today())
-        explanation = letters.explanation_lines if self._explain else nothing
-        return lambda width, palette: choices(width, palette) + explanation(width, palette)
+        choice = letters.Choice(days, recall.effort.suggested, self._desk.today())
+
+        def drawing(width: int, palette: Palette) -> list[Text]:
+            rows = self.app.size.height
+            lines = letters.choice_lines(choice, rows, width, palette)
+            explain = self._explain and rows >= 24
+            return lines + letters.explanation_lines(width, palette) if explain else lines
+
+        return drawing
 
     def _draw_question(
         self, turn: Turn, recall: Recall, base: Path, width: int, palette: Palette
@@ -254,8 +263,7 @@ class Review(Page):
         )
 
     def _draw_strip(self, width: int, palette: Palette) -> list[Text]:
-        last = self._sitting.last
-        receipt = card.receipt(*last, self._desk.today(), palette) if last else Text()
+        receipt = card.receipt(self._sitting.last, self._desk.today(), palette)
         done = self._sitting.letters.total()
         share = done / (done + self._sitting.left or 1)
         return [Text.assemble(progress_bar(share, width - receipt.cell_len, palette), receipt)]

@@ -11,7 +11,10 @@ READ = Key(
     Phrase("Open the section that teaches this; r comes back", "打开相关小节，再按 r 返回"),
 )
 UNDO = Key(
-    "u", "undo", Phrase("undo", "撤销"), Phrase("Take back the last rating", "撤销上一次评级")
+    "u",
+    "undo",
+    Phrase("undo", "撤销"),
+    Phrase("Take back the last rating or suspension", "撤销上一次评级或暂停"),
 )
 LEAVE = Key(
     "q escape",
@@ -24,7 +27,8 @@ SUSPEND = Key(
     "x",
     "suspend",
     Phrase("suspend", "暂停"),
-    Phrase("Keep it out of the queue until you resume it", "暂停，恢复之前不再进入队列"),
-    in_footer=False,
+    Phrase(
+        "Keep it out of the queue until you resume it in the browser",
+        "暂停；在浏览页恢复之前不再进入队列",
+    ),
 )
-SUSPENDED = Phrase("Suspended. Resume it in the browser.", "已暂停，可在浏览页恢复。")

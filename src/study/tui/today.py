@@ -2,7 +2,7 @@
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Vertical
+from textual.containers import Vertical, VerticalScroll
 
 from study.desk.catalogue import Heading
 from study.desk.insight import objectives_of
@@ -21,6 +21,7 @@ from study.tui.prose import Lines
 from study.tui.rows import Rows
 from study.tui.theme import palette_of
 from study.views.layout import boxed, fitted, heading, letter_text, mastery_row, parted
+from study.views.objectives import objective_lines
 from study.views.reminders import Reminder, reminders
 from study.views.words import long_date, when_due
 
@@ -95,7 +96,10 @@ class Today(Page):
     DEFAULT_CSS = """
     Today .sheet > #plan { margin-top: 1; }
     Today .sheet > Rows { padding: 0 1; }
-    Today .sheet > #objectives { height: 1fr; margin-top: 1; }
+    Today .sheet > VerticalScroll {
+        height: 1fr; margin-top: 1; padding: 0 1 0 2;
+        scrollbar-size-vertical: 1; scrollbar-gutter: stable;
+    }
     """
 
     def __init__(self) -> None:
@@ -107,10 +111,11 @@ class Today(Page):
         self._mastery: dict[str, Mastery] = {}
         self._top = Lines(self._draw_top, id="plan")
         self._chapters = Rows(self._draw_chapter)
-        self._below = Lines(self._draw_below, id="objectives")
+        self._below = Lines(self._draw_below)
 
     def compose_body(self) -> ComposeResult:
-        yield Vertical(self._top, self._chapters, self._below, classes="sheet")
+        below = VerticalScroll(self._below, can_focus=False)
+        yield Vertical(self._top, self._chapters, below, classes="sheet")
 
     def on_screen_resume(self) -> None:
         self.reload()
@@ -259,9 +264,6 @@ class Today(Page):
             title = tr("You give each answer a letter", "每答一题，给自己一个评级")
             return [heading(title, width, palette), *explanation_lines(width, palette)]
         chapter = self._desk.catalogue.chapter(self._chapter) if self._headings else None
-        rows = [
-            mastery_row(plain_line(objective.text), objective.mastery, self._digits, width, palette)
-            for objective in (objectives_of(self._desk, chapter) if chapter else ())
-            if objective.items
-        ]
+        objectives = objectives_of(self._desk, chapter) if chapter else []
+        rows = objective_lines(objectives, self._digits, width, palette)
         return [heading(tr("Its objectives", "本章目标"), width, palette), *rows] if rows else []

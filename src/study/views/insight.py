@@ -21,6 +21,7 @@ from study.views.layout import (
     paragraph,
     parted,
 )
+from study.views.objectives import objective_lines
 from study.views.words import short_date
 
 _SHADES = "·░▒▓█"
@@ -147,11 +148,5 @@ def _mastery(insight: Insight, width: int, palette: Palette) -> list[Text]:
         row = mastery_row(plain_line(chapter.title), chapter.mastery, digits, width, palette)
         row.stylize("bold")
         lines.append(row)
-        lines += [
-            mastery_row(
-                f"  {plain_line(objective.text)}", objective.mastery, digits, width, palette
-            )
-            for objective in chapter.objectives
-            if objective.items
-        ]
+        lines += objective_lines(chapter.objectives, digits, width, palette)
     return lines

@@ -88,11 +88,15 @@ def mastery_counts(mastery: Mastery, digits: int, palette: Palette) -> Text:
     )
 
 
-def mastery_row(title: str, mastery: Mastery, digits: int, width: int, palette: Palette) -> Text:
-    counts = mastery_counts(mastery, digits, palette)
+def mastery_figures(mastery: Mastery, digits: int, width: int, palette: Palette) -> Text:
+    """The right-hand part of a row `width` cells wide."""
     bar = mastery_bar(mastery, max(width // 6, 4), palette)
-    room = width - counts.cell_len - bar.cell_len - 3
-    return Text.assemble(fitted(title, room), " ", bar, "  ", counts)
+    return Text.assemble(" ", bar, "  ", mastery_counts(mastery, digits, palette))
+
+
+def mastery_row(title: str, mastery: Mastery, digits: int, width: int, palette: Palette) -> Text:
+    figures = mastery_figures(mastery, digits, width, palette)
+    return Text.assemble(fitted(title, width - figures.cell_len), figures)
 
 
 def boxed(lines: Sequence[Text], width: int, colour: str, title: str = "") -> list[Text]:

@@ -20,7 +20,9 @@ def reminders(desk: Desk) -> list[Reminder]:
         cards = counted(doubts, "studied card", "张学过的卡片")
         text = tr(f"{cards} may have been reworded.", f"有 {cards}可能被改写了。")
         found.append(Reminder(text, "match"))
-    if faults := len(desk.unreachable) + sum(map(len, desk.catalogue.faults().values())):
+    faults = len(desk.unreachable) + sum(map(len, desk.catalogue.faults().values()))
+    faults += desk.cache.value("SELECT count(*) FROM notes WHERE item IS NULL AND named")
+    if faults:
         places = counted(faults, "place", "处")
         text = tr(f"Your notes could not be read in {places}.", f"你的笔记有 {places}未能读取。")
         found.append(Reminder(text, "check"))

@@ -39,7 +39,7 @@ def comes_back(day: Day, today: Day) -> str:
     if day < today:
         return tr(f"due since {date_of(day)}", f"已于 {date_of(day)} 到期")
     when = how_soon(day, today)
-    return tr(f"back {when} ({date_of(day)})", f"{when}再见（{date_of(day)}）")
+    return tr(f"back {when} ({date_of(day)})", f"下次复习：{when}（{date_of(day)}）")
 
 
 def when_due(standing: Standing, today: Day) -> str:

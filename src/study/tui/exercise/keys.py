@@ -29,7 +29,30 @@ KEYS = (
     Key(
         "ctrl+s", "keep", Phrase("done", "写完了"), Phrase("Keep a written answer", "保存书面答案")
     ),
-    Key("escape", "leave_editor", Phrase("leave editor", "离开编辑器")),
+    Key(
+        "escape",
+        "leave_editor",
+        Phrase("leave editor", "离开编辑器"),
+        Phrase(
+            "Leave the editor, for the task, the report and more keys",
+            "离开编辑器，查看任务和报告、使用其他按键",
+        ),
+    ),
+    Key(
+        "",
+        "editor_key",
+        Phrase("Indent; Shift-Tab takes it back", "缩进；Shift-Tab 取消缩进"),
+        shown="tab",
+        in_footer=False,
+    ),
+    Key(
+        "",
+        "editor_key",
+        Phrase("Undo and redo typing", "撤销、重做输入"),
+        shown="^z ^y",
+        in_footer=False,
+    ),
+    Key("", "editor_key", Phrase("Select all", "全选"), shown="f7", in_footer=False),
     Key(
         "o ctrl+o",
         "outside",
@@ -37,13 +60,24 @@ KEYS = (
         Phrase("Write in your own editor; each save is graded", "用自己的编辑器写，保存后自动批改"),
     ),
     HINT,
-    Key("t", "other_pane", Phrase("task/report", "任务/报告")),
+    Key(
+        "t",
+        "other_pane",
+        Phrase("task/report", "任务/报告"),
+        Phrase("Turn between the task and the report", "在任务和报告之间切换"),
+    ),
     Key(
         "d",
         "details",
         Phrase("details", "详情"),
         Phrase("What each check tried, expected and got", "每项检查的输入、预期和结果"),
         in_footer=False,
+    ),
+    Key(
+        "space",
+        "explain",
+        Phrase("explain", "写解释"),
+        Phrase("Explain it in your own words", "用自己的话解释"),
     ),
     Key(
         "space",
@@ -69,7 +103,7 @@ KEYS = (
         Phrase("Earlier attempts", "查看之前的提交"),
     ),
     SKIP,
-    LEAVE,
+    LEAVE._replace(keys="q"),
     UNDO,
     Key(
         "f",

@@ -9,14 +9,25 @@ from rich.text import Text
 from study.course.model import Exercise
 from study.desk.attempts import reference_of
 from study.grading.report import Report
-from study.language import tr
+from study.language import Phrase, tr
 from study.render.markdown import render
 from study.render.palette import Palette
 from study.tui.card import hint_lines
+from study.tui.keys import Key
 from study.views.code import fenced
-from study.views.layout import boxed, paragraph, parted
+from study.views.layout import boxed, parted
 
 Pane = Literal["task", "report", "reference"]
+GO_ON = Key(
+    "escape",
+    "leave_editor",
+    Phrase("Passed. Leave the editor to go on.", "通过了。离开编辑器，继续下一步。"),
+)
+EXPLAIN = Key(
+    "space",
+    "explain",
+    Phrase("One more step: explain it in your own words.", "还差一步：用自己的话解释原因。"),
+)
 
 
 def tab_lines(
@@ -54,16 +65,5 @@ def reference_lines(exercise: Exercise, width: int, palette: Palette) -> list[Te
     return render(fenced(reference_of(exercise)), width, palette)
 
 
-def waiting_lines(grading: bool, width: int, palette: Palette) -> list[Text]:
-    if grading:
-        return paragraph(tr("Grading…", "正在批改……"), width, palette.warning)
-    return paragraph(
-        tr("Press Ctrl-S to grade your code.", "按 Ctrl-S 批改你的代码。"), width, palette.muted
-    )
-
-
-def invitation_lines(width: int, palette: Palette) -> list[Text]:
-    text = tr("One more step: explain it in your own words.", "还差一步：用自己的话解释原因。")
-    line = Text.assemble(("space", f"bold {palette.heading}"), "  ", text)
-    line.stylize(Style(meta={"action": "finish"}))
-    return boxed([line], width, palette.good)
+def invitation(key: Key, width: int, palette: Palette) -> list[Text]:
+    return boxed([key.button(palette)], width, palette.good)

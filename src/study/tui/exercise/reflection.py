@@ -10,6 +10,8 @@ from study.desk.attempts import keep_explanation
 from study.desk.workbench import Workbench
 from study.files import write_text
 from study.language import Phrase, tr
+from study.progress.effort import since_last_rating
+from study.progress.events import Explanation
 from study.render.markdown import render
 from study.render.palette import Palette
 from study.render.title import plain_line
@@ -38,10 +40,12 @@ class ReflectionScreen(Page):
         self._exercise, self._reflection = exercise, exercise.reflection
         # Survives a closed terminal, and is offered again until it has been kept.
         self._draft = Workbench(self.study.desk, exercise).folder / "explanation-draft.md"
-        self._compared = False
+        recent = since_last_rating(self.study.desk.history(exercise.id))
+        kept = [event.text for event in recent if isinstance(event, Explanation)]
+        self.compared = False
         self._text = Lines(self._draw)
         self._own = TextArea(
-            self._draft.read_text("utf-8") if self._draft.exists() else "",
+            self._draft.read_text("utf-8") if self._draft.exists() else "".join(kept[-1:]),
             placeholder=tr("In your own words…", "用你自己的话写……"),
         )
         self._sheet = VerticalScroll(self._text, self._own, classes="sheet")
@@ -50,10 +54,10 @@ class ReflectionScreen(Page):
         yield self._sheet
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return {"compare": not self._compared, "go_on": self._compared}.get(action, True)
+        return {"compare": not self.compared, "go_on": self.compared}.get(action, True)
 
     def on_text_area_changed(self) -> None:
-        if not self._compared:
+        if not self.compared:
             with self.study.explaining():
                 write_text(self._draft, self._own.text)
 
@@ -63,7 +67,7 @@ class ReflectionScreen(Page):
 
     def action_compare(self) -> None:
         self._keep()
-        self._compared, self._own.display = True, False
+        self.compared, self._own.display = True, False
         self.set_focus(self._sheet)
         self._text.draw()
 
@@ -75,7 +79,7 @@ class ReflectionScreen(Page):
 
     def _draw(self, width: int, palette: Palette) -> list[Text]:
         question = render(self._reflection.question, width, palette)
-        if not self._compared:
+        if not self.compared:
             return question
         own = self._own.text.strip()
         return parted(

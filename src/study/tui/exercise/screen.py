@@ -1,34 +1,34 @@
-"""An exercise: its task and report beside, or in turn with, the editor."""
+"""An exercise: its task and report beside, or in turn with, the editor.
+
+Only the learner moves the focus. A report never does, since letters typed on would be commands.
+"""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from rich.text import Text
-from textual import work
 from textual.app import ComposeResult
-from textual.containers import Center, Horizontal, VerticalScroll
+from textual.containers import Center, Container, VerticalScroll
 
 from study.course.model import Exercise
 from study.desk import attempts, ratings
 from study.desk.sitting import Sitting, Turn
 from study.desk.workbench import Workbench
-from study.errors import StudyError
-from study.grading.grader import Cancelled
 from study.grading.report import Report
 from study.language import tr
-from study.progress.effort import effort_on
+from study.progress.effort import Effort, effort_on
 from study.progress.events import Help, Letter
 from study.render.palette import Palette
 from study.render.title import plain_line
 from study.tui import letters
 from study.tui.exercise import panes
 from study.tui.exercise.editor import Editor
+from study.tui.exercise.grading import Graded, Grading
 from study.tui.exercise.keys import KEYS
 from study.tui.links import once_trusted, read_about
 from study.tui.page import Page
-from study.tui.prose import Drawing, Lines, nothing, plain
-from study.tui.sitting_keys import SUSPENDED
+from study.tui.prose import Drawing, Lines, plain
 from study.views.report import lessons_for, report_lines
 
 _SIDE_BY_SIDE_FROM_COLUMNS = 130
@@ -38,14 +38,7 @@ class ExerciseScreen(Page):
     KEYS = KEYS
     FOOTER_ROWS = 2
     AUTO_FOCUS = "VerticalScroll"
-    DEFAULT_CSS = """
-    ExerciseScreen #tabs { height: 2; padding: 0 2; }
-    ExerciseScreen Horizontal { height: 1fr; }
-    ExerciseScreen Editor, ExerciseScreen.editing .sheet { display: none; }
-    ExerciseScreen.editing Editor, ExerciseScreen.wide Editor { display: block; }
-    ExerciseScreen.wide.editing .sheet { display: block; }
-    ExerciseScreen #choices { max-width: 100; padding: 0 2; }
-    """
+    CSS_PATH = "exercise.tcss"
 
     def __init__(self, sitting: Sitting, turn: Turn) -> None:
         assert isinstance(turn.item, Exercise)
@@ -54,26 +47,25 @@ class ExerciseScreen(Page):
         self._sitting, self._turn, self._exercise = sitting, turn, turn.item
         self._desk = self.study.desk
         self._bench = Workbench(self._desk, self._exercise)
-        self._kept = self._bench.start()
-        self._effort = effort_on(self._exercise, self._desk.history(self._exercise.id))
+        self._say_kept(self._bench.start())
+        self._grading = Grading(self.study.grader, self._bench, self)
+        self._effort = self._effort_so_far()
         self._hints = min(self._effort.hints, len(self._exercise.hints))
         self._pane: panes.Pane = "task"
         self._report: Report | None = None
-        self._report_drawing: Drawing = nothing
-        self._details = False
-        self._grading = self._grade_again = self._asking_letter = self._explained = False
+        self._report_drawing: Drawing = plain(tr("Ctrl-S grades.", "按 Ctrl-S 批改。"))
+        self._details = self._finishing = self._explained = False
         self._tabs, self._text = Lines(self._draw_tabs, id="tabs"), Lines(self._draw_pane)
-        self._choices = Lines(id="choices")
+        self._next_step = Lines(self._draw_next_step, id="next-step")
         self._sheet = VerticalScroll(self._text, classes="sheet")
         self._editor = Editor(self._bench, is_code=self._exercise.folder is not None)
 
     def compose_body(self) -> ComposeResult:
         yield self._tabs
-        yield Horizontal(self._sheet, self._editor)
-        yield Center(self._choices)
+        yield Container(self._sheet, self._editor)
+        yield Center(self._next_step)
 
     def on_mount(self) -> None:
-        self._say_kept(self._kept)
         if self._exercise.folder:
             self.call_after_refresh(self.study.grader.warm)
 
@@ -81,39 +73,65 @@ class ExerciseScreen(Page):
         self.set_class(self.size.width >= _SIDE_BY_SIDE_FROM_COLUMNS, "wide")
 
     def on_descendant_focus(self) -> None:
-        self.set_class(self.focused is self._editor, "editing")
+        self._redraw()
+
+    def on_screen_resume(self) -> None:
+        self._redraw()
+
+    def _effort_so_far(self) -> Effort:
+        return effort_on(self._exercise, self._desk.history(self._exercise.id))
+
+    def _redraw(self) -> None:
+        self._effort = self._effort_so_far()
+        self.set_class(self._editing, "editing")
+        self.set_class(self._pane == "report", "reporting")
         self._tabs.draw()
+        self._next_step.draw()
+        self.refresh_keys()
+
+    @property
+    def _editing(self) -> bool:
+        return self.focused is self._editor
+
+    @property
+    def _owes_explanation(self) -> bool:
+        return bool(self._effort.solved and self._exercise.reflection and not self._explained)
+
+    @property
+    def _asks_letter(self) -> bool:
+        done = self._finishing or self._effort.solved
+        return bool(done) and not (self._editing or self._grading.running or self._owes_explanation)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        graded, editing = self._exercise.folder is not None, self.has_class("editing")
+        graded = self._exercise.folder is not None
         available = {
-            "write": not editing,
-            "leave_editor": editing,
-            "back": not editing,
+            "write": not self._editing,
+            "leave_editor": self._editing,
+            "editor_key": self._editing,
             "grade": graded,
             "keep": not graded,
-            "cancel": self._grading,
+            "cancel": self._grading.running,
             "hint": self._hints < len(self._exercise.hints),
-            "rate": self._asking_letter,
-            "finish": not self._asking_letter and not self._grading,
-            "other_pane": self._report is not None,
-            "details": self._report is not None,
+            "rate": self._asks_letter,
+            "explain": self._owes_explanation,
+            "finish": not (self._asks_letter or self._grading.running or self._owes_explanation),
+            "other_pane": self._report,
+            "details": self._report,
             "reference": graded,
             "attempts": graded,
-            "undo": self._sitting.letters,
+            "undo": self._sitting.can_undo,
         }
         return bool(available.get(action, True))
 
     def action_show(self, pane: panes.Pane) -> None:
-        self.remove_class("editing")
         self.set_focus(self._sheet)
         self._turn_to(pane)
 
     def _turn_to(self, pane: panes.Pane) -> None:
         self._pane = pane
         self._text.draw()
-        self._tabs.draw()
         self._sheet.scroll_home(animate=False, immediate=True)
+        self._redraw()
 
     def action_other_pane(self) -> None:
         self.action_show("task" if self._pane == "report" else "report")
@@ -123,9 +141,9 @@ class ExerciseScreen(Page):
         self.action_show("report")
 
     def action_write(self) -> None:
+        self._finishing = False
         self.add_class("editing")
         self.set_focus(self._editor)
-        self._ask_letter(False)
 
     def action_leave_editor(self) -> None:
         self.remove_class("editing")
@@ -146,7 +164,6 @@ class ExerciseScreen(Page):
         self._hints += 1
         self.action_show("task")
         self._sheet.scroll_end(animate=False)
-        self.refresh_keys()
 
     def action_reference(self) -> None:
         self._peek("reference")
@@ -154,7 +171,6 @@ class ExerciseScreen(Page):
 
     def _peek(self, what: Help) -> None:
         attempts.peek(self._desk, self._exercise, what)
-        self._ask_letter(self._asking_letter)
 
     def action_attempts(self) -> None:
         from study.tui.exercise.attempts import Attempts
@@ -180,92 +196,56 @@ class ExerciseScreen(Page):
             )
 
     def action_keep(self) -> None:
-        self._editor.save()
-        attempts.keep_explanation(self._desk, self._exercise, self._editor.text)
+        self._keep_text()
         self.action_leave_editor()
-        self._ask_letter(True)
+        self.action_finish()
+
+    def _keep_text(self) -> None:
+        self._editor.save()
+        if self._exercise.folder is None:
+            attempts.keep_explanation(self._desk, self._exercise, self._editor.text)
 
     def action_grade(self) -> None:
         self._editor.save()
-        once_trusted(self.study, str(attempts.checks_folder(self._exercise)), self._start_grading)
+        checks = attempts.checks_folder(self._exercise)
 
-    def _start_grading(self) -> None:
-        self._grade_again = self._grading
-        if not self._grading:
-            self._grading = True
-            self._ask_letter(False)
-            (self._turn_to if self.has_class("wide") else self.action_show)("report")
-            self._grade(self._bench.read())
+        def start() -> None:
+            self._grading.start(checks)
+            self._turn_to("report")
+
+        once_trusted(self.study, str(checks), start)
 
     def action_cancel(self) -> None:
-        self._grade_again = False
-        self.study.grader.cancel()
+        self._grading.cancel()
 
-    @work(thread=True)
-    def _grade(self, code: bytes) -> None:
-        folder, bench = attempts.checks_folder(self._exercise), self._bench
-        result: Report | str
-        try:
-            result = self.study.grader.grade(folder, code, bench.file, figures=bench.figures)
-        except Cancelled:
-            result = tr("Cancelled.", "已取消。")
-        except (StudyError, OSError) as error:
-            result = str(error)
-        self.call_later(self._graded, code, result)
-
-    def _graded(self, code: bytes, result: Report | str) -> None:
-        self._grading = False
+    def on_graded(self, graded: Graded) -> None:
         with self.study.explaining():
-            if isinstance(result, str):
-                self._report_drawing = plain(result)
+            if isinstance(report := graded.result, str):
+                self._report_drawing = plain(report)
             else:
-                self._take(code, result)
+                self._report, lessons = report, lessons_for(self._desk, report)
+                self._report_drawing = lambda width, palette: report_lines(
+                    report, lessons, width, palette, in_app=True, details=self._details
+                )
+                cards = attempts.record_attempt(self._desk, self._exercise, graded.code, report)
+                self._sitting.add(cards)
+        self._grading.finish()
         self._turn_to("report")
-        self.refresh_keys()
-        self.call_after_refresh(
-            self._start_grading if self._grade_again else self.study.grader.warm
-        )
 
-    def _take(self, code: bytes, report: Report) -> None:
-        self._report = report
-        lessons = lessons_for(self._desk, report)
-        self._report_drawing = lambda width, palette: report_lines(
-            report, lessons, width, palette, in_app=True, details=self._details
-        )
-        self._sitting.add(attempts.record_attempt(self._desk, self._exercise, code, report))
-        # The keys are left with the editor if the learner has typed on since.
-        if (report.passed and self._editor.text.encode() == code) or not self.has_class("editing"):
-            self.action_leave_editor()
-            self._ask_letter(report.passed and not self._owes_explanation)
+    def action_explain(self) -> None:
+        from study.tui.exercise.reflection import ReflectionScreen
 
-    @property
-    def _owes_explanation(self) -> bool:
-        solved = effort_on(self._exercise, self._desk.history(self._exercise.id)).solved
-        return bool(solved and self._exercise.reflection and not self._explained)
+        screen = ReflectionScreen(self._exercise)
+
+        def closed(_: None) -> None:
+            self._explained = screen.compared
+            self._redraw()
+
+        self.app.push_screen(screen, closed)
 
     def action_finish(self) -> None:
-        if self._exercise.folder is None:
-            self.action_keep()
-        elif self._owes_explanation:
-            from study.tui.exercise.reflection import ReflectionScreen
-
-            self._explained = True
-            self.app.push_screen(ReflectionScreen(self._exercise), lambda _: self._ask_letter(True))
-        else:
-            self._ask_letter(True)
-
-    def _ask_letter(self, asking: bool) -> None:
-        self._asking_letter = asking
-        drawing: Drawing = nothing
-        if asking:
-            desk, exercise = self._desk, self._exercise
-            days = ratings.next_days(desk, exercise, practice=self._turn.practice)
-            suggested = effort_on(exercise, desk.history(exercise.id)).suggested
-            drawing = partial(letters.choice_lines, days, suggested, desk.today())
-        elif not self._grading and not self.has_class("editing") and self._owes_explanation:
-            drawing = panes.invitation_lines
-        self._choices.draw(drawing)
-        self.refresh_keys()
+        self._finishing = True
+        self._redraw()
 
     def action_rate(self, letter: Letter) -> None:
         self._leave(partial(self._sitting.rate, self._turn, letter))
@@ -278,25 +258,21 @@ class ExerciseScreen(Page):
 
     def action_suspend(self) -> None:
         self._leave(partial(self._sitting.suspend, self._turn))
-        self.study.tell(str(SUSPENDED))
 
     def action_back(self) -> None:
         self._leave(None)
 
     def _leave(self, step: Callable[[], None] | None) -> None:
         """Stays open if the text, or the step, cannot be saved."""
-        self._editor.save()
-        if self._exercise.folder is None:
-            attempts.keep_explanation(self._desk, self._exercise, self._editor.text)
-        if self._grading:
-            self.action_cancel()
+        self._keep_text()
+        self._grading.cancel()
         if step:
             step()
         self.ends_sitting = step is None
         self.dismiss()
 
     def _draw_tabs(self, width: int, palette: Palette) -> list[Text]:
-        current = "code" if self.has_class("editing") else self._pane
+        current = "code" if self._editing else self._pane
         return panes.tab_lines(self._exercise, current, self._report, width, palette)
 
     def _draw_pane(self, width: int, palette: Palette) -> list[Text]:
@@ -304,6 +280,17 @@ class ExerciseScreen(Page):
             return panes.task_lines(self._exercise, self._hints, width, palette)
         if self._pane == "reference":
             return panes.reference_lines(self._exercise, width, palette)
-        if self._grading or self._report_drawing is nothing:
-            return panes.waiting_lines(self._grading, width, palette)
+        if self._grading.running:
+            return [Text(tr("Grading…", "正在批改……"), palette.warning)]
         return self._report_drawing(width, palette)
+
+    def _draw_next_step(self, width: int, palette: Palette) -> list[Text]:
+        if self._asks_letter:
+            days = ratings.next_days(self._desk, self._exercise, practice=self._turn.practice)
+            choice = letters.Choice(days, self._effort.suggested, self._desk.today())
+            return letters.choice_lines(choice, self.app.size.height, width, palette)
+        if self._editing and self._report and self._report.passed:
+            return panes.invitation(panes.GO_ON, width, palette)
+        if self._owes_explanation and not self._editing:
+            return panes.invitation(panes.EXPLAIN, width, palette)
+        return []
