@@ -48,7 +48,7 @@ async def test_answer_fail_pass_rate_export_and_import(study, open_app, tmp_path
     study.move_to("empty")
     async with open_app() as user:
         await user.press("i", "enter")
-        await user.sees("Imported 4 ratings, 2 attempts, 1 explanation")
+        await user.sees("Imported 4 ratings, 2 attempts, 2 explanations")
     assert (study.items(), study.due()) == (schedule, queue)
     assert "no finite optimum" in study("history", "logistic-transfer").out
     assert study("attempts", "logistic-transfer", 2).out == reference

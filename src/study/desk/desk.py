@@ -12,7 +12,7 @@ from study.course.model import Chapter, Fault, Item
 from study.desk import shelving
 from study.desk.catalogue import Catalogue, Entry
 from study.desk.machine import Machine, read_machine, write_machine
-from study.desk.placing import SECOND, place
+from study.desk.placing import SECOND, ids_where, place
 from study.home import Home, find_home
 from study.language import tr
 from study.progress.aliases import Aliases
@@ -82,12 +82,13 @@ class Desk:
         with self.cache.transaction():
             names = catch_up(self.log, self.cache, self.settings, tick)
             if names and self.cache.value("SELECT 1 FROM sources WHERE position >> 32"):
-                from study.desk.edits import look_for_missing
-
                 aliases = self.aliases()
                 renamed = [n for n in names if n.endswith(SECOND) or len(aliases.family(n)) > 1]
                 place(self.cache, aliases, renamed)
-                look_for_missing(self.log, self.cache, names)
+                if missing := ids_where(self.cache, "note IS NULL AND reviews", names):
+                    from study.desk.edits import look_for_missing
+
+                    look_for_missing(self.log, self.cache, missing)
         return bool(names)
 
     def has_ratings(self) -> bool:

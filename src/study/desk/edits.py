@@ -4,15 +4,15 @@ A match is made without asking only when the notes were seen both before and aft
 that went missing at some other time may have had a near twin all along, so the learner is asked.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from study.course import identity
 from study.desk.catalogue import decode_item
-from study.desk.placing import SECOND
+from study.desk.placing import SECOND, ids_where
 from study.desk.shelving import Shelved, wording_of
 from study.progress.aliases import Aliases, rename
-from study.progress.database import Database, as_array
+from study.progress.database import Database
 from study.progress.events import Rename, Wording
 from study.progress.log import Log
 
@@ -22,13 +22,13 @@ _Files = dict[str, list[Shelved]]
 def follow_edits(log: Log, cache: Database, before: _Files, after: _Files) -> None:
     was = {note.item: note for notes in before.values() for note in notes if note.item}
     now = {note.item: note for notes in after.values() for note in notes if note.item}
-    gone, arrived = _ids(cache, "note IS NULL", was.keys() - now), now.keys() - was
+    gone, arrived = ids_where(cache, "note IS NULL", was.keys() - now), now.keys() - was
     missing = {id for (id,) in cache.run("SELECT id FROM items WHERE note IS NULL AND reviews")}
     old = list(_wordings(before, gone))
     new = list(_wordings(after, arrived)) if gone or missing else []
     matches = identity.match_edits(old, new)
     # Two histories are joined only on the learner's word.
-    studied = _ids(cache, "reviews", (other for _, other in matches.sure))
+    studied = ids_where(cache, "reviews", (other for _, other in matches.sure))
     sure = [pair for pair in matches.sure if pair[1] not in studied]
     _doubt(cache, old, [*matches.unclear, *(pair for pair in matches.sure if pair[1] in studied)])
 
@@ -48,17 +48,12 @@ def follow_edits(log: Log, cache: Database, before: _Files, after: _Files) -> No
         _ask_about(cache, _remembered(log, missing - gone), unmatched)
 
 
-def look_for_missing(log: Log, cache: Database, items: Iterable[str]) -> None:
+def look_for_missing(log: Log, cache: Database, items: set[str]) -> None:
     """After an import: these items' notes may be here, in a wording that the backup never saw."""
-    if remembered := _remembered(log, _ids(cache, "note IS NULL AND reviews", items)):
+    if remembered := _remembered(log, items):
         notes = cache.run("SELECT item, en FROM notes WHERE own AND item IS NOT NULL")
         candidates = [identity.Wording(id, *wording_of(decode_item(body))) for id, body in notes]
         _ask_about(cache, remembered, candidates)
-
-
-def _ids(cache: Database, condition: str, among: Iterable[str]) -> set[str]:
-    sql = f"SELECT id FROM items WHERE id IN (SELECT value FROM json_each(?)) AND {condition}"
-    return {id for (id,) in cache.run(sql, as_array(sorted(among)))}
 
 
 def _wordings(files: _Files, changed: set[str]) -> Iterator[identity.Wording]:

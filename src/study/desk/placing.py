@@ -27,8 +27,7 @@ def place(cache: Database, aliases: Aliases, names: Iterable[str]) -> None:
     )
     notes.sort(key=lambda n: (not (n[1] and aliases.item(n[0]) == n[0]), -aliases.recency(n[0])))
     seconds = [name + SECOND for name in written if len(aliases.family(name)) > 1]
-    studied = "SELECT id FROM items WHERE id IN (SELECT value FROM json_each(?)) AND reviews"
-    apart = {id for (id,) in cache.run(studied, as_array(seconds))}
+    apart = ids_where(cache, "reviews", seconds)
     placed: dict[str, list[object]] = {}
     for name, _, *whereabouts in notes:
         if name in written:
@@ -44,6 +43,11 @@ def place(cache: Database, aliases: Aliases, names: Iterable[str]) -> None:
                ordinal = excluded.ordinal, kind = excluded.kind""",
         [(item, *placed[item]) for item in sorted(placed)],
     )
+
+
+def ids_where(cache: Database, condition: str, among: Iterable[str]) -> set[str]:
+    sql = f"SELECT id FROM items WHERE id IN (SELECT value FROM json_each(?)) AND {condition}"
+    return {id for (id,) in cache.run(sql, as_array(sorted(among)))}
 
 
 def unplace(cache: Database, condition: str, value: object) -> None:

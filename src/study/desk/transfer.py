@@ -14,7 +14,7 @@ from study.progress.backup import count_types, read_backup, unseen, write_backup
 from study.progress.days import date_of
 from study.progress.events import now
 from study.progress.log import Record
-from study.progress.snapshots import back_up_before_import
+from study.progress.snapshots import SMALL_LOG, back_up_before_import
 from study.ticker import Ticker, silent, stage
 
 _SYNC_SUFFIX = ".study.json"
@@ -94,7 +94,8 @@ def _take_in(desk: Desk, records: list[Record], path: Path, size_seen: int, tick
             for start in range(0, len(records), _PAGE):
                 log.insert(records[start : start + _PAGE], imported=True)
                 tick(start, 2 * len(records))
-        desk.has_recorded = True
+        # A large log is not copied again: the backup just made and the file itself hold it all.
+        desk.has_recorded = log.size() <= SMALL_LOG
         desk.catch_up(stage(tick, 0.5, 1))
 
 

@@ -11,7 +11,7 @@ from study.progress.log import Log
 from study.ticker import Ticker
 
 # Up to this many events, rewriting the day's backup after each sitting is too quick to notice.
-_SMALL_LOG = 20_000
+SMALL_LOG = 20_000
 _BEFORE_IMPORT_KEPT = 10
 _DAILY_KEPT: tuple[tuple[int, Callable[[date], Hashable]], ...] = (
     (7, lambda day: day),
@@ -23,7 +23,7 @@ _DAILY_KEPT: tuple[tuple[int, Callable[[date], Hashable]], ...] = (
 def back_up_day(log: Log, folder: Path, today: date, tick: Ticker) -> None:
     path = folder / f"{today}.json"
     with suppress(FileNotFoundError):
-        if path.stat() and log.size() > _SMALL_LOG:
+        if path.stat() and log.size() > SMALL_LOG:
             return
         # If the log has gone back, or been damaged, this backup may be the only copy of something.
         if set(event_lines(path)).difference(*log.pages()):

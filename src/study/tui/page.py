@@ -36,8 +36,10 @@ class Page(Screen[None]):
     Page > #title-bar, Page > #key-bar { height: 1; padding: 0 1; background: $surface; }
     Page > #title-bar { dock: top; }
     Page > #key-bar { dock: bottom; }
-    Page .sheet { height: 1fr; align-horizontal: center; scrollbar-size-vertical: 1; }
+    Page .sheet { height: 1fr; align-horizontal: center; }
     Page .sheet > * { max-width: 100; padding: 0 2; }
+    Page VerticalScroll.sheet { scrollbar-size-vertical: 1; scrollbar-gutter: stable; }
+    Page VerticalScroll.sheet > Lines { padding: 0 1 0 2; }
     """
 
     def __init_subclass__(cls, **options: Any) -> None:

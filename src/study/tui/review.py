@@ -240,7 +240,7 @@ class Review(Page):
 
     def _scroll_to_answer(self) -> None:
         """As far as shows all of it, but never past its first line."""
-        self._sheet.scroll_to(y=self._answer.virtual_region.y, animate=False)
+        self._sheet.scroll_to(y=len(self._question.lines()) + 1, animate=False)
 
     def _choices_for(self, turn: Turn, recall: Recall) -> Drawing:
         days = ratings.next_days(self._desk, turn.item, practice=turn.practice)
