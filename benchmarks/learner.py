@@ -10,10 +10,11 @@ import msgspec
 from study.progress.events import Letter, Rating, now
 
 CARDS_PER_FILE = 1000
-_WORDS = (
+_VOCABULARY = (
     "gradient margin kernel entropy prior variance bias tensor sample batch layer norm weight "
     "loss score rank basis trace factor 梯度 样本 方差 矩阵 概率 损失 特征 权重"
-).split()
+)
+_WORDS = _VOCABULARY.split()
 
 
 def write_notes(folder: Path, cards: int, seed: int) -> None:
