@@ -8,6 +8,8 @@ Case = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 # Largest first, then past each point where some usual shortcut stops being right.
 LARGE_LOGITS = (1000.0, 750.0, 710.0, 501.0, 101.0, 40.0, 36.0, 33.0, 29.0, 25.0, 19.0, 12.0)
+# Beyond a batch of 1000 or 2048, and few enough for an n by n matrix.
+MANY_ROWS = 2102
 
 
 def with_intercept(*columns: object) -> np.ndarray:
@@ -47,7 +49,7 @@ def awkward() -> Iterator[Case]:
     yield with_intercept([0.5, 3]), np.array([0, 0]), np.zeros(2)
     yield with_intercept([2, -1, 0]), np.array([1, 1, 1]), np.array([0.3, -0.8])
     yield with_intercept([1, 0, -2], [3, 1, 1]), np.array([1, 0, 0]), np.array([0.1, 0.7, -0.6])
-    yield ordinary(np.random.default_rng(0), 302)
+    yield ordinary(np.random.default_rng(0), MANY_ROWS)
 
 
 def extreme() -> Iterator[Case]:
@@ -55,5 +57,8 @@ def extreme() -> Iterator[Case]:
     for y in 1 - PAIR_Y, PAIR_Y:
         for logit in LARGE_LOGITS:
             yield PAIR_Z, y, np.array([0.0, logit])
+        # A large feature magnifies whatever is left of p - y.
+        for feature in 1000, 101:
+            yield with_intercept([-feature, feature]), y, np.array([0.0, 1.0])
     yield with_intercept([-1000, 0.5, 800, 1000]), np.array([1, 1, 0, 1]), np.array([0.0, 1.0])
     yield PAIR_Z, PAIR_Y, np.array([-900.0, 2.0])

@@ -78,6 +78,13 @@ RUNAWAY: Run = data.PAIR_Z, data.PAIR_Y, 4.0, 1100
 LEAP: Run = data.PAIR_Z, data.PAIR_Y, 100.0, 8
 # The gradient at zero is zero.
 STANDSTILL: Run = data.with_intercept([-1, -1, 1, 1]), np.array([0, 1, 0, 1]), 0.5, 120
+# The first step lowers the loss, and the second raises it.
+REBOUND: Run = (
+    data.with_intercept([6, 6, 6, 6, -6, -6, -6, -5.5]),
+    np.array([1, 1, 1, 0] * 2),
+    2.0,
+    2,
+)
 
 
 def example(rng: np.random.Generator, rows: int) -> Run:
@@ -90,6 +97,13 @@ def overshoot(scale: float, logit: float) -> Run:
     """One step takes every logit to ±`logit`, with two of the six rows on the wrong side."""
     Z = data.with_intercept(scale * np.array([1, 1, 1, -1, -1, -1]))
     return Z, np.array([1, 1, 0, 0, 0, 1]), 6 * logit / scale**2, 2
+
+
+def landings(logit: float) -> Iterator[Run]:
+    """Runs whose second step is taken at ±`logit`: by one row of either class, then by several."""
+    for label in 1, 0:
+        yield data.with_intercept([0]), np.array([label]), 2 * logit, 2
+    yield overshoot(1, logit)
 
 
 def path(
@@ -160,8 +174,11 @@ def add_symptoms(function: Function, fit: Callable[..., np.ndarray]) -> None:
         gets_going = fit(probe, data.PAIR_Z, data.PAIR_Y, 1.0, 1).any()
         early, late = fit(probe, *CRAWL[:3], 20), fit(probe, *CRAWL[:3], 40)
         stalled = (early == late).all() and np.abs(late).max() < 1e-6
-        return bool(counts_steps and gets_going and stalled)
+        # Returning the best theta so far also stalls, though every step was taken.
+        keeps_the_last = (fit(probe, *REBOUND) != fit(probe, *REBOUND[:3], 1)).any()
+        return bool(counts_steps and gets_going and stalled and keeps_the_last)
 
     @function.symptom(WRONG_START)
     def starts_elsewhere(probe: Probe) -> bool:
-        return bool(1e-9 < np.abs(fit(probe, *STANDSTILL[:2], 1e-12, 1)).max() < 1e3)
+        one, two = (fit(probe, *STANDSTILL[:2], 1e-12, steps) for steps in (1, 2))
+        return bool(1e-9 < np.abs(one).max() < 1e3 and np.allclose(one, two, atol=1e-10))

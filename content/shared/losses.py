@@ -1,12 +1,13 @@
 """The ways to get a logistic loss or its gradient wrong, shared by the exercises that have one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from study.grading.checks import Function, Pitfall, Probe, Trial, borrow, show, tr
+from study.grading.checks import Arguments, Function, Pitfall, Probe, Trial, borrow, show, tr
 
 data = borrow(__file__, "data.py")
+cut_offs = borrow(__file__, "cut_offs.py")
 gradcheck = borrow(__file__, "../loss-and-optimisation/exercises/gradcheck/reference.py")
 
 # What teaches the mistakes that the grader knows by itself.
@@ -125,11 +126,37 @@ def has_intercept_twice(got: np.ndarray, right: np.ndarray) -> bool:
     return any(np.allclose(got / got.flat[0], right[at] / right.flat[0]) for at in places)
 
 
+def has_a_penalty(probe: Probe, *settings: float) -> bool:
+    """Is it right, up to a factor, but for a term that grows with theta whatever the data?"""
+
+    def surplus(x: list[float], y: list[int]) -> np.ndarray:
+        # The last feature is always 0, so its slope can be huge without moving a logit.
+        rows = data.with_intercept(x, np.zeros(len(x))), np.array(y)
+        (loss, grad), (right_loss, right_grad), got, right = (
+            answer(*rows, theta, *settings)
+            for theta in (np.zeros(3), np.array([0.3, -0.7, 1000]))
+            for answer in (probe, probe.expected)
+        )
+        return np.append(
+            got[0] * right_loss / loss - right[0], got[1] * right_grad[1] / grad[1] - right[1]
+        )
+
+    one = surplus([-1, 0.5, 2, 3, 1], [0, 1, 1, 0, 1])
+    other = surplus([2, -2, 1, 0, -1.5], [1, 0, 0, 0, 1])
+    grows = one[0] > 1e-9 or 1e-10 < one[-1] < 990
+    return bool(grows and np.allclose(one, other, rtol=1e-6, atol=1e-5 * np.abs(one).max()))
+
+
 def compare_gradients(
     trial: Trial, grad: np.ndarray, numerical: np.ndarray, theta: np.ndarray
 ) -> None:
     gaps = np.abs(grad - numerical)
     errors = gaps / np.maximum(np.maximum(np.abs(grad), np.abs(numerical)), 1e-300)
+    # The differences have an error of their own, and a figure for that would only mislead.
+    agrees = gaps <= 1e-6
+    verdicts = [
+        tr("negligible", "可忽略") if agrees[j] else f"{errors[j]:.1e}" for j in range(len(theta))
+    ]
     trial.table = [
         (
             "",
@@ -138,12 +165,12 @@ def compare_gradients(
             tr("relative error", "相对误差"),
         ),
         *(
-            (f"theta[{j}]", f"{grad[j]:.9f}", f"{numerical[j]:.9f}", f"{errors[j]:.1e}")
+            (f"theta[{j}]", f"{grad[j]:.6f}", f"{numerical[j]:.6f}", verdicts[j])
             for j in range(len(theta))
         ),
     ]
     trial.expect(
-        gaps.max() <= 1e-6,
+        agrees.all(),
         tr(
             f"Your gradient and the central differences are up to {gaps.max():.3g} apart.",
             f"你的梯度与中心差分最多相差 {gaps.max():.3g}。",
@@ -157,7 +184,7 @@ def compare_gradients(
 def add_loss_checks(function: Function, *settings: float) -> None:
     """For any `f(Z, y, theta, *settings) -> (loss, grad)`."""
 
-    @function.check("Gradient check", "梯度检验")
+    @function.check("Gradient check", "检查梯度")
     def gradient_check(trial: Trial) -> None:
         Z, y, theta = data.ordinary(trial.rng, 41)
         _, grad = trial.call(function, Z, y, theta, *settings)
@@ -176,6 +203,18 @@ def add_loss_checks(function: Function, *settings: float) -> None:
         for case in data.extreme():
             trial.compare(function, *case, *settings)
 
+    def single_rows(logit: float) -> Iterator[Arguments]:
+        # The logit is all intercept, so that no penalty is added to the loss.
+        for label, sign in (1, 1), (0, -1), (0, 1), (1, -1):
+            yield (
+                data.with_intercept([0]),
+                np.array([label]),
+                np.array([sign * logit, 0]),
+                *settings,
+            )
+
+    cut_offs.add_sweep(function, single_rows)
+
     @function.symptom(CLIPPED)
     def stops_climbing(probe: Probe) -> object:
         def wrong_rows(label: int) -> Callable[[float], float]:
@@ -184,7 +223,7 @@ def add_loss_checks(function: Function, *settings: float) -> None:
 
         return plateau(wrong_rows(0)) or plateau(wrong_rows(1))
 
-    @function.symptom(CLIPPED_GRADIENT)
+    @function.symptom(CLIPPED_GRADIENT, edge=True)
     def keeps_pushing(probe: Probe) -> bool:
         def slope_at(z: float) -> float:
             Z = data.with_intercept([-z, z])
@@ -192,7 +231,7 @@ def add_loss_checks(function: Function, *settings: float) -> None:
 
         # What is left of p - y. In a difference, a penalty's gradient drops out.
         near, far = (abs(slope_at(z + 100) - slope_at(z)) / 100 for z in (700, 900))
-        return bool(1e-9 < far < 0.02 and np.isclose(near, far, rtol=1e-4, atol=0))
+        return bool(1e-11 < far < 0.02 and np.isclose(near, far, rtol=1e-4, atol=0))
 
     @function.symptom(EXTRA_INTERCEPT)
     def takes_a_longer_theta(probe: Probe) -> bool:

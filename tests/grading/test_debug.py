@@ -26,7 +26,7 @@ def debug(loss_grad, tmp_path):
 def test_a_right_solution_passes_every_check(debug, right):
     run = debug(right)
     assert run.returncode == 0
-    assert "6 passed" in run.stdout
+    assert "7 passed" in run.stdout
 
 
 @pytest.mark.parametrize("fault", ["grad * 2", "np.linalg.inv(grad)"])

@@ -209,6 +209,14 @@ def test_cancel_ends_the_worker_and_the_grader_goes_on(loss_grad, right, tmp_pat
         assert submit(right).passed
 
 
+def test_a_cancel_before_the_grading_thread_starts_is_not_missed(loss_grad, right, tmp_path):
+    with Grader(preload=False) as grader:
+        ticket = grader.ticket()
+        grader.cancel()
+        with pytest.raises(Cancelled):
+            grader.grade(loss_grad, right.encode(), tmp_path, figures=tmp_path, ticket=ticket)
+
+
 def test_warm_starts_one_worker_and_close_ends_it():
     before = set(psutil.Process().children())
     with Grader() as grader:

@@ -65,7 +65,7 @@ def asked_for_input() -> Problem:
         tr(
             "Your code waits for input(), but nobody can type while it is graded. Take it out, "
             "or move it under a main guard.",
-            "代码在等待 input() 输入，但评测时无法输入。"
+            "代码在等待 input() 输入，但批改时无法输入。"
             '请删掉它，或放到 if __name__ == "__main__": 之下。',
         ),
     )

@@ -73,9 +73,12 @@ def close(got: Array, right: Array, tolerance: float) -> bool:
 
 
 def far(got: Array, right: Array, tolerance: float) -> np.ndarray[Any, np.dtype[np.bool]]:
+    return np.asarray(~((error_size(got, right) <= tolerance) | (got == right)))
+
+
+def error_size(got: Array, right: Array) -> Array:
     with np.errstate(all="ignore"):
-        within = np.abs(got - right) / np.maximum(1, np.abs(right)) <= tolerance
-    return np.asarray(~(within | (got == right)))
+        return np.asarray(np.abs(got - right) / np.maximum(1, np.abs(right)))
 
 
 class Inconclusive(Exception):
@@ -91,8 +94,11 @@ class Probe:
 
     def __call__(self, *arguments: Any) -> Any:
         """Its result, or a tuple of them. Axes of length 1 are dropped, so a column will do."""
-        results = tuple(result.squeeze() for result in self._results(arguments))
-        return results if len(results) > 1 else results[0]
+        return _unpacked(self._results(arguments))
+
+    def expected(self, *arguments: Any) -> Any:
+        """The reference's, in the same form."""
+        return _unpacked(right_results(self._function, arguments))
 
     def is_right(self, *arguments: Any) -> bool:
         pairs = zip(self._results(arguments), right_results(self._function, arguments), strict=True)
@@ -103,6 +109,11 @@ class Probe:
         if made.results is None:
             raise Inconclusive from made.error
         return made.results
+
+
+def _unpacked(results: tuple[Array, ...]) -> Any:
+    squeezed = tuple(result.squeeze() for result in results)
+    return squeezed if len(squeezed) > 1 else squeezed[0]
 
 
 def _as_array(value: object) -> Array | None:

@@ -97,7 +97,7 @@ class Function:
         self.cards = cards or {}
         self.parameters = inspect.signature(partial(via, None) if via else reference).parameters
         self.wrongs: list[Wrong] = []
-        self.symptoms: list[tuple[Pitfall, Symptom]] = []
+        self.symptoms: list[tuple[Pitfall, Symptom, bool]] = []
         self.checks = [
             Check("random-data", Phrase("Random data", "随机数据"), self._try_examples, "random"),
             Check("repeated", Phrase("Repeated calls", "重复调用"), self._try_again, "repeat"),
@@ -131,11 +131,15 @@ class Function:
 
         return add
 
-    def symptom(self, mistake: Pitfall) -> Callable[[Symptom], Symptom]:
-        """Adds an experiment that recognises a mistake with too many forms to list."""
+    def symptom(self, mistake: Pitfall, *, edge: bool = False) -> Callable[[Symptom], Symptom]:
+        """Adds an experiment that recognises a mistake with too many forms to list.
+
+        An `edge` mistake shows on unusual inputs only, where any wrong formula could mimic it. It
+        is looked for only if the ordinary results are right, or wrong in a known way.
+        """
 
         def add(symptom: Symptom) -> Symptom:
-            self.symptoms.append((mistake, symptom))
+            self.symptoms.append((mistake, symptom, edge))
             return symptom
 
         return add

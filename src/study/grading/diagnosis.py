@@ -21,6 +21,7 @@ from study.grading.calls import (
     right_results,
 )
 from study.grading.checks import Function
+from study.grading.display import shape_text
 from study.grading.loading import Solution
 from study.grading.pitfalls import Sighting
 from study.grading.report import Mistake
@@ -100,17 +101,23 @@ def _diagnose(
         return [Sighting(pitfalls.RESULTS_SWAPPED, {"order": order}), *changes], True
     resembled, complete = resemblance(function, samples)
     probe = Probe(function, own)
-    particular = [*resembled, *_symptoms(function, probe)]
+    understood = complete or all(_is_right(function, sample.call) for sample in samples)
+    particular = [*resembled, *_symptoms(function, probe, understood)]
     general = [
         *_wrong_shapes(function, failures),
         *_ignored_settings(function, own, samples[-1]),
-        *_overflow(samples, failures),
+        *(_overflow(samples, failures) if understood else ()),
         *_wrong_default(function, probe, failures),
         *_rounding(function, samples),
         *changes,
     ]
     hidden = {id for sighting in particular for id in sighting.pitfall.hides}
     return particular + [s for s in general if s.pitfall.id not in hidden], complete
+
+
+def _is_right(function: Function, made: Call) -> bool:
+    pairs = zip(made.results or (), right_results(function, made.arguments), strict=False)
+    return bool(made.results) and all(close(a, b, function.tolerance) for a, b in pairs)
 
 
 def _alike(one: Sequence[Array] | None, other: Sequence[Array] | None) -> bool:
@@ -156,8 +163,8 @@ def _wrong_shapes(function: Function, failures: Failures) -> Iterator[Sighting]:
         right = right_results(function, made.arguments)
         for name, got, expected in zip(function.returns, made.results or (), right, strict=False):
             if got.ndim != expected.ndim or got.shape[::-1] == expected.shape != got.shape:
-                observed = {"result": name, "got": got.shape, "expected": expected.shape}
-                yield Sighting(pitfalls.WRONG_SHAPE, dict(observed))
+                shapes = {"got": shape_text(got.shape), "expected": shape_text(expected.shape)}
+                yield Sighting(pitfalls.WRONG_SHAPE, {"result": name, **shapes})
                 return
 
 
@@ -189,8 +196,10 @@ def _ignored_settings(
             yield Sighting(pitfalls.IGNORES_ARGUMENT, observed)
 
 
-def _symptoms(function: Function, probe: Probe) -> Iterator[Sighting]:
-    for pitfall, symptom in function.symptoms:
+def _symptoms(function: Function, probe: Probe, understood: bool) -> Iterator[Sighting]:
+    for pitfall, symptom, edge in function.symptoms:
+        if edge and not understood:
+            continue
         # Results of the wrong shape can trip an experiment up, and then it shows nothing.
         with suppress(Inconclusive, ValueError, TypeError, IndexError):
             if observed := symptom(probe):

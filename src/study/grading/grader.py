@@ -39,6 +39,7 @@ class Grader:
         self._lock = threading.Lock()
         self._waiting: WorkerProcess | None = None
         self._running: set[WorkerProcess] = set()
+        self._cancels = 0
 
     def __enter__(self) -> Self:
         return self
@@ -51,10 +52,23 @@ class Grader:
         with self._lock:
             self._waiting = self._waiting or WorkerProcess(self._preload)
 
+    def ticket(self) -> int:
+        """For a `grade` that another thread is yet to call: any `cancel` from now on stops it."""
+        return self._cancels
+
     def grade(
-        self, folder: Path, code: bytes, path: Path, *, seed: int | None = None, figures: Path
+        self,
+        folder: Path,
+        code: bytes,
+        path: Path,
+        *,
+        seed: int | None = None,
+        figures: Path,
+        ticket: int | None = None,
     ) -> Report:
         """Runs the checks in `folder` on `code`, as if it were the file at `path`."""
+        ticket = self.ticket() if ticket is None else ticket
+
         from study.grading.protocol import Grade
         from study.grading.solution import solution_text
 
@@ -67,13 +81,15 @@ class Grader:
             seed=fresh_seed() if seed is None else seed,
             figures=str(figures.absolute()),
         )
-        return self.ask(request).report(request)
+        return self.ask(request, ticket).report(request)
 
-    def ask(self, request: Request) -> Transcript:
+    def ask(self, request: Request, ticket: int | None = None) -> Transcript:
         """Spends one worker on a request."""
         from study.grading.transcript import follow
 
         with self._lock:
+            if ticket not in (None, self._cancels):
+                raise Cancelled
             worker, self._waiting = self._waiting, None
             if worker and worker.exit_status() is not None:
                 worker.end()
@@ -93,6 +109,7 @@ class Grader:
     def cancel(self) -> None:
         """Makes any running `grade` raise `Cancelled`. Safe from any thread."""
         with self._lock:
+            self._cancels += 1
             for worker in self._running:
                 worker.lines.put(b"")
             self._running.clear()

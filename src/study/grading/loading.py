@@ -66,6 +66,6 @@ class Solution:
             text = f"{category.__name__}: {' '.join(str(message).split())[:200]}"
             remark = tr(
                 f"Line {lineno} gave a warning, which does not affect the verdict. {text}",
-                f"第 {lineno} 行发出了警告，不影响评测结果。{text}",
+                f"第 {lineno} 行发出了警告，不影响批改结果。{text}",
             )
             self._warnings[remark] = None

@@ -59,10 +59,9 @@ CONSTANT_FACTOR = Pitfall(
 )
 WRONG_SHAPE = Pitfall(
     "wrong-shape",
-    "Your {result} has shape {got} where {expected} is asked for. Follow the shapes line by "
+    "Your {result} is {got} where {expected} is asked for. Follow the shapes line by "
     "line: an axis too many or too few broadcasts without complaint.",
-    "你的{result}形状是 {got}，要求的是 {expected}。"
-    "请逐行追踪形状：多一个轴或少一个轴，广播都不会报错。",
+    "你的{result}是{got}，要求的是{expected}。请逐行追踪形状：多一个轴或少一个轴，广播都不会报错。",
 )
 SHAPES_CLASH = Pitfall(
     "wrong-shape",

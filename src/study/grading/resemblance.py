@@ -52,6 +52,10 @@ def resemblance(function: Function, samples: Sequence[Sample]) -> tuple[list[Sig
             if best and len(made) > len(best[1]):
                 break
             if (extra := factors(implementation, part)) is not None:
+                # One mistake twice over can mimic an unknown one: another result must bear it out.
+                twice = {s.pitfall.id for s in extra} & {pitfall.id for pitfall in made}
+                if twice and all(factors(implementation, other) != [] for other in parts):
+                    continue
                 account = [Sighting(pitfall) for pitfall in made] + extra
                 # On a tie: the one that fits the other results too, then the more specific.
                 misfits = sum(factors(implementation, other) is None for other in parts)

@@ -43,7 +43,7 @@ class Suite(Struct, frozen=True):
     def cards(self) -> set[str]:
         cards: list[str | None] = []
         for function in self.functions:
-            mistakes: list[object] = [mistake for mistake, _ in function.symptoms]
+            mistakes: list[object] = [mistake for mistake, *_ in function.symptoms]
             for wrong in function.wrongs:
                 mistakes += [wrong.mistake, *wrong.switches.values()]
             cards += [function.card, *function.cards.values()]

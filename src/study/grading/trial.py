@@ -11,8 +11,24 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from study.grading.blame import explain
-from study.grading.calls import Arguments, Array, Call, as_results, call, far, right_results
-from study.grading.display import show, show_named
+from study.grading.calls import (
+    Arguments,
+    Array,
+    Call,
+    as_results,
+    call,
+    error_size,
+    far,
+    right_results,
+)
+from study.grading.display import (
+    FEWEST_DIGITS,
+    digits_to_tell,
+    shape_text,
+    show,
+    show_named,
+    without_noise,
+)
 from study.grading.report import Problem
 from study.language import tr
 from study.plot import Plot
@@ -119,13 +135,18 @@ class Trial:
         assert made.results
         for name, got, expected in zip(function.returns, made.results, right, strict=True):
             if (wrong := far(got, expected, tolerance)).any():
-                at = tuple(np.argwhere(wrong)[0].tolist())
+                # A nan counts as the largest.
+                worst = np.where(wrong, error_size(got, expected), 0).argmax()
+                at = tuple(map(int, np.unravel_index(worst, got.shape)))
                 where = f"{name}{list(at) or ''}"
+                pair = without_noise(np.array([got[at], expected[at]]))
+                digits = digits_to_tell(pair)
+                yours, true = (show(number, digits) for number in pair)
                 message = tr(
-                    f"Your {where} is {show(got[at])}, and should be {show(expected[at])}.",
-                    f"你的{where}是 {show(got[at])}，应为 {show(expected[at])}。",
+                    f"Your {where} is {yours}, and should be {true}.",
+                    f"你的{where}是 {yours}，应为 {true}。",
                 )
-                self._fail(function, made, message, right, made.results)
+                self._fail(function, made, message, right, made.results, digits)
                 return
         self._pass(self._first_pass or _described(function, made, "", right, made.results))
 
@@ -133,9 +154,11 @@ class Trial:
         """Shapes come before values, since broadcasting hides a wrong one."""
         if made.error:
             problem = explain(made.error, self._solution.path)
-            got = " ".join([problem.message, *problem.trace.split("\n")[-2:]]).replace("    ", "")
+            got = type(made.error).__name__
+            if problem.line:
+                got += tr(f" at line {problem.line}", f"（第 {problem.line} 行）")
             finding = _described(function, made, problem.message, right, ())
-            self.failures.append(replace(finding, got=got.strip(), problem=problem))
+            self.failures.append(replace(finding, got=got, problem=problem))
             return False
         if message := _fault_of_form(function, made, right):
             self._fail(function, made, message, right, made.results or ())
@@ -146,19 +169,34 @@ class Trial:
         self._first_pass = self._first_pass or finding
 
     def _fail(
-        self, function: Function, made: Call, why: str, right: Iterable[Array], got: Sequence[Array]
+        self,
+        function: Function,
+        made: Call,
+        why: str,
+        right: Iterable[Array],
+        got: Sequence[Array],
+        digits: int = FEWEST_DIGITS,
     ) -> None:
-        self.failures.append(_described(function, made, why, right, got))
+        # Only the first is shown, so the rest are not worth putting into words.
+        if self.failures:
+            self.failures.append(Finding(why, function=function, call=made))
+        else:
+            self.failures.append(_described(function, made, why, right, got, digits))
 
 
 def _described(
-    function: Function, made: Call, message: str, right: Iterable[Array], got: Sequence[Array]
+    function: Function,
+    made: Call,
+    message: str,
+    right: Iterable[Array],
+    got: Sequence[Array],
+    digits: int = FEWEST_DIGITS,
 ) -> Finding:
     return Finding(
         message,
         tried=show_named(function.parameters, made.arguments),
-        expected=show_named(function.returns, right),
-        got=show_named(function.returns, got) or show(made.returned),
+        expected=show_named(function.returns, map(without_noise, right), digits),
+        got=show_named(function.returns, map(without_noise, got), digits) or show(made.returned),
         function=function,
         call=made,
     )
@@ -178,9 +216,10 @@ def _fault_of_form(function: Function, made: Call, right: tuple[Array, ...]) -> 
         )
     for name, got, expected in zip(function.returns, made.results, right, strict=True):
         if got.shape != expected.shape:
+            yours, asked = shape_text(got.shape), shape_text(expected.shape)
             return tr(
-                f"Your {name} has shape {got.shape}, and should have shape {expected.shape}.",
-                f"你的{name}形状是 {got.shape}，应为 {expected.shape}。",
+                f"Your {name} is {yours}, and should be {asked}.",
+                f"你的{name}是{yours}，应为{asked}。",
             )
     if made.changed:
         return tr(

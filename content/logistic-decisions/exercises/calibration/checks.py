@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+
 import numpy as np
 
 from study.grading.checks import Function, Phrase, Pitfall, Probe, Trial, borrow, tr
@@ -23,11 +25,32 @@ SHRUNK = Pitfall(
     "截距拟合好了，斜率却被压得低于最优值。是不是带了惩罚项（比如库的默认设置），或者对标签做了平滑？",
     "platt-scaling",
 )
+PULLED_IN = Pitfall(
+    "hidden-penalty",
+    "Your slope and intercept are both pulled towards 0, as by a penalty on their squares. The "
+    "task asks for the least log loss, with nothing added.",
+    "你的斜率和截距都被拉向了 0，就像惩罚了它们的平方。题目要求对数损失最小，不加任何别的项。",
+    "platt-scaling",
+)
+NOT_CONVERGED = Pitfall(
+    "not-converged",
+    "Your steps head for the optimum, but end before they reach it. How large is the gradient "
+    "when your loop ends?",
+    "你的迭代方向是对的，但还没到最小值点就结束了。循环结束时，梯度还有多大？",
+    "fixed-steps",
+)
+SOME_ROWS = Pitfall(
+    "wrong-shape",
+    "Your probabilities are right, but cover only the development rows or only the test rows. "
+    "Which rows does the task ask for?",
+    "你的概率是对的，但只包含开发集或只包含测试集。题目要求返回哪些样本的概率？",
+    "platt-scaling",
+)
 NO_INTERCEPT = Pitfall(
     "missing-bias",
     "A score of 0 always gets a probability of 1/2 from you. Platt scaling fits two numbers: "
     "which one shifts the curve?",
-    "分数为 0 时，你给出的概率总是 1/2。Platt 校准要拟合两个数：哪一个负责平移曲线？",
+    "得分为 0 时，你给出的概率总是 1/2。Platt 缩放要拟合两个数：哪一个负责平移曲线？",
     "platt-scaling",
 )
 COMPLEMENT = Pitfall(
@@ -92,7 +115,7 @@ def ranks_alike(trial: Trial) -> None:
         new_auc == auc and new_loss < loss,
         tr(
             "Calibration should keep the order of the scores, and lower the log loss.",
-            "校准应当保持分数的顺序，并降低对数损失。",
+            "校准应当保持得分的顺序，并降低对数损失。",
         ),
         tried=tr("40 development rows and 20 test rows", "开发集 40 行，测试集 20 行"),
         expected=f"AUC = {auc:.4f}, {log_loss} < {loss:.4f}",
@@ -100,11 +123,14 @@ def ranks_alike(trial: Trial) -> None:
     )
 
 
-@platt.check("Test scores up to ±1000", "±1000 以内的测试集分数", extreme=True)
+@platt.check("Test scores up to ±1000", "±1000 以内的测试集得分", extreme=True)
 def extreme_scores(trial: Trial) -> None:
     score, y, is_dev = overconfident()
     # Mirrored, so that a fit kept from the first check is of no use.
     trial.compare(platt, -np.where(is_dev, score, 1000 * np.sign(score)), 1 - y, is_dev)
+    # Logits from about -8 to 8, where a cut-off would still show.
+    score[~is_dev] = np.append(np.linspace(-8.5, -4, 10), np.linspace(7, 11.5, 10))
+    trial.compare(platt, score, y, is_dev)
 
 
 @platt.symptom(LEAK)
@@ -114,19 +140,76 @@ def reads_test_labels(probe: Probe) -> bool:
     return bool(np.abs(change).max() > 1e-6)
 
 
+@platt.symptom(SOME_ROWS)
+def leaves_rows_out(probe: Probe) -> bool:
+    *_, is_dev = case = overconfident()
+    got, true = probe(*case), right(*case)
+    parts = true[is_dev], true[~is_dev]
+    return any(got.shape == part.shape and np.allclose(got, part, atol=1e-3) for part in parts)
+
+
+def line_of(p: np.ndarray, score: np.ndarray) -> np.ndarray:
+    """The intercept and slope behind the probabilities, or nan if they are no such sigmoid."""
+    Z, logits = data.with_intercept(score), np.log(p / (1 - p))
+    theta = np.linalg.pinv(Z) @ logits
+    return theta if np.allclose(Z @ theta, logits) else np.full(2, np.nan)
+
+
+def stopping_point(probe: Probe, shift: float) -> tuple[np.ndarray, np.ndarray]:
+    """The learner's intercept and slope for shifted scores, and the gradient left there."""
+    score, y, _ = overconfident()
+    p = probe(score + shift, y, np.ones(len(y), dtype=bool))
+    return line_of(p, score + shift), data.with_intercept(score + shift).T @ (p - y) / len(y)
+
+
 @platt.symptom(SHRUNK)
 def slope_held_back(probe: Probe) -> bool:
     """An optimiser that merely stopped too soon would leave the intercept short as well."""
-    score, y, _ = overconfident()
-    error = probe(score, y, np.ones(len(y), dtype=bool)) - y
-    in_intercept, in_slope = error.mean(), (error * score).mean()
-    return bool(-0.3 < in_slope < -1e-3 and abs(in_intercept) < 0.03 * abs(in_slope))
+    return all(
+        theta[1] > 0 and -0.3 < grad[1] < -1e-3 and abs(grad[0]) < 0.03 * abs(grad[1])
+        for theta, grad in (stopping_point(probe, shift) for shift in (0, -1))
+    )
 
 
-def fitted(Z: np.ndarray, y: np.ndarray, is_dev: np.ndarray, lam: float = 0) -> np.ndarray:
-    """With the slope last."""
+@platt.symptom(PULLED_IN)
+def balances_a_penalty(probe: Probe) -> bool:
+    points = [stopping_point(probe, shift) for shift in (0, 0.5)]
+    lams = np.concatenate([-grad / theta for theta, grad in points])
+    return bool(lams[0] > 1e-4 and np.allclose(lams, lams[0], rtol=0.05))
+
+
+@platt.symptom(NOT_CONVERGED)
+def is_on_the_way(probe: Probe) -> bool:
+    """Is it exactly where Newton's method, or descent at a usual rate, is after some step?"""
+    cases = overconfident(), example(np.random.default_rng(0), 24)
+    for score, y, is_dev in (case for case in cases if not probe.is_right(*case)):
+        Z, p = data.with_intercept(score), probe(score, y, is_dev)
+        if np.isnan(theta := line_of(p, score)).any():
+            return False
+        newton = (fitted(Z, y, is_dev, rounds=rounds) for rounds in (1, 2, 3))
+        return any(np.allclose(p, early) for early in newton) or any(
+            np.abs(thetas - theta).max(axis=1).min() < 1e-8
+            for thetas in descents(Z[is_dev], y[is_dev])
+        )
+    return False
+
+
+def descents(Z: np.ndarray, y: np.ndarray) -> Iterator[np.ndarray]:
+    """After each step, a theta for each usual start and rate, on the mean or the summed loss."""
+    usual = [1e-4, 1e-3, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 1]
+    rates = np.tile([*usual, *np.multiply(usual[:4], len(y))], 2)[:, None]
+    thetas = np.repeat([[0.0, 0.0], [0.0, 1.0]], len(rates) // 2, axis=0)
+    for _ in range(5000):
+        thetas = thetas - rates * (1 / (1 + np.exp(-thetas @ Z.T)) - y) @ Z / len(y)
+        yield thetas
+
+
+def fitted(
+    Z: np.ndarray, y: np.ndarray, is_dev: np.ndarray, lam: float = 0, rounds: int = 12
+) -> np.ndarray:
+    """By Newton's method, with the slope last."""
     theta, penalty = np.zeros(Z.shape[1]), lam * (np.arange(Z.shape[1]) == Z.shape[1] - 1)
-    for _ in range(12):
+    for _ in range(rounds):
         p = losses.sigmoid(Z @ theta)
         hessian = (Z.T * is_dev * p * (1 - p)) @ Z + np.diag(penalty)
         theta -= np.linalg.solve(hessian, Z.T @ (is_dev * (p - y)) + penalty * theta)

@@ -1,6 +1,6 @@
 import numpy as np
 
-from study.grading.checks import Function, Phrase, Pitfall, Trial, borrow
+from study.grading.checks import Function, Phrase, Pitfall, Probe, Trial, borrow
 
 data = borrow(__file__, "../../../shared/data.py")
 losses = borrow(__file__, "../../../shared/losses.py")
@@ -39,6 +39,13 @@ NOT_NORMALISED = Pitfall(
     "你直接缩放了概率，或者返回的是几率。权重乘的是几率：怎样从几率回到概率？",
     "unweight-probability",
 )
+CLIPPED = Pitfall(
+    "clipped",
+    "Near 0 or 1, different values of q give you the same probability. q is never 0 or 1: does "
+    "the formula need a clip?",
+    "q 接近 0 或 1 时，不同的 q 得到了同一个概率。q 不会取到 0 或 1：这个公式真的需要截断吗？",
+    "clipping-hides",
+)
 
 
 def weights(rng: np.random.Generator) -> list[float]:
@@ -65,6 +72,7 @@ def by_hand(trial: Trial) -> None:
 
 
 losses.add_loss_checks(weighted, 1.25, 2.5)
+weighted.symptom(losses.HIDDEN_PENALTY)(lambda probe: losses.has_a_penalty(probe, 1.25, 2.5))
 
 
 @weighted.wrong(**losses.ROW_SWITCHES, swapped=SWAPPED, by_total=BY_TOTAL_WEIGHT, whole=TRUNCATED)
@@ -105,6 +113,13 @@ def single_numbers(trial: Trial) -> None:
 def near_the_ends(trial: Trial) -> None:
     trial.compare(unweight, np.array([1e-7, 0.5, 1 - 1e-7]), 1.0, 20.0)
     trial.compare(unweight, np.array([1e-7]), 20.0, 1.0)
+
+
+@unweight.symptom(CLIPPED, edge=True)
+def levels_off(probe: Probe) -> bool:
+    tiny = np.array([1e-12, 1e-13])
+    ends = probe(tiny, 20.0, 1.0), 1 - probe(1 - tiny, 1.0, 20.0)
+    return any(1e-8 < near == nearer < 0.5 for near, nearer in ends)
 
 
 @unweight.wrong(swapped=WEIGHTED_AGAIN, rescaled=NOT_NORMALISED, odds=NOT_NORMALISED)

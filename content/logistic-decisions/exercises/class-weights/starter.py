@@ -9,7 +9,11 @@ def weighted_loss_grad(
     raise NotImplementedError
 
 
-def unweight(q: float | np.ndarray, w0: float, w1: float) -> float | np.ndarray:
-    # en: Return the population probability behind the weighted model's output q.
+def unweight(
+    q: float | np.ndarray,
+    w0: float,
+    w1: float,
+) -> float | np.ndarray:
+    # en: Return the true probability behind the weighted model's output q.
     # zh: 由加权模型的输出 q，还原总体中的真实概率。
     raise NotImplementedError

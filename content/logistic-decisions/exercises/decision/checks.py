@@ -44,6 +44,13 @@ CAPPED = Pitfall(
     "你的{result}在 {limit} 处被截断了。超出这个范围的值，本来能告诉你关于这笔交易的什么信息？",
     "break-even",
 )
+EVEN_ODDS = Pitfall(
+    "ignores-argument",
+    "Your threshold is 0.5 whatever the stakes. If a win pays ten times what a loss costs, must "
+    "you win half of the time?",
+    "无论盈亏金额是多少，你的阈值都是 0.5。如果赚一次抵得上亏十次，还需要一半的胜率吗？",
+    "break-even",
+)
 SWITCHES = {
     "loss_added": LOSS_ADDED,
     "cost_added": COST_ADDED,
@@ -121,7 +128,12 @@ def never_pays(trial: Trial) -> None:
     trial.compare(threshold, 1.0, 2.0, 1.5)
 
 
-@threshold.symptom(CAPPED)
+@threshold.symptom(EVEN_ODDS)
+def always_one_half(probe: Probe) -> bool:
+    return all(probe(*case) == 0.5 for case in [(2.0, 1.0, 0.1), (1.0, 4.0, 0.0), (3.0, 3.0, 1.0)])
+
+
+@threshold.symptom(CAPPED, edge=True)
 def never_above_one(probe: Probe) -> object:
     capped = probe(1.0, 2.0, 9.0) == probe(1.0, 2.0, 20.0) == 1 != probe(1.0, 2.0, 0.5)
     return capped and {"result": threshold.returns[0], "limit": 1}

@@ -4,6 +4,7 @@ from study.grading.checks import Function, Phrase, Pitfall, Probe, Trial, borrow
 
 data = borrow(__file__, "../../../shared/data.py")
 losses = borrow(__file__, "../../../shared/losses.py")
+cut_offs = borrow(__file__, "../../../shared/cut_offs.py")
 descent = borrow(__file__, "../../../shared/descent.py")
 right = borrow(__file__, "reference.py").logistic_gd
 
@@ -60,7 +61,7 @@ def awkward_data(trial: Trial) -> None:
 
 @gd.check("Every step is taken", "每一步都要走完")
 def every_step(trial: Trial) -> None:
-    for run in descent.STANDSTILL, descent.LEAP, descent.CRAWL, descent.RUNAWAY:
+    for run in descent.STANDSTILL, descent.LEAP, descent.REBOUND, descent.CRAWL, descent.RUNAWAY:
         trial.compare(gd, *run)
 
 
@@ -70,6 +71,7 @@ def extreme_logits(trial: Trial) -> None:
         trial.compare(gd, *descent.overshoot(scale, logit))
 
 
+cut_offs.add_sweep(gd, descent.landings)
 descent.add_symptoms(gd, lambda probe, *run: probe(*run)[0])
 
 
@@ -91,7 +93,7 @@ def history_ends_at_the_final_theta(probe: Probe) -> bool:
     return bool(np.isclose(history[-1], final) and history[0] != history[-1] and not opens_right)
 
 
-@gd.symptom(losses.CLIPPED)
+@gd.symptom(losses.CLIPPED, edge=True)
 def history_stops_climbing(probe: Probe) -> object:
     def loss_after_one_step(logit: float) -> float:
         # Scaling the features, not the rate, also works on a solution that ignores its rate.

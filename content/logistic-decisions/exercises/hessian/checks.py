@@ -4,7 +4,11 @@ from study.grading.checks import Function, Phrase, Pitfall, Probe, Trial, borrow
 
 data = borrow(__file__, "../../../shared/data.py")
 losses = borrow(__file__, "../../../shared/losses.py")
+cut_offs = borrow(__file__, "../../../shared/cut_offs.py")
 right = borrow(__file__, "reference.py").logistic_hessian
+
+# The largest features that the task allows. Their squares magnify any floor under p(1 - p).
+LARGE_Z = data.with_intercept([-200, 200])
 
 ROW_WEIGHTS = Pitfall(
     "wrong-curvature",
@@ -62,27 +66,43 @@ def extreme_logits(trial: Trial) -> None:
     for logit in data.LARGE_LOGITS:
         trial.compare(hessian, data.PAIR_Z, np.array([0.0, logit]))
     trial.compare(hessian, data.with_intercept([-10, 0.01, 10]), np.array([0.0, 100.0]))
+    for slope in 5.0, 0.5:
+        trial.compare(hessian, LARGE_Z, np.array([0.0, slope]))
 
 
-@hessian.symptom(FLOORED)
+cut_offs.add_sweep(
+    hessian, lambda z: [(data.with_intercept([0]), np.array([sign * z, 0])) for sign in (1, -1)]
+)
+
+
+@hessian.symptom(FLOORED, edge=True)
 def keeps_some_curvature(probe: Probe) -> object:
-    Z = data.with_intercept([-10, 10])
-    mild, large, larger = (probe(Z, np.array([0.0, slope])) for slope in (0.1, 90, 100))
+    mild, large, larger = (probe(LARGE_Z, np.array([0.0, slope])) for slope in (0.005, 4.5, 5))
     # A ridge on the diagonal would not grow with the feature.
     floored = np.allclose(large, larger, atol=0) and abs(large[1, 1]) > 10 * abs(large[0, 0]) > 0
-    return floored and abs(large[0, 0]) < 0.1 * abs(mild[0, 0]) and {"curvature": large[0, 0]}
+    matters = 1e-8 < abs(large[1, 1]) < 0.1 * abs(mild[1, 1])
+    return floored and matters and {"curvature": large[1, 1]}
 
 
 @hessian.symptom(losses.HIDDEN_PENALTY)
-def curves_along_an_idle_slope(probe: Probe) -> bool:
-    got = probe(data.with_intercept([0, 0, 0]), np.zeros(2))
-    return got.shape == (2, 2) and abs(got[1, 1]) > 1e-9 and got[0, 1] == 0
+def adds_to_the_diagonal(probe: Probe) -> bool:
+    """Right up to a factor, but for the same amount on each slope, even one that is idle."""
+    case = data.with_intercept([1, 2, 4, -1, 3], np.zeros(5)), np.zeros(3)
+    got, true = probe(*case), probe.expected(*case)
+    surplus = (got * true[0, 1] / got[0, 1] - true)[1:, 1:]
+    return surplus[1, 1] > 1e-9 and np.allclose(surplus / surplus[1, 1], np.eye(2), atol=1e-3)
 
 
 @hessian.symptom(losses.EXTRA_INTERCEPT)
 def takes_a_longer_theta(probe: Probe) -> bool:
     Z = data.with_intercept([1, 2, 4, 5])
     return losses.has_intercept_twice(probe(Z, np.zeros(3)), right(Z, np.zeros(2)))
+
+
+@hessian.symptom(losses.EXTRA_INTERCEPT)
+def gives_a_larger_matrix(probe: Probe) -> bool:
+    case = data.with_intercept([1, 2, 4, 5]), np.zeros(2)
+    return losses.has_intercept_twice(probe(*case), right(*case))
 
 
 @hessian.wrong(

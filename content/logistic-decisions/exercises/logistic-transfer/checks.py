@@ -15,7 +15,7 @@ difference = borrow(
 STEPS = (3, 10, 30, 100, 300, 1000, 3000)
 
 
-@check("Your gradient against your own differences", "用你自己的差分检验你的梯度")
+@check("Your gradient against your own differences", "用你自己的差分检查梯度")
 def own_gradient_check(trial: Trial) -> None:
     Z, y, theta = data.ordinary(trial.rng, 41)
     _, grad = trial.call(loss_grad, Z, y, theta)
@@ -38,7 +38,7 @@ def separable_data(trial: Trial) -> None:
         *((f"{k:,}", f"{a:.4f}", f"{b:.5f}") for k, a, b in zip(STEPS, norms, ends, strict=True)),
     ]
     trial.plots = [
-        Plot(title, [Series(title, list(map(float, STEPS)), values)], x_label=steps, log_x=True)
+        Plot(title, [Series("", list(map(float, STEPS)), values)], x_label=steps, log_x=True)
         for title, values in ((norm, norms), (loss, ends))
         if np.isfinite(values).all()
     ]

@@ -1,6 +1,6 @@
 import numpy as np
 
-from study.grading.checks import Function, Phrase, Probe, Trial, borrow
+from study.grading.checks import Function, Phrase, Trial, borrow
 
 data = borrow(__file__, "../../../shared/data.py")
 losses = borrow(__file__, "../../../shared/losses.py")
@@ -24,15 +24,7 @@ def hand_gradient(trial: Trial) -> None:
 
 
 losses.add_loss_checks(loss_grad)
-
-
-@loss_grad.symptom(losses.HIDDEN_PENALTY)
-def minds_an_idle_slope(probe: Probe) -> bool:
-    """The slope of a feature that is always 0 has no effect on the data."""
-    Z = data.with_intercept([0, 0])
-    before, _ = probe(Z, data.PAIR_Y, np.zeros(2))
-    after, grad = probe(Z, data.PAIR_Y, np.array([0.0, 1000.0]))
-    return bool(abs(after - before) > 1e-9 or 1e-10 < abs(grad[1]) < 990)
+loss_grad.symptom(losses.HIDDEN_PENALTY)(losses.has_a_penalty)
 
 
 @loss_grad.wrong(**losses.ROW_SWITCHES)

@@ -13,28 +13,36 @@ ORDER_OF_TIES = Pitfall(
     "ties",
     "When scores tie, your {result} changes if the rows are shuffled. Can any threshold "
     "separate two equal scores?",
-    "分数有并列时，打乱行的顺序，你的{result}就变了。有哪个阈值能把两个相等的分数分开吗？",
+    "得分有并列时，打乱行的顺序，你的{result}就变了。有哪个阈值能把两个相等的得分分开吗？",
     "auc-ties",
 )
 WORTH_OF_TIES = Pitfall(
     "ties",
     "Your {result} is right until two scores are equal. What is a tie between a positive and a "
     "negative worth?",
-    "没有并列时你的{result}是对的，一有相等的分数就错了。正例与负例并列时该怎么算？",
+    "没有并列时你的{result}是对的，一有相等的得分就错了。正例与负例并列时该怎么算？",
+    "auc-ties",
+)
+MERGED = Pitfall(
+    "rounded",
+    "Scores that are close but not equal count as tied in your {result}. Are they rounded, "
+    "squashed, put on a grid or compared with a tolerance?",
+    "相近但不相等的得分，在你的{result}里被当成了并列。"
+    "是不是对得分做了舍入、压缩、分档，或者比较时带了容差？",
     "auc-ties",
 )
 REVERSED = Pitfall(
     "sign-flipped",
     "Your {result} is the one for the opposite ranking. Which end of the scores speaks for "
     "class 1?",
-    "你的{result}对应的是颠倒过来的排序。分数的哪一端代表类别 1？",
+    "你的{result}对应的是颠倒过来的排序。得分的哪一端代表类别 1？",
     "auc-pairs",
 )
 THRESHOLDED = Pitfall(
     "thresholded",
     "You turn the scores into 0 and 1 first, which leaves one point of the curve. How many "
     "thresholds does the AUC look at?",
-    "你先把分数变成了 0 和 1，曲线上只剩下一个点。AUC 要看多少个阈值？",
+    "你先把得分变成了 0 和 1，曲线上只剩下一个点。AUC 要看多少个阈值？",
     "auc-pairs",
 )
 PAIR_COUNT = Pitfall(
@@ -83,6 +91,17 @@ def tied(rng: np.random.Generator) -> Iterator[Ranking]:
         yield data.labels(rng, rows), rng.integers(0, 6, rows) / 5
 
 
+# Six rows, then one far below them and one far above.
+NEAR_Y, NEAR_RANKS = np.array([1, 0, 0, 1, 0, 1, 0, 1]), np.array([5, 0, 4, 1, 2, 3])
+
+
+def near_ties(gap: float) -> Iterator[Ranking]:
+    """With a gap of 0 they are true ties. No grid over the last one's range tells them apart."""
+    yield NEAR_Y[:6], 0.5 + gap * NEAR_RANKS
+    yield NEAR_Y[:6], gap * 1e-6 * NEAR_RANKS
+    yield NEAR_Y, np.append(0.5 + gap * NEAR_RANKS, [-1000, 1000])
+
+
 def measure(name: str, result: Phrase, card: str) -> Function:
     function = Function(
         getattr(reference, name),
@@ -98,16 +117,26 @@ def measure(name: str, result: Phrase, card: str) -> Function:
         for y in [0, 0, 1, 1], [0, 1, 0, 1], [1, 0, 1, 0], [0, 0, 1, 0], [1, 1, 1, 0]:
             trial.compare(function, np.array(y), np.array([0.1, 0.4, 0.35, 0.8]))
 
-    @function.check("Tied scores", "并列的分数")
+    @function.check("Tied scores", "并列的得分")
     def ties(trial: Trial) -> None:
         for ranking in tied(trial.rng):
             trial.compare(function, *ranking)
 
     @function.check("Only the order matters", "只有顺序起作用")
     def any_scale(trial: Trial) -> None:
-        y, ranks = np.array([1, 0, 0, 1, 0, 1]), np.array([5, 0, 4, 1, 2, 3])
-        for score in ranks - 9.0, 400.0 * ranks - 1000, 0.5 + 1e-14 * ranks, 1e-20 * ranks:
-            trial.compare(function, y, score)
+        for score in NEAR_RANKS - 9.0, 400.0 * NEAR_RANKS - 1000:
+            trial.compare(function, NEAR_Y[:6], score)
+        for ranking in *near_ties(1e-6), *near_ties(1e-14):
+            trial.compare(function, *ranking)
+
+    @function.symptom(MERGED)
+    def merges_near_ties(probe: Probe) -> object:
+        apart = all(probe.is_right(np.roll(NEAR_Y[:6], k), NEAR_RANKS / 5) for k in range(6))
+        merged = any(
+            not probe.is_right(*near) and np.isclose(probe(*near), probe.expected(*tie))
+            for near, tie in zip(near_ties(1e-14), near_ties(0), strict=True)
+        )
+        return apart and merged and {"result": result}
 
     def minds_the_order(probe: Probe, y: np.ndarray, score: np.ndarray) -> bool:
         return bool(abs(probe(y, score) - probe(y[::-1], score[::-1])) > 1e-9)

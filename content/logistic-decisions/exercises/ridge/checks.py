@@ -1,6 +1,6 @@
 import numpy as np
 
-from study.grading.checks import Function, Phrase, Pitfall, Trial, borrow
+from study.grading.checks import Function, Phrase, Pitfall, Probe, Trial, borrow
 
 data = borrow(__file__, "../../../shared/data.py")
 losses = borrow(__file__, "../../../shared/losses.py")
@@ -12,6 +12,13 @@ PENALISED_INTERCEPT = Pitfall(
     "it be pulled towards even odds?",
     "你的{result}把 theta[0] 也惩罚了。截距只决定基准比例：有理由把它往五五开拉吗？",
     "unpenalised-intercept",
+)
+NEVER_ZERO = Pitfall(
+    "hidden-penalty",
+    "With lam = 0 you still penalise the slopes. Is 0 taken for a missing value, or raised to "
+    "some minimum?",
+    "lam = 0 时你仍然在惩罚斜率。是不是把 0 当成了没有传值，或者给 lam 设了下限？",
+    "ridge-gradient",
 )
 SUMMED = Pitfall(
     "sum-not-mean",
@@ -96,9 +103,15 @@ def by_hand(trial: Trial) -> None:
 losses.add_loss_checks(ridge, 1e-3)
 
 
+@ridge.symptom(NEVER_ZERO, edge=True)
+def penalises_at_zero(probe: Probe) -> bool:
+    return losses.has_a_penalty(probe, 0.0)
+
+
 @ridge.wrong(
     **losses.ROW_SWITCHES,
     intercept=PENALISED_INTERCEPT,
+    last_exempt=PENALISED_INTERCEPT,
     summed=SUMMED,
     likelihood=DATA_NEGATED,
     in_bits=LOG_BASE,
@@ -117,6 +130,7 @@ def flawed(
     scale = np.prod([on_data.get(switch, 1) for switch in on])
     lam *= np.prod([on_penalty.get(switch, 1) for switch in on])
     penalised = theta if "intercept" in on else np.append(0, theta[1:])
+    penalised = np.append(theta[:-1], 0) if "last_exempt" in on else penalised
     return (
         scale * loss.mean() + lam / 2 * penalised @ penalised,
         scale * Z.T @ slope / n + lam * penalised,

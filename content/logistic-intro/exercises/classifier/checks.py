@@ -7,6 +7,7 @@ from study.grading.checks import Arguments, Function, Phrase, Pitfall, Probe, Tr
 
 data = borrow(__file__, "../../../shared/data.py")
 losses = borrow(__file__, "../../../shared/losses.py")
+cut_offs = borrow(__file__, "../../../shared/cut_offs.py")
 descent = borrow(__file__, "../../../shared/descent.py")
 Right = borrow(__file__, "reference.py").LogisticClassifier
 
@@ -128,8 +129,9 @@ def defaults(trial: Trial) -> None:
 def every_step(trial: Trial) -> None:
     X, y, _, lr, steps = from_run(*descent.CRAWL)
     trial.compare(classifier, X, y, 1e5 * PAIR_X, lr, steps)
-    trial.compare(classifier, *from_run(*descent.RUNAWAY))
-    trial.compare(classifier, *from_run(*descent.example(np.random.default_rng(0), 302)))
+    for run in descent.REBOUND, descent.RUNAWAY:
+        trial.compare(classifier, *from_run(*run))
+    trial.compare(classifier, *from_run(*descent.example(np.random.default_rng(0), data.MANY_ROWS)))
 
 
 @classifier.check("Fitting again", "再次调用 fit")
@@ -153,6 +155,13 @@ def coefficients(probe: Probe, *run: Any) -> np.ndarray:
     return np.append(bias, weights)
 
 
+def at_logit(logit: float) -> list[Arguments]:
+    """In predicting, and then in training."""
+    predicting = PAIR_X, data.PAIR_Y, logit * PAIR_X, 2.0, 1
+    return [predicting, *(from_run(*run) for run in descent.landings(logit))]
+
+
+cut_offs.add_sweep(classifier, at_logit, "sigmoid-overflow")
 descent.add_symptoms(classifier, coefficients)
 
 
@@ -165,7 +174,7 @@ def disagrees_with_itself(probe: Probe) -> object:
     return ((probabilities >= 0) & (probabilities <= 1)).all() and wrong and wrong[0]
 
 
-@classifier.symptom(CLIPPED)
+@classifier.symptom(CLIPPED, edge=True)
 def levels_off(probe: Probe) -> bool:
     far, farther = probe(PAIR_X, data.PAIR_Y, np.array([[-600.0], [-700.0]]), 2.0, 1)[2]
     return bool(1e-8 < far == farther < 0.02)

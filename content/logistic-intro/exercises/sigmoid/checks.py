@@ -4,6 +4,7 @@ from study.grading.checks import Function, Phrase, Pitfall, Probe, Trial, borrow
 
 data = borrow(__file__, "../../../shared/data.py")
 losses = borrow(__file__, "../../../shared/losses.py")
+cut_offs = borrow(__file__, "../../../shared/cut_offs.py")
 reference = borrow(__file__, "reference.py")
 
 CARDS = {
@@ -11,7 +12,7 @@ CARDS = {
     "wrong-shape": "broadcast-trap",
     "changes-input": "in-place-update",
 }
-SHAPES = ((1,), (3, 1), (1, 3), (2, 2), (2, 1, 3))
+SHAPES = ((1,), (3, 1), (1, 3), (2, 2), (2, 1, 3), (data.MANY_ROWS,))
 
 CLIPPED = Pitfall(
     "clipped",
@@ -27,6 +28,13 @@ TRUNCATED = Pitfall(
     "made in the likeness of z?",
     "logit 是整数时，你的概率也变成了整数。照着 z 创建出来的数组是什么类型？",
     "float-perturbation",
+)
+STRETCHED = Pitfall(
+    "constant-factor",
+    "Your curve is the sigmoid of {factor} z, not of z. Look for a lost constant inside it, or "
+    "a base other than e.",
+    "你算的是 {factor} z 的 sigmoid，而不是 z 的。找找里面是不是漏了常数，或者底数不是 e。",
+    "sigmoid-value",
 )
 HALF_DONE = Pitfall(
     "not-log-odds",
@@ -64,6 +72,17 @@ def extreme_logits(trial: Trial) -> None:
         trial.compare(sigmoid, z)
     for z in data.LARGE_LOGITS:
         trial.compare(sigmoid, np.array([-z, 0.5, z]))
+
+
+cut_offs.add_sweep(sigmoid, lambda z: [(np.array([-z, z]),)], "sigmoid-overflow")
+
+
+@sigmoid.symptom(STRETCHED)
+def has_another_slope(probe: Probe) -> object:
+    z = np.array([-2, -0.5, 0.3, 1, 2.5])
+    factors = reference.logit(probe(z)) / z
+    steady = np.allclose(factors, factors[0]) and 0 < factors[0] < np.inf
+    return steady and abs(factors[0] - 1) > 0.02 and {"factor": factors[0]}
 
 
 @sigmoid.symptom(CLIPPED)
@@ -128,7 +147,7 @@ def extreme_probabilities(trial: Trial) -> None:
         trial.compare(logit, np.array([p, 0.5]))
 
 
-@logit.symptom(CLIPPED)
+@logit.symptom(CLIPPED, edge=True)
 def bottoms_out(probe: Probe) -> object:
     tiny, tinier, small = probe(np.array([1e-200, 1e-300, 0.1]))
     floored = np.isfinite(tiny) and tiny == tinier and abs(tiny) > 2 * abs(small) > 0

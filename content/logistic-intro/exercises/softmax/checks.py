@@ -1,12 +1,14 @@
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 from msgspec.structs import replace
 
-from study.grading.checks import Function, Phrase, Pitfall, Probe, Trial, borrow
+from study.grading.checks import Arguments, Function, Phrase, Pitfall, Probe, Trial, borrow
 
 data = borrow(__file__, "../../../shared/data.py")
 losses = borrow(__file__, "../../../shared/losses.py")
+cut_offs = borrow(__file__, "../../../shared/cut_offs.py")
 reference = borrow(__file__, "reference.py")
 
 Labelled = tuple[np.ndarray, np.ndarray]
@@ -61,7 +63,7 @@ def awkward() -> Iterator[Labelled]:
     yield np.log([[1.0, 3.0], [2.0, 2.0]]), np.array([1, 0])
     yield np.array([[1.0, 2.0, 0.5]]), np.array([0])
     yield np.array([[0.0, 1.0, 3.0], [2.0, 2.0, 0.0], [-1.0, 4.0, 1.0]]), np.array([1, 1, 0])
-    yield example(np.random.default_rng(0), 302)
+    yield example(np.random.default_rng(0), data.MANY_ROWS)
 
 
 def extreme() -> Iterator[Labelled]:
@@ -85,6 +87,12 @@ def with_common_checks(function: Function, arguments: int) -> Function:
     def extreme_logits(trial: Trial) -> None:
         for case in extreme():
             trial.compare(function, *case[:arguments])
+
+    def single_rows(logit: float) -> Iterator[Arguments]:
+        for row, label in product(([logit, 0.0], [-logit, 0.0]), range(arguments)):
+            yield (np.array([row]), np.array([label]))[:arguments]
+
+    cut_offs.add_sweep(function, single_rows, "softmax-shift")
 
     @function.symptom(GLOBAL_SHIFT)
     def drowned_by_another_row(probe: Probe) -> bool:
@@ -122,7 +130,7 @@ cross_entropy = with_common_checks(
 )
 
 
-@softmax.symptom(UNSHIFTED)
+@softmax.symptom(UNSHIFTED, edge=True)
 def overflows(probe: Probe) -> bool:
     mild, large = (probe(logit * np.eye(2)) for logit in (1, 1000))
     return np.isfinite(mild).all() and not np.isfinite(large).all()
@@ -135,7 +143,7 @@ def rows_interfere(probe: Probe) -> bool:
     return bool(np.abs(one - other).max() > 1e-3)
 
 
-@softmax.symptom(FLOORED)
+@softmax.symptom(FLOORED, edge=True)
 def levels_off(probe: Probe) -> bool:
     mild, large = (
         probe(np.array([[0.0, 1.0], [1, 0]])),

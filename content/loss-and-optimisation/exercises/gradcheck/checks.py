@@ -29,6 +29,13 @@ SEVERAL_AT_ONCE = Pitfall(
     "你计算 f 时，不止一个坐标被移动了。偏导数一次只动一个：每次扰动之后都复原了吗？",
     "central-difference",
 )
+TIMES_EPS = Pitfall(
+    "wrong-divisor",
+    "Your difference is multiplied by eps, not divided by it. In which order does Python work "
+    "out a / b * c?",
+    "你的差值乘上了 eps，而不是除以它。Python 按什么顺序计算 a / b * c？",
+    "central-difference",
+)
 
 
 def cubes(theta: np.ndarray) -> float:
@@ -86,9 +93,10 @@ def integer_theta(trial: Trial) -> None:
 
 
 @difference.symptom(ONE_SIDED)
-def sees_a_slope_in_a_valley(probe: Probe) -> bool:
-    valley, plain = (probe(f, np.zeros(1), 0.1) for f in (lambda t: abs(t[0]), lambda t: 1.0))
-    return bool(abs(valley) > 0.1 and plain == 0)
+def is_blind_on_one_side(probe: Probe) -> bool:
+    ramps = lambda t: max(t[0], 0.0), lambda t: min(t[0], 0.0), lambda t: 1.0
+    above, below, flat = (abs(probe(f, np.zeros(1), 0.1)) for f in ramps)
+    return bool(flat == 0 == min(above, below) and max(above, below) > 0.1)
 
 
 @difference.symptom(INTEGER_TRUNCATION)
@@ -117,6 +125,11 @@ def forward(f: Objective, theta: np.ndarray, eps: float = 1e-6) -> np.ndarray:
 @difference.wrong(ONE_SIDED)
 def backward(f: Objective, theta: np.ndarray, eps: float = 1e-6) -> np.ndarray:
     return forward(f, theta, -eps)
+
+
+@difference.wrong(TIMES_EPS)
+def without_brackets(f: Objective, theta: np.ndarray, eps: float = 1e-6) -> np.ndarray:
+    return right(f, theta, eps) * eps**2
 
 
 @difference.wrong("integer-truncation")
