@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from scipy import differentiate, optimize, special
 from sklearn import metrics
-from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
 from study.course.calculation import judge, notes_numbers, pose, posed_with
@@ -16,8 +15,11 @@ from study.course.model import Card
 from study.course.placeholders import written
 from study.course.reading import read_chapter
 from study.course.sources import BUILT_IN, find_sources
+from study.grading.sharing import borrow
 from study.language import LANGUAGES
 from study.render.markdown import unrendered_formulas
+
+logistic = borrow(__file__, "conftest.py").logistic
 
 
 @cache
@@ -93,7 +95,7 @@ def lambda_of_a_fit(n, c):
     """At the optimum, the mean loss's gradient is -λ times the slope."""
     x = np.linspace(-2, 2, int(n))
     y = x > 0
-    model = LogisticRegression(C=c, tol=1e-12).fit(x[:, None], y)
+    model = logistic(C=c, tol=1e-12).fit(x[:, None], y)
     gradient = slope_of(lambda w: mean_loss(y, model.intercept_ + w * x), model.coef_.item())
     return -gradient / model.coef_.item()
 

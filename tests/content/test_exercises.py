@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from scipy import optimize, special
 from sklearn import metrics
-from sklearn.linear_model import LogisticRegression
 
 from study.grading.rehearsal import rehearse
 from study.grading.sharing import borrow
@@ -14,6 +13,7 @@ from study.grading.solution import reference_code
 from study.grading.suite import load_suite
 
 FOLDERS = borrow(__file__, "solutions/corpus.py").FOLDERS
+logistic = borrow(__file__, "conftest.py").logistic
 data = borrow(__file__, "../../content/shared/data.py")
 Z, Y, THETA = data.ordinary(np.random.default_rng(1), 41)
 approx = pytest.approx
@@ -33,7 +33,7 @@ def minimiser(loss_grad, *settings):
 
 
 def fitted(X, y, **settings):
-    return LogisticRegression(tol=1e-10, solver="newton-cholesky", **settings).fit(X, y)
+    return logistic(tol=1e-10, solver="newton-cholesky", **settings).fit(X, y)
 
 
 def coefficients(model):

@@ -1,6 +1,7 @@
 """Every figure that the chapters print, recomputed, and their code, run."""
 
 import re
+from contextlib import nullcontext
 from functools import cache
 
 import numpy as np
@@ -15,7 +16,11 @@ from sklearn.preprocessing import StandardScaler, scale
 from study.course.model import Card
 from study.course.reading import read_chapter
 from study.course.sources import BUILT_IN, find_sources
+from study.grading.sharing import borrow
 from study.language import LANGUAGES
+
+versions = borrow(__file__, "conftest.py")
+logistic, HAS_ALPHA = versions.logistic, versions.HAS_ALPHA
 
 STUDENTS, ADMITTED = np.array([[8.0, 110], [5.0, 90]]), np.array([1, 0])
 X = np.linspace(-2, 2, 20)
@@ -163,7 +168,7 @@ def library_figures():
 
     yield fixed(3, chances(LogisticRegression()))
     yield plain(0.01, 1, 100) + fixed(
-        2, [chances(LogisticRegression(C=c, max_iter=1000))[1] for c in (0.01, 1, 100)]
+        2, [chances(logistic(C=c, max_iter=1000))[1] for c in (0.01, 1, 100)]
     )
     yield fixed(2, chances(make_pipeline(StandardScaler(), LogisticRegression()))[1])
 
@@ -187,7 +192,7 @@ def separation_figures():
 
 
 def penalty_figures():
-    model = LogisticRegression(C=1, tol=1e-10).fit(X[:, None], OVERLAPPING)
+    model = logistic(C=1, tol=1e-10).fit(X[:, None], OVERLAPPING)
     yield fixed(6, model.intercept_, model.coef_[0])
     ours = optimize.minimize(
         lambda theta: loss(X, OVERLAPPING, theta) + 0.05 / 2 * theta[1] ** 2,
@@ -295,9 +300,16 @@ def test_both_languages_print_the_same_decimals_and_formulas():
 )
 def test_code_prints_what_its_comments_say(section, language, capsys):
     code = "".join(CODE.findall(sections(language)[section]))
-    exec(code, {})
     promised = re.findall(r"^print\(.*\) +# (.*)$", code, re.MULTILINE)
     assert promised
+    if HAS_ALPHA and "C=np.inf" in code:
+        # No spelling turns the penalty off in both versions, so the text gives the other one.
+        assert "`alpha=0`" in sections(language)[section]
+        with pytest.warns(FutureWarning, match="'C' was deprecated"):
+            exec(code, {})
+        assert capsys.readouterr().out.splitlines() == promised
+        code = code.replace("C=np.inf", "alpha=0")
+    exec(code, {})
     assert capsys.readouterr().out.splitlines() == promised
     assert max(map(len, code.splitlines())) < 72
 
@@ -312,17 +324,29 @@ def test_the_second_raw_step_rejects_both_students():
     assert (second < -100).all()
 
 
-def test_l1_needs_another_solver():
+def test_l1_needs_a_solver_that_supports_it():
+    def slope(**settings):
+        model = logistic(C=0.1, l1_ratio=1, max_iter=5000, random_state=0, **settings)
+        return model.fit(X[:, None], OVERLAPPING).coef_.item()
+
+    assert slope(solver="saga") == 0
     with pytest.raises(ValueError, match="lbfgs"):
-        LogisticRegression(l1_ratio=1).fit(X[:, None], OVERLAPPING)
-    for solver in ("saga", "liblinear"):
-        model = LogisticRegression(l1_ratio=1, C=0.1, solver=solver, max_iter=5000, random_state=0)
-        assert model.fit(X[:, None], OVERLAPPING).coef_.item() == 0
+        slope(solver="lbfgs")
+    with nullcontext() if HAS_ALPHA else pytest.raises(ValueError, match="lbfgs"):
+        assert slope() == 0
+
+
+def test_the_defaults_are_those_that_the_text_gives():
+    model = LogisticRegression().fit(X[:, None], OVERLAPPING)
+    assert model.solver == ("auto" if HAS_ALPHA else "lbfgs")
+    assert (model.solver_ if HAS_ALPHA else model.solver) == "lbfgs"
+    assert (model.alpha if HAS_ALPHA else model.C) == 1
+    assert ("penalty" in model.get_params()) != HAS_ALPHA
 
 
 def test_a_smaller_c_shrinks_the_norm_but_not_every_weight():
     features = np.column_stack([X, X + 0.5 * OVERLAPPING * np.cos(7 * X) + 0.3 * OVERLAPPING])
-    fits = [LogisticRegression(C=c, tol=1e-10) for c in np.geomspace(100, 0.01, 30)]
+    fits = [logistic(C=c, tol=1e-10) for c in np.geomspace(100, 0.01, 30)]
     weights = np.array([model.fit(features, OVERLAPPING).coef_[0] for model in fits])
     assert (np.diff(np.linalg.norm(weights, axis=1)) < 0).all()
     assert (np.diff(np.abs(weights), axis=0) > 0.01).any()
@@ -336,14 +360,17 @@ def test_scikit_learn_gives_a_tie_to_class_zero():
 
 @pytest.mark.parametrize(("solver", "free"), [("lbfgs", True), ("liblinear", False)])
 def test_only_a_free_intercept_matches_the_share_of_positives(solver, free):
-    model = LogisticRegression(C=0.1, solver=solver, tol=1e-10).fit(X[:, None], OVERLAPPING)
+    model = logistic(C=0.1, solver=solver, tol=1e-10)
+    deprecated = HAS_ALPHA and solver == "liblinear"
+    with pytest.warns(FutureWarning, match="liblinear") if deprecated else nullcontext():
+        model.fit(X[:, None], OVERLAPPING)
     mean = model.predict_proba(X[:, None])[:, 1].mean()
     assert (mean == pytest.approx(OVERLAPPING.mean())) == free
 
 
 def test_with_weights_their_total_replaces_n():
     weights, c = np.where(OVERLAPPING, 3, 1), 0.5
-    model = LogisticRegression(C=c, tol=1e-10).fit(X[:, None], OVERLAPPING, sample_weight=weights)
+    model = logistic(C=c, tol=1e-10).fit(X[:, None], OVERLAPPING, sample_weight=weights)
     errors = model.predict_proba(X[:, None])[:, 1] - OVERLAPPING
     lam = -np.average(errors * X, weights=weights) / model.coef_.item()
     assert lam == pytest.approx(1 / (weights.sum() * c))
@@ -351,15 +378,14 @@ def test_with_weights_their_total_replaces_n():
 
 def test_ideal_class_weights_move_only_the_intercept():
     p = expit(-1 + 0.7 * X)
-    model = LogisticRegression(C=np.inf, class_weight={0: 1, 1: 2}, tol=1e-10)
+    model = logistic(C=np.inf, class_weight={0: 1, 1: 2}, tol=1e-10)
     model.fit(np.r_[X, X][:, None], np.repeat([1, 0], 20), sample_weight=np.r_[p, 1 - p])
     assert [*model.intercept_, *model.coef_[0]] == pytest.approx([-1 + np.log(2), 0.7], abs=1e-5)
 
 
 def test_under_separation_the_tolerance_decides_the_slope():
     loose, tight = (
-        LogisticRegression(C=np.inf, tol=tol).fit(X[:, None], SEPARABLE).coef_.item()
-        for tol in (1e-3, 1e-8)
+        logistic(C=np.inf, tol=tol).fit(X[:, None], SEPARABLE).coef_.item() for tol in (1e-3, 1e-8)
     )
     assert tight > 2 * loose
 

@@ -12,15 +12,16 @@ from scipy import integrate, optimize
 from scipy.special import expit
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
-from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
 from study.course.lab import lab_faults, load_lab
 from study.course.model import LabFile, Reflection
+from study.grading.sharing import borrow
 from study.language import LANGUAGES, use_language
 from study.render.palette import DARK
 from study.render.plot import draw
 
+logistic = borrow(__file__, "conftest.py").logistic
 FOLDERS = {
     folder.name: folder for folder in (Path(__file__).parents[2] / "content").glob("*/labs/*/")
 }
@@ -160,7 +161,7 @@ def test_every_finite_optimum_is_scikit_learns():
         shown = view("separation", steps=1, overlap=overlap, penalty=penalty)
         data = shown.plots[2].series[1]
         strength = 1 / (20 * penalty) if penalty else 1e12
-        model = LogisticRegression(C=strength, tol=1e-10).fit(np.c_[data.x], data.y)
+        model = logistic(C=strength, tol=1e-10).fit(np.c_[data.x], data.y)
         norm = math.hypot(model.intercept_[0], model.coef_[0, 0])
         assert shown.readouts[1].value == pytest.approx(norm, rel=1e-5)
 
@@ -178,7 +179,7 @@ def test_overlap_or_a_penalty_lets_descent_settle(moved):
 )
 def test_the_scores_are_scikit_learns(threshold, weight, stretch, shift):
     (train, train_y), (held, y) = script("thresholds").TRAINING, script("thresholds").DEVELOPMENT
-    model = LogisticRegression(C=1e12, class_weight={0: 1, 1: weight}, tol=1e-12)
+    model = logistic(C=1e12, class_weight={0: 1, 1: weight}, tol=1e-12)
     z = model.fit(train[:, 1:], train_y).decision_function(held[:, 1:])
     p = expit(stretch * z + shift)
     said = p >= threshold
