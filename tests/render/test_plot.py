@@ -71,6 +71,13 @@ def test_ticks_are_round_and_cover_the_data():
     assert list(x_ticks(lines)) == ["0.1", "0.2", "0.3"]
 
 
+@pytest.mark.parametrize("ends", [(-4, 4), (-1, 1), (0, 1), (0, 3000), (0.013, 0.31), (-7, 9)])
+def test_a_small_plot_has_two_ticks_on_each_axis(ends):
+    for width in range(20, 40):
+        lines = rows(Plot("", [Series("", ends, ends)], y_range=ends), width, 5)
+        assert len(x_ticks(lines)) >= 2 and len(y_ticks(lines)) >= 2
+
+
 def test_a_log_axis_spaces_powers_of_ten_evenly():
     lines = rows(Plot("", [Series("", [0, 1, 1000], [0, 0, 3])], log_x=True), 63, 12)
     assert x_ticks(lines) == {"1": 2, "10": 22, "100": 42, "1000": 62}

@@ -203,3 +203,15 @@ def test_every_built_in_lab_fits_a_small_window_whole(name, language):
 )
 def test_the_grid_holds_as_many_plots_as_can_be_read(plots, size, columns, panels):
     assert grid_for(plots, *size)[:2] == (columns, panels)
+
+
+def test_a_window_too_small_for_plots_says_so_until_it_grows():
+    async def scenario(learner):
+        await learner.press("enter")
+        assert learner.sees("too small for plots")
+        assert not learner.sees("[⠁-⣿]|more plots")
+        await learner.pilot.resize_terminal(80, 24)
+        await learner.settle()
+        assert learner.sees("[⠁-⣿]") and not learner.sees("too small")
+
+    visit(SCRIPTS["thresholds"], scenario, (50, 15))

@@ -56,21 +56,44 @@ def fit_axis(
         start, end = Decimal(repr(low)), Decimal(repr(high))
         if grows:
             start, end = math.floor(start / step) * step, math.ceil(end / step) * step
-        marks = [n * step for n in range(math.ceil(start / step), math.floor(end / step) + 1)]
+        marks = _multiples(step, start, end)
         if length < cells:
             end += (end - start) / (length - 1)
         axis = Axis(float(start), float(end), log)
         if not 0 < len(marks) <= cells or math.isinf(axis.low) or math.isinf(axis.high):
             continue
-        places = [int(axis.along(float(mark)) * (cells - 1) + 0.5) for mark in marks]
-        ticks = tuple(map(Tick, places, _labels(marks, log)))
+        ticks = _ticks(axis, marks, cells)
         unused = 1 - (axis.along(high) - axis.along(low))
         cost = _spacing_cost(ticks, cells, upright) + 4 * unused
         cost += 1 if may_grow and not grows else 0
-        cost += 0.3 if step.as_tuple().digits == (2, 5) else 0
+        cost += 0.3 if _is_quarter(step) else 0
         if cost < lowest_cost:
             best, lowest_cost = axis._replace(ticks=ticks), cost
-    return best
+    return best if len(best.ticks) > 1 else _with_two_ticks(best, cells, upright)
+
+
+def _with_two_ticks(axis: Axis, cells: int, upright: bool) -> Axis:
+    """One tick gives no scale. Where a full row will not fit, its outermost two may."""
+    for step in sorted(_round_steps(axis.low, axis.high, axis.log), reverse=True):
+        marks = _multiples(step, Decimal(repr(axis.low)), Decimal(repr(axis.high)))
+        if len(marks) > 1 and not _is_quarter(step):
+            ticks = _ticks(axis, [marks[0], marks[-1]], cells)
+            if math.isfinite(_spacing_cost(ticks, cells, upright)):
+                return axis._replace(ticks=ticks)
+    return axis
+
+
+def _multiples(step: Decimal, start: Decimal, end: Decimal) -> list[Decimal]:
+    return [n * step for n in range(math.ceil(start / step), math.floor(end / step) + 1)]
+
+
+def _is_quarter(step: Decimal) -> bool:
+    return step.as_tuple().digits == (2, 5)
+
+
+def _ticks(axis: Axis, marks: list[Decimal], cells: int) -> tuple[Tick, ...]:
+    places = [int(axis.along(float(mark)) * (cells - 1) + 0.5) for mark in marks]
+    return tuple(map(Tick, places, _labels(marks, axis.log)))
 
 
 def _placeable(value: float, log: bool) -> bool:

@@ -7,14 +7,18 @@ from msgspec.structs import replace
 from rich.text import Text
 
 from study.course.lab import View
+from study.language import tr
 from study.plot import Plot
 from study.render.palette import Palette
 from study.render.plot import draw
+from study.render.wrap import wrap
 from study.text import printable
 from study.tui.lab.change import Change, plot_change
 from study.tui.prose import Lines
 
 _NARROWEST, _LOWEST = 24, 10
+# A heading, two lines for the x axis and four rows. In fewer, any curve looks flat.
+_FEWEST_LINES = 7
 _GAP = 2
 # Cells across for each cell up, in a plot of pleasing shape and in the tallest allowed.
 _PLEASING, _TALLEST = 3.5, 2
@@ -51,8 +55,13 @@ class Plots(Lines):
         self._first = 0
 
     @property
+    def _too_small(self) -> bool:
+        return self.size.height < _FEWEST_LINES or self.size.width < _NARROWEST
+
+    @property
     def has_more(self) -> bool:
-        return grid_for(len(self._plots), *self.size).panels < len(self._plots)
+        panels = grid_for(len(self._plots), *self.size).panels
+        return not self._too_small and panels < len(self._plots)
 
     def show(self, view: View, before: View | None) -> None:
         earlier = dict(enumerate(before.plots if before else []))
@@ -68,6 +77,9 @@ class Plots(Lines):
         self.draw()
 
     def _draw_grid(self, width: int, palette: Palette) -> list[Text]:
+        if self._plots and self._too_small:
+            notice = tr("The window is too small for plots.", "窗口太小，放不下图，请调大一些。")
+            return wrap(Text(notice, palette.muted), width)
         grid = grid_for(len(self._plots), width, self.size.height)
         first = self._first % len(self._plots) if self.has_more else 0
         shown = (self._plots[first:] + self._plots[:first])[: grid.panels]

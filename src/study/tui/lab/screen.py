@@ -165,7 +165,7 @@ class LabScreen(Page):
         if action == "read":
             return self._reading.max_scroll_y > 0
         if action == "more":
-            return not predicting and self._plots.size.height > 0 and self._plots.has_more
+            return not predicting and self._plots.has_more
         return not predicting or action not in ("reveal", "predict")
 
     def action_begin(self) -> None:
