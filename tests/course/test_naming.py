@@ -19,6 +19,8 @@ from study.course.naming import slug, title_of
         ("第一行\n第二行", "第一行第二行"),
         (r"2 \* 3", "2 * 3"),
         ("word " * 14 + "$a + b + c + d$", "word " * 13 + "word…"),
+        ("The […] $" + "a + " * 20 + "b$ measures alignment.", "The […] … measures alignment."),
+        ("The […] $" + "a + " * 20 + "b$" + " word" * 20, "The […] …" + " word" * 14 + "…"),
         ("字" * 50, "字" * 39 + "…"),
         ("word " * 20 + "[…] end", "…" + "word " * 7 + "[…] end"),
     ],

@@ -58,10 +58,15 @@ def _clipped(parts: list[str]) -> str:
         return whole
     title, room = "", TITLE_CELLS - 1
     for index, part in enumerate(parts):
+        if index % 2 and cells(part) > room > TITLE_CELLS // 2:
+            # Too little has been said to stop here, so go on with the words after the formula.
+            part = "…"
         if (width := cells(part)) > room:
             title += "" if index % 2 else _start_of(part, room)
             break
         title, room = title + part, room - width
+    else:
+        return title
     return title.removesuffix("[…").rstrip(" ,;:[，、；：") + "…"
 
 
