@@ -8,7 +8,7 @@ from pathlib import Path
 from study.desk.desk import Desk
 from study.home import Home
 from study.tui.app import StudyApp
-from study.tui.review import Review
+from study.tui.review.screen import Review
 
 SOLUTION = """import numpy as np
 from scipy.special import expit

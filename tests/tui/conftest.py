@@ -5,7 +5,7 @@ from rich.cells import cell_len
 
 from study.desk.desk import Desk
 from study.tui.app import StudyApp
-from study.tui.today import Today
+from study.tui.today.screen import Today
 
 
 class User:

@@ -1,7 +1,7 @@
 import psutil
 import pytest
 
-from study.tui.review import Review
+from study.tui.review.screen import Review
 
 pytestmark = pytest.mark.anyio
 

@@ -5,7 +5,7 @@ import pytest
 from textual.events import Key
 
 from study.errors import StudyError
-from study.tui.review import Review
+from study.tui.review.screen import Review
 
 pytestmark = pytest.mark.anyio
 

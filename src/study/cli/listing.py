@@ -140,6 +140,6 @@ def _print_rows(entries: Sequence[Entry], today: Day) -> None:
         if room and cell_len(title) > room:
             title = set_cell_size(title, room - 1) + "…"
         letter = letters.get(entry.standing.rating or "", "·")
-        id, when = set_cell_size(entry.id, id_cells), set_cell_size(when, when_cells)
+        id, when = set_cell_size(printable(entry.id), id_cells), set_cell_size(when, when_cells)
         rows.append(f"{letter}  {id}  {when}  {title}")
     click.echo("\n".join(rows), color=in_colour())

@@ -18,7 +18,7 @@ def open_today(context: click.Context) -> None:
         return
     with open_desk() as desk:
         from study.tui.app import StudyApp
-        from study.tui.today import Today
+        from study.tui.today.screen import Today
 
         StudyApp(desk, Today).run_to_end()
 
@@ -43,7 +43,7 @@ def review_command(ids: tuple[str, ...], weak: bool) -> None:
         chosen += weakest(desk.cache, WEAK_PRACTICE) if weak else []
         _need_terminal("review", "study due / show / rate")
         from study.tui.app import StudyApp
-        from study.tui.review import Review
+        from study.tui.review.screen import Review
 
         StudyApp(desk, lambda: Review(chosen if ids or weak else None)).run_to_end()
 

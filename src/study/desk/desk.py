@@ -15,10 +15,9 @@ from study.desk.machine import Machine, read_machine, write_machine
 from study.desk.placing import SECOND, ids_where, place
 from study.home import Home, find_home
 from study.language import tr
-from study.progress.aliases import Aliases
 from study.progress.cache import open_cache
 from study.progress.days import Day, date_of, study_day
-from study.progress.events import Event, Rename, now
+from study.progress.events import Event, now
 from study.progress.ledger import catch_up, rules_of
 from study.progress.log import open_log
 from study.progress.queue import Queue, queue_for
@@ -59,11 +58,11 @@ class Desk:
         with self.log.transaction():  # The log's lock keeps two processes from racing here.
             write_machine(self.home.machine, replace(self.machine, **changes))
 
-    def refresh(self, tick: Ticker = silent) -> bool:
-        """Takes in new events and edited notes, and says whether there were any."""
+    def refresh(self, tick: Ticker = silent) -> None:
+        """Takes in new events and edited notes."""
         found, self.unreachable = shelving.look_for_notes(self.machine.notes)
         with self.cache.in_bulk(), self.cache.transaction():
-            replayed = self.catch_up(tick)
+            self.catch_up(tick)
             stale = shelving.stale_paths(self.cache, found)
             if stale:
                 from study.desk.edits import follow_edits
@@ -72,24 +71,22 @@ class Desk:
                 shelving.reshelve(self.cache, stale, found, tick)
                 names = shelving.written_in(self.cache, stale)
                 names += [note.written for notes in before.values() for note in notes]
-                place(self.cache, self.aliases(), names)
+                place(self.cache, self.log.aliases(), names)
                 follow_edits(self.log, self.cache, before, shelving.shelved(self.cache, stale))
                 self.catch_up()
-        return replayed or bool(stale)
 
-    def catch_up(self, tick: Ticker = silent) -> bool:
+    def catch_up(self, tick: Ticker = silent) -> None:
         """Takes in new events only, which is all that a rating needs."""
         with self.cache.transaction():
             names = catch_up(self.log, self.cache, self.settings, tick)
-            if names and self.cache.value("SELECT 1 FROM sources WHERE position >> 32"):
-                aliases = self.aliases()
+            if names:
+                aliases = self.log.aliases()
                 renamed = [n for n in names if n.endswith(SECOND) or len(aliases.family(n)) > 1]
                 place(self.cache, aliases, renamed)
                 if missing := ids_where(self.cache, "note IS NULL AND reviews", names):
                     from study.desk.edits import look_for_missing
 
                     look_for_missing(self.log, self.cache, missing)
-        return bool(names)
 
     def has_ratings(self) -> bool:
         return bool(self.cache.value("SELECT 1 FROM days"))
@@ -108,14 +105,11 @@ class Desk:
 
         back_up_day(self.log, self.home.backups, date_of(self.today()), tick)
 
-    def aliases(self) -> Aliases:
-        return Aliases(self.log.every(Rename))
-
     def rules(self) -> Rules:
         return rules_of(self.log, self.settings)
 
     def history(self, item: str) -> list[Event]:
-        return self.log.history(self.aliases().family(item))
+        return self.log.history(self.log.aliases().family(item))
 
     def now(self) -> datetime:
         """After a flight west, in the old time zone until the day that was begun there is over."""
@@ -136,7 +130,9 @@ class Desk:
         return queue_for(self.cache, day or today, today, self.settings, list(courses.values()))
 
     def entry(self, id: str) -> Entry:
-        entry = self.catalogue.entry(id) or self.catalogue.entry(self.aliases().item(id.casefold()))
+        entry = self.catalogue.entry(id) or self.catalogue.entry(
+            self.log.aliases().item(id.casefold())
+        )
         if entry is None:
             raise unknown(
                 id, self.catalogue.search(""), tr("card or exercise", "卡片或练习"), "list"

@@ -11,9 +11,9 @@ from study.course import identity
 from study.desk.catalogue import decode_item
 from study.desk.placing import SECOND, ids_where
 from study.desk.shelving import Shelved, wording_of
-from study.progress.aliases import Aliases, rename
+from study.progress.aliases import rename
 from study.progress.database import Database
-from study.progress.events import Rename, Wording
+from study.progress.events import Wording
 from study.progress.log import Log
 
 _Files = dict[str, list[Shelved]]
@@ -73,7 +73,7 @@ def _remembered(log: Log, items: set[str]) -> list[identity.Wording]:
     """How these items read when they were last rated."""
     if not items:
         return []
-    aliases = Aliases(log.every(Rename))
+    aliases = log.aliases()
     latest = {aliases.item(event.item): event for event in log.every(Wording)}
     return [
         identity.Wording(item, event.question, event.answer)

@@ -10,7 +10,7 @@ from study.ticker import Ticker, silent, stage
 
 def optimise(desk: Desk, tick: Ticker = silent) -> Trial | TooFew:
     log, starts_at = desk.log, desk.settings.day_starts_at
-    items = histories(log, desk.aliases(), log.items(), log.size(), stage(tick, 0, 0.4))
+    items = histories(log, desk.log.aliases(), log.items(), log.size(), stage(tick, 0, 0.4))
     trial = try_fitting((steps_of(events, starts_at) for _, events in items), parameters_of(log))
     if isinstance(trial, Trial) and trial.better:
         at = after_all(log.every(Fitting))

@@ -30,7 +30,7 @@ def export_spreadsheet(desk: Desk, path: Path, tick: Ticker = silent) -> int:
     entries = {entry.id: entry for entry in desk.catalogue.entries(desk.catalogue.search(""))}
     rows = []
     for item, events in histories(
-        log, desk.aliases(), log.items(), log.size(), stage(tick, 0, 0.8)
+        log, desk.log.aliases(), log.items(), log.size(), stage(tick, 0, 0.8)
     ):
         entry = entries.get(item)
         about = (item, entry.kind, entry.chapter, entry.title) if entry else (item, "", "", "")

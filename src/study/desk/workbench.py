@@ -1,5 +1,6 @@
 """The file in which the learner works on an exercise. Nothing they wrote is ever overwritten."""
 
+import re
 from pathlib import Path
 
 from study.course.model import Exercise
@@ -12,7 +13,8 @@ from study.progress.schedule import standing_ratings
 class Workbench:
     def __init__(self, desk: Desk, exercise: Exercise) -> None:
         self._desk, self._exercise = desk, exercise
-        self.folder = desk.home.work / exercise.id
+        # A backup can rename an item, and must not thereby name a folder elsewhere.
+        self.folder = desk.home.work / re.sub(r"[^\w-]", "_", exercise.id)
         self.file = self.folder / ("solution.py" if exercise.folder else "answer.md")
         self.figures = self.folder / "figures"
         # Holds the id of the rating that was the latest when the file was begun.

@@ -8,7 +8,7 @@ from msgspec.structs import astuple
 from study.progress.aliases import Aliases
 from study.progress.database import Database
 from study.progress.days import Day
-from study.progress.events import Event, Fitting, Rename
+from study.progress.events import Event, Fitting
 from study.progress.log import Log
 from study.progress.memory import DEFAULT_PARAMETERS, Memory, Parameters
 from study.progress.schedule import Rules, Standing, Step, replay, steps_of
@@ -63,11 +63,11 @@ def catch_up(log: Log, cache: Database, settings: Settings, tick: Ticker = silen
     with log.in_bulk(), cache.in_bulk(), cache.transaction():
         done = _replayed(log, cache, rules_key)
         size = log.size()
-        rules, aliases = rules_of(log, settings), Aliases(log.every(Rename, size))
+        rules, aliases = rules_of(log, settings), log.aliases(size)
         names = {name for item in log.items(done) if item for name in aliases.family(item)}
         tallies: dict[Day, list[float]] = defaultdict(lambda: [0, 0, 0, 0, 0])
         if done:
-            for _, events in histories(log, Aliases(log.every(Rename, done)), names, done):
+            for _, events in histories(log, log.aliases(done), names, done):
                 _tally(tallies, steps_of(events, rules.day_starts_at), -1)
 
         def standings() -> Iterator[tuple[object, ...]]:

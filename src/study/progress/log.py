@@ -9,8 +9,9 @@ import msgspec
 from study.errors import StudyError
 from study.home import Home
 from study.language import tr
+from study.progress.aliases import Aliases
 from study.progress.database import Database, as_array
-from study.progress.events import TYPE_NAMES, Event, KnownEvent, Rating, in_time_order
+from study.progress.events import TYPE_NAMES, Event, KnownEvent, Rating, Rename, in_time_order
 
 # An event ready for storing: its id, type, item and JSON.
 Record = tuple[str, str, str, bytes]
@@ -34,6 +35,7 @@ _SCHEMA = (
     f"PRAGMA user_version = {VERSION}",
 )
 _KNOWN = "type IN ({})".format(", ".join(f"'{name}'" for name in TYPE_NAMES.values()))
+_END = 2**62
 _PAGE = 20_000
 _decoder = msgspec.json.Decoder(list[KnownEvent])
 
@@ -55,6 +57,7 @@ class Log:
 
     def __init__(self, path: Path, *, may_create: bool = True) -> None:
         self.path = path
+        self._aliases = 0, Aliases(())
         self._database = Database(path, lambda: DamagedLog(path))
         try:
             self._prepare(may_create)
@@ -131,7 +134,7 @@ class Log:
     def history(self, items: Sequence[str]) -> list[Event]:
         return [event for events in self.histories(items).values() for event in events]
 
-    def histories(self, items: Sequence[str], until: int = 2**62) -> dict[str, list[Event]]:
+    def histories(self, items: Sequence[str], until: int = _END) -> dict[str, list[Event]]:
         rows = self._database.run(
             "SELECT item, CAST(group_concat(body) AS BLOB) FROM events "
             f"WHERE item IN (SELECT value FROM json_each(?)) AND +seq <= ? AND {_KNOWN} "
@@ -146,11 +149,19 @@ class Log:
         where = f"NOT INDEXED WHERE seq > {since:d}" if since else ""
         return [row[0] for row in self._database.run(f"SELECT DISTINCT item FROM events {where}")]
 
-    def every(self, kind: type[Kind], until: int = 2**62) -> list[Kind]:
+    def every(self, kind: type[Kind], until: int = _END) -> list[Kind]:
         """All events of a kind other than ratings, oldest first."""
         sql = "SELECT body FROM events WHERE type = ? AND type <> 'rating' AND seq <= ?"
         rows = self._database.run(sql, TYPE_NAMES[kind], until)
         return cast(list[Kind], sorted(self._decoded([r[0] for r in rows]), key=in_time_order))
+
+    def aliases(self, until: int = _END) -> Aliases:
+        """Asked for at every card, so worked out again only after a new rename."""
+        sql = "SELECT max(seq) FROM events WHERE type = 'rename' AND type <> 'rating' AND seq <= ?"
+        latest = self._database.value(sql, until) or 0
+        if latest != self._aliases[0]:
+            self._aliases = latest, Aliases(self.every(Rename, latest))
+        return self._aliases[1]
 
     def rated_here(self) -> Iterator[Rating]:
         """The ratings recorded on this machine, the latest first."""

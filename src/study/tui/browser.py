@@ -18,8 +18,8 @@ from study.render.title import plain_line
 from study.tui.keys import Key
 from study.tui.page import BACK, Page
 from study.tui.prose import Lines
+from study.tui.review.keys import READ
 from study.tui.rows import Rows
-from study.tui.sitting_keys import READ
 from study.views.history import history_lines
 from study.views.layout import fitted, heading, letter_text, paragraph, parted
 from study.views.words import kind_name, when_due
@@ -142,7 +142,7 @@ class Browser(Page):
         self._details.draw()
 
     def action_study(self) -> None:
-        from study.tui.review import Review
+        from study.tui.review.screen import Review
 
         if entry := self._entry(self._rows.cursor):
             self.app.push_screen(Review([entry.id]))

@@ -39,7 +39,7 @@ def _is_viewable(target: str) -> bool:
 
 def open_in_course(app: "StudyApp", target: str) -> None:
     from study.tui.reader import Reader
-    from study.tui.review import Review
+    from study.tui.review.screen import Review
 
     name, _, section = target.partition("#")
     catalogue = app.desk.catalogue

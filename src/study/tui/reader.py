@@ -163,7 +163,7 @@ class Reader(Page):
             self.app.push_screen(Pick(tr("Labs", "实验"), rows), self._open)
 
     def action_practise(self) -> None:
-        from study.tui.review import Review
+        from study.tui.review.screen import Review
 
         desk = self.study.desk
         items = in_chapter(desk.cache, self.chapter_id)

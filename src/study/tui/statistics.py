@@ -33,6 +33,6 @@ class Statistics(Page):
         self._figures.draw(partial(insight_lines, insight(self.study.desk)))
 
     def action_weak(self) -> None:
-        from study.tui.review import Review
+        from study.tui.review.screen import Review
 
         self.app.push_screen(Review(weakest(self.study.desk.cache, WEAK_PRACTICE)))

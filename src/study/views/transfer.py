@@ -25,7 +25,7 @@ def merged_message(desk: Desk, merged: Merged, *, dry_run: bool) -> str:
         names = ", ".join(merged.items[:_NAMED])
         names += tr(f" and {more:,} more", f" 等 {len(merged.items):,} 项") if more > 0 else ""
         lines.append(tr(f"Items: {names}", f"涉及：{names}"))
-    aliases = desk.aliases()
+    aliases = desk.log.aliases()
     if absent := desk.catalogue.count_absent({aliases.item(item) for item in merged.items}):
         lines.append(
             tr(

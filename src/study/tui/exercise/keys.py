@@ -2,8 +2,8 @@
 
 from study.language import Phrase
 from study.tui.keys import Key
-from study.tui.letters import LETTER_KEYS
-from study.tui.sitting_keys import HINT, LEAVE, READ, SKIP, SUSPEND, UNDO
+from study.tui.review.keys import HINT, LEAVE, READ, SKIP, SUSPEND, UNDO
+from study.tui.review.letters import LETTER_KEYS
 
 KEYS = (
     Key(

@@ -12,8 +12,8 @@ from study.grading.report import Report
 from study.language import Phrase, tr
 from study.render.markdown import render
 from study.render.palette import Palette
-from study.tui.card import hint_lines
 from study.tui.keys import Key
+from study.tui.review.card import hint_lines
 from study.views.code import fenced
 from study.views.layout import boxed, parted
 

@@ -21,7 +21,6 @@ from study.progress.effort import Effort, effort_on
 from study.progress.events import Help, Letter
 from study.render.palette import Palette
 from study.render.title import plain_line
-from study.tui import letters
 from study.tui.exercise import panes
 from study.tui.exercise.editor import Editor
 from study.tui.exercise.grading import Graded, Grading
@@ -29,6 +28,7 @@ from study.tui.exercise.keys import KEYS
 from study.tui.links import once_trusted, read_about
 from study.tui.page import Page
 from study.tui.prose import Drawing, Lines, plain
+from study.tui.review import letters
 from study.views.report import lessons_for, report_lines
 
 _SIDE_BY_SIDE_FROM_COLUMNS = 130

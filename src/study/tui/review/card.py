@@ -17,7 +17,7 @@ from study.render.palette import Palette
 from study.render.title import plain_line
 from study.render.wrap import wrap
 from study.text import printable
-from study.tui.sitting_keys import READ
+from study.tui.review.keys import READ
 from study.views.layout import (
     hanging,
     heading,

@@ -13,61 +13,24 @@ from textual.containers import Center, VerticalScroll
 from study.course.calculation import pose
 from study.course.model import Card
 from study.desk import ratings
+from study.desk.doubts import open_doubts
 from study.desk.recall import Recall
 from study.desk.sitting import Sitting, Turn
-from study.language import Phrase, tr
+from study.language import tr
 from study.progress.events import Letter
 from study.progress.statistics import forecast
 from study.render.palette import Palette
 from study.render.title import plain_line
-from study.tui import card, letters
-from study.tui.keys import Key
 from study.tui.page import Page
 from study.tui.prose import Drawing, Lines, nothing
-from study.tui.sitting_keys import HINT, LEAVE, READ, SKIP, SUSPEND, UNDO
+from study.tui.review import card, letters
+from study.tui.review.keys import CARD_KEYS
 from study.views.layout import parted, progress_bar
 from study.views.words import about_minutes, outlook
 
 
 class Review(Page):
-    KEYS = (
-        Key(
-            "space enter",
-            "answer",
-            Phrase("answer", "答案"),
-            Phrase(
-                "Show the answer, checking any number that you typed",
-                "显示答案，并核对你输入的数值",
-            ),
-        ),
-        Key(
-            "enter", "check", Phrase("check", "核对"), Phrase("Check the number", "核对输入的数值")
-        ),
-        Key(
-            "enter space", "finish", Phrase("finish", "结束"), Phrase("End the sitting", "结束本轮")
-        ),
-        Key(
-            "space",
-            "scroll(5)",
-            Phrase("more", "往下看"),
-            Phrase("Scroll; also ↑ ↓", "向下滚动，也可用 ↑ ↓"),
-        ),
-        HINT,
-        *letters.LETTER_KEYS,
-        READ,
-        UNDO,
-        LEAVE,
-        Key(
-            "e",
-            "edit",
-            Phrase("edit", "编辑"),
-            Phrase(
-                "Open a card from your own notes in $EDITOR", "用 $EDITOR 打开自己笔记里的这张卡片"
-            ),
-        ),
-        SKIP,
-        SUSPEND,
-    )
+    KEYS = CARD_KEYS
     DEFAULT_CSS = """
     Review #strip { height: 2; padding: 0 1; }
     Review #answer { margin-top: 1; }
@@ -97,12 +60,19 @@ class Review(Page):
         self.watch(self._sheet, "show_vertical_scrollbar", self.refresh_keys, init=False)
         self._next()
 
+    def on_screen_resume(self) -> None:
+        self.reload()
+
     def reload(self) -> None:
         if self._in_exercise:
             return
         turn = self._sitting.turn()
-        if turn and self._turn and turn.item == self._turn.item:
-            self._turn = turn
+        if turn and self._turn and turn.item.id == self._turn.item.id:
+            edited, self._turn = turn.item != self._turn.item, turn
+            if edited and self._recall and isinstance(turn.item, Card):
+                self._show(
+                    replace(self._recall, posed=pose(turn.item, turn.entry.standing.reviews))
+                )
         elif turn or self._turn:
             self._next()
 
@@ -187,11 +157,17 @@ class Review(Page):
             place = self._turn.item.place
             self.study.edit_outside(Path(place.path), place.line)
             self._desk.refresh()
-            self.reload()
+            if open_doubts(self._desk):
+                from study.tui.errands import ask_about_edits
+
+                ask_about_edits(self.study)
+            else:
+                self.reload()
 
     def _next(self) -> None:
-        self._turn = turn = self._sitting.turn()
+        # Cleared first: if the next card cannot be read, the last must not be rated twice.
         self._recall = None
+        self._turn = turn = self._sitting.turn()
         self._strip.draw()
         self._sheet.scroll_home(animate=False, immediate=True)
         left = tr(f"{self._sitting.left:,} left", f"还剩 {self._sitting.left:,} 项")

@@ -7,92 +7,28 @@ from textual.containers import Vertical, VerticalScroll
 from study.desk.catalogue import Heading
 from study.desk.insight import objectives_of
 from study.desk.plan import Plan, plan_for_today
-from study.language import Phrase, current_language, tr, use_language
+from study.language import current_language, tr, use_language
 from study.progress.queue import WEAK_PRACTICE, in_chapter, weakest
 from study.progress.statistics import Mastery, mastery_by_chapter
 from study.render.palette import Palette
 from study.render.title import plain_line
 from study.settings import choose_language
-from study.tui.keys import Key
-from study.tui.letters import explanation_lines
 from study.tui.page import Page
-from study.tui.plan import plan_lines
 from study.tui.prose import Lines
+from study.tui.review.letters import explanation_lines
 from study.tui.rows import Rows
 from study.tui.theme import palette_of
+from study.tui.today.keys import KEYS, REMEDIES
+from study.tui.today.plan import plan_lines
 from study.views.layout import boxed, fitted, heading, letter_text, mastery_row, parted
 from study.views.objectives import objective_lines
 from study.views.reminders import Reminder, reminders
 from study.views.words import long_date, when_due
 
-_REMEDIES = {
-    "export": Key("x", "export", Phrase("export now", "现在导出")),
-    "match": Key("m", "match", Phrase("decide", "去确认")),
-    "check": Key("f", "faults", Phrase("see where", "查看位置")),
-}
-
-
-def _key(
-    keys: str, action: str, label: tuple[str, str], en: str, zh: str, footer: bool = True
-) -> Key:
-    return Key(keys, action, Phrase(*label), Phrase(en, zh), in_footer=footer)
-
 
 class Today(Page):
     FOOTER_ROWS = 2
-    KEYS = (
-        _key("enter space", "begin", ("begin", "开始"), "Begin today's queue", "开始今天的队列"),
-        _key(
-            "r",
-            "read",
-            ("read", "阅读"),
-            "Read the chapter (↑ ↓ choose one)",
-            "阅读选中的章节（↑ ↓ 选择）",
-        ),
-        _key(
-            "p",
-            "practise",
-            ("practise", "加练"),
-            "Go through the whole chapter",
-            "练习选中章节的全部内容",
-        ),
-        _key("e", "exercises", ("exercises", "练习"), "Pick any exercise", "任选一个练习"),
-        _key("l", "labs", ("labs", "实验"), "Pick a lab", "任选一个实验"),
-        _key(
-            "w", "weak", ("weak items", "薄弱项"), "Practise your weakest items", "加练最薄弱的条目"
-        ),
-        _key(
-            "b /", "browse", ("browse", "浏览"), "List and search all items", "浏览、搜索所有条目"
-        ),
-        _key("s", "statistics", ("stats", "统计"), "See where you stand", "查看学习统计"),
-        _key(
-            "x",
-            "export",
-            ("export", "导出"),
-            "Export a backup, CSV or Anki file",
-            "导出备份、CSV 或 Anki 文件",
-        ),
-        _key("i", "import", ("import", "导入"), "Merge in a backup", "合并一份备份"),
-        _key("g", "language", ("中文", "English"), "切换到中文", "Switch to English"),
-        _key("q", "back", ("quit", "退出"), "Quit", "退出"),
-        _key("u", "undo", ("undo", "撤销"), "Take back the last rating", "撤销上一次评级", False),
-        _key(
-            "m",
-            "match",
-            ("edits", "修改"),
-            "Decide on unclear edits",
-            "确认拿不准的卡片修改",
-            False,
-        ),
-        _key(
-            "f",
-            "faults",
-            ("faults", "问题"),
-            "See what could not be read",
-            "查看笔记中未能读取的地方",
-            False,
-        ),
-    )
+    KEYS = KEYS
     DEFAULT_CSS = """
     Today .sheet > #plan { margin-top: 1; }
     Today .sheet > Rows { padding: 0 1; }
@@ -147,7 +83,7 @@ class Today(Page):
             self.action_read()
 
     def _review(self, chosen: list[str] | None) -> None:
-        from study.tui.review import Review
+        from study.tui.review.screen import Review
 
         self.app.push_screen(Review(chosen))
 
@@ -241,7 +177,7 @@ class Today(Page):
             return []
         notes = [
             Text.assemble(
-                ("! ", f"bold {palette.warning}"), f"{text} ", _REMEDIES[command].button(palette)
+                ("! ", f"bold {palette.warning}"), f"{text} ", REMEDIES[command].button(palette)
             )
             for text, command in self._reminders
         ]
