@@ -186,7 +186,7 @@ def add_loss_checks(function: Function, *settings: float) -> None:
 
     @function.check("Gradient check", "检查梯度")
     def gradient_check(trial: Trial) -> None:
-        Z, y, theta = data.ordinary(trial.rng, 41)
+        Z, y, theta = data.ordinary(trial.rng, 40)
         _, grad = trial.call(function, Z, y, theta, *settings)
         differences = gradcheck.finite_difference(
             lambda t: function.reference(Z, y, t, *settings)[0], theta

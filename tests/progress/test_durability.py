@@ -36,7 +36,9 @@ def python(code, *arguments, **options):
 
 
 def cli(*arguments, before=""):
-    return python(f"from study.cli.main import main\n{before}\nmain()", *arguments)
+    return python(
+        f"import study.cli.main\nfrom study.__main__ import main\n{before}\nmain()", *arguments
+    )
 
 
 def test_a_kill_at_any_moment_loses_no_acknowledged_rating(study):

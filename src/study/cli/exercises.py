@@ -93,21 +93,22 @@ def submit_command(
     details: bool,
     as_json: bool,
 ) -> None:
-    with Grader(preload=False) as grader:
-        grader.warm()  # Its imports overlap with the opening of the desk.
-        with open_desk() as desk:
-            exercise = _runnable(desk, id)
-            path = file or _working_file(desk, exercise)
-            report = _grade(desk, grader, exercise, path, read_solution(path), seed)
-            rated = letter and ratings.rate(desk, exercise, letter)
-            if as_json:
-                print_json(_as_json(report))
-            else:
-                show(partial(_report_lines, desk, report, details or not sys.stdout.isatty()))
-                if rated:
-                    say(f"\n{rated_message(desk, rated)}")
-                if report.passed:
-                    attempts.after_a_pass(desk, exercise, rated=bool(rated))
+    warm = click.get_current_context().find_object(Grader)
+    with warm or Grader(preload=False) as grader, open_desk() as desk:
+        exercise = _runnable(desk, id)
+        path = file or _working_file(desk, exercise)
+        if not as_json:
+            import study.views.report  # noqa: F401  Loads while the worker does, not after it.
+        report = _grade(desk, grader, exercise, path, read_solution(path), seed)
+        rated = letter and ratings.rate(desk, exercise, letter)
+        if as_json:
+            print_json(_as_json(report))
+        else:
+            show(partial(_report_lines, desk, report, details or not sys.stdout.isatty()))
+            if rated:
+                say(f"\n{rated_message(desk, rated)}")
+            if report.passed:
+                attempts.after_a_pass(desk, exercise, rated=bool(rated))
     raise click.exceptions.Exit(0 if report.passed else 1)
 
 
@@ -162,7 +163,16 @@ def debug_command(id: str, file: Path | None, seed: int | None) -> None:
     with open_desk() as desk:
         exercise = _runnable(desk, id)
         path = file or _working_file(desk, exercise)
-    raise click.exceptions.Exit(debug(checks_folder(exercise), path, seed))
+    if at_terminal():
+        remark(
+            tr(
+                "At (Pdb): a name shows its value, ll lists your function, and q leaves.",
+                "在 (Pdb) 提示符下：输入变量名查看它的值，ll 显示你的函数，q 退出。",
+            )
+        )
+    raise click.exceptions.Exit(
+        debug(checks_folder(exercise), path, seed, interactive=at_terminal())
+    )
 
 
 def _runnable(desk: Desk, id: str) -> Exercise:

@@ -1,7 +1,5 @@
 """The `study` command: choosing the language, finding the subcommand, and the exit status."""
 
-import gc
-import io
 import locale
 import os
 import sys
@@ -136,10 +134,11 @@ def _language(asked: str | None) -> Language:
     return "zh" if system.lower().startswith(("zh", "chinese")) else "en"
 
 
-def run(arguments: list[str]) -> int:
+def run(arguments: list[str], grader: object = None) -> int:
+    """Returns the exit status. `grader` is one that is already warming up for `submit`."""
     try:
         use_language(_language(_take_language(arguments) or os.environ.get("STUDY_LANG")))
-        status = _study().main(arguments, "study", standalone_mode=False)
+        status = _study().main(arguments, "study", standalone_mode=False, obj=grader)
         return status if isinstance(status, int) else 0
     except (click.Abort, KeyboardInterrupt):
         click.echo(tr("Cancelled.", "已取消。"), err=True)
@@ -156,13 +155,3 @@ def run(arguments: list[str]) -> int:
         message = f"{error.filename or 'study'}: {error.strerror or error}"
     click.echo(printable(message), err=True)
     return _BAD_INPUT
-
-
-def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # On Windows a pipe would otherwise get a code page that has no Chinese or maths.
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    # By default the collector goes over a million imported events again and again, finding nothing.
-    gc.set_threshold(50_000, 50, 100)
-    sys.exit(run(sys.argv[1:]))

@@ -30,10 +30,11 @@ def pytest_environment() -> dict[str, str]:
     }
 
 
-def debug(folder: Path, path: Path, seed: int | None) -> int:
+def debug(folder: Path, path: Path, seed: int | None, *, interactive: bool = True) -> int:
     """0 if every check passes, otherwise 1. There is no time limit."""
     read_solution(path)  # An unreadable file is bad input, not a failed check.
-    command = [*pytest_command(folder, path, fresh_seed() if seed is None else seed), "--pdb"]
+    command = pytest_command(folder, path, fresh_seed() if seed is None else seed)
+    command += ["-rN", "--pdb"] if interactive else ["-rN"]
     with subprocess.Popen(command, cwd=path.absolute().parent, env=pytest_environment()) as run:
         while True:
             try:

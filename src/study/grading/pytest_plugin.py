@@ -72,8 +72,8 @@ class CheckItem(pytest.Item):
             lines = [
                 finding.message,
                 tr("tried:    ", "输入：") + finding.tried,
-                tr("expected: ", "期望：") + finding.expected,
-                tr("got:      ", "实际：") + finding.got,
+                tr("expected: ", "预期：") + finding.expected,
+                tr("got:      ", "得到：") + finding.got,
                 tr("seed:     ", "种子：") + str(seed),
             ]
             raise CheckFailed("\n".join(lines)).with_traceback(_scene(finding, solution))

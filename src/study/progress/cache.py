@@ -6,12 +6,13 @@ and the ledger the rest, so that the queue is a query on one narrow table at any
 
 from contextlib import suppress
 from pathlib import Path
+from zlib import crc32
 
 from study.errors import StudyError
 from study.language import tr
 from study.progress.database import Database
 
-# Raise this whenever the tables, or what is derived into them, change: the file is then rebuilt.
+# Raise this whenever a parser or the scheduler would derive something else: the file is rebuilt.
 _VERSION = 1
 _SCHEMA = (
     """CREATE TABLE items (
@@ -45,6 +46,7 @@ _SCHEMA = (
     "CREATE TABLE doubts (item TEXT PRIMARY KEY, other TEXT, question TEXT, answer TEXT)",
     f"PRAGMA user_version = {_VERSION}",
 )
+_NAME = f"derived-{crc32(repr(_SCHEMA).encode()):08x}.sqlite3"
 
 
 class DamagedCache(StudyError):
@@ -66,7 +68,7 @@ def open_cache(folder: Path) -> Database:
 
 
 def _open(folder: Path) -> Database:
-    cache = Database(folder / f"derived-{_VERSION}.sqlite3", DamagedCache)
+    cache = Database(folder / _NAME, DamagedCache)
     try:
         if not cache.value("PRAGMA user_version"):
             # This fails only if another process is making the same change.
@@ -76,6 +78,8 @@ def _open(folder: Path) -> Database:
                 if not cache.value("PRAGMA user_version"):
                     for statement in _SCHEMA:
                         cache.run(statement)
+            with suppress(OSError):
+                clear_cache(folder, but=_NAME)
         cache.run("PRAGMA synchronous = NORMAL")
     except BaseException:
         cache.close()
@@ -83,6 +87,7 @@ def _open(folder: Path) -> Database:
     return cache
 
 
-def clear_cache(folder: Path) -> None:
+def clear_cache(folder: Path, but: str = "") -> None:
     for file in folder.glob("derived-*.sqlite3*"):
-        file.unlink(missing_ok=True)
+        if not (but and file.name.startswith(but)):
+            file.unlink(missing_ok=True)

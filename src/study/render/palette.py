@@ -44,14 +44,14 @@ LIGHT = Palette(
 )
 # The command line cannot know the background, so it uses the terminal's own colours.
 TERMINAL = Palette(
-    heading="blue",
+    heading="bright_blue",
     maths="cyan",
     code="yellow",
-    link="blue",
+    link="bright_blue",
     muted="bright_black",
     good="green",
     warning="yellow",
     bad="red",
-    series=("blue", "yellow", "green", "magenta"),
+    series=("bright_blue", "yellow", "green", "magenta"),
     syntax="ansi_dark",
 )

@@ -17,7 +17,7 @@ STEPS = (3, 10, 30, 100, 300, 1000, 3000)
 
 @check("Your gradient against your own differences", "用你自己的差分检查梯度")
 def own_gradient_check(trial: Trial) -> None:
-    Z, y, theta = data.ordinary(trial.rng, 41)
+    Z, y, theta = data.ordinary(trial.rng, 40)
     _, grad = trial.call(loss_grad, Z, y, theta)
 
     def your_loss(at: np.ndarray) -> float:

@@ -32,7 +32,8 @@ class Grading:
             self._next = checks
         else:
             self.running = True
-            threading.Thread(target=self._run, args=(checks, self._bench.read())).start()
+            job = checks, self._bench.read(), self._grader.ticket()
+            threading.Thread(target=self._run, args=job).start()
 
     def finish(self) -> None:
         """Call it on `Graded`."""
@@ -46,10 +47,12 @@ class Grading:
         self._next = None
         self._grader.cancel()
 
-    def _run(self, checks: Path, code: bytes) -> None:
+    def _run(self, checks: Path, code: bytes, ticket: int) -> None:
         result: Report | str
         try:
-            result = self._grader.grade(checks, code, self._bench.file, figures=self._bench.figures)
+            result = self._grader.grade(
+                checks, code, self._bench.file, figures=self._bench.figures, ticket=ticket
+            )
         except Cancelled:
             result = tr("Cancelled.", "已取消。")
         except (StudyError, OSError) as error:

@@ -15,7 +15,7 @@ from study.render.palette import Palette
 from study.tui.keys import Key
 from study.tui.review.card import hint_lines
 from study.views.code import fenced
-from study.views.layout import boxed, parted
+from study.views.layout import boxed, heading, paragraph, parted
 
 Pane = Literal["task", "report", "reference"]
 GO_ON = Key(
@@ -53,11 +53,15 @@ def tab_lines(
     return [names, rule.append("─" * (width - rule.cell_len), palette.muted)]
 
 
-def task_lines(exercise: Exercise, hints: int, width: int, palette: Palette) -> list[Text]:
+def task_lines(
+    exercise: Exercise, hints: int, written: str, width: int, palette: Palette
+) -> list[Text]:
     base = Path(exercise.place.path).parent
     return parted(
         render(exercise.task, width, palette, base),
         hint_lines(exercise.hints, hints, base, width, palette),
+        [heading(tr("Your answer", "你的答案"), width, palette), *paragraph(written, width)]
+        * bool(written),
     )
 
 

@@ -148,6 +148,7 @@ class ExerciseScreen(Page):
     def action_leave_editor(self) -> None:
         self.remove_class("editing")
         self.set_focus(self._sheet)
+        self._text.draw()
 
     def action_outside(self) -> None:
         self._editor.save()
@@ -277,7 +278,8 @@ class ExerciseScreen(Page):
 
     def _draw_pane(self, width: int, palette: Palette) -> list[Text]:
         if self._pane == "task":
-            return panes.task_lines(self._exercise, self._hints, width, palette)
+            written = "" if self._exercise.folder or self.has_class("wide") else self._editor.text
+            return panes.task_lines(self._exercise, self._hints, written, width, palette)
         if self._pane == "reference":
             return panes.reference_lines(self._exercise, width, palette)
         if self._grading.running:
