@@ -20,10 +20,16 @@ CUT_OFF = Pitfall(
 
 
 def add_sweep(
-    function: Function, cases: Callable[[float], Iterable[Arguments]], card: str = "clipping-hides"
+    function: Function,
+    cases: Callable[[float], Iterable[Arguments]],
+    card: str = "clipping-hides",
+    unless: Callable[[Probe], bool] = lambda probe: False,
 ) -> None:
     """`cases(logit)` puts a row at that logit and at its negative. With no other rows to average
-    over and no large feature, the error of a cut-off is neither diluted nor magnified."""
+    over and no large feature, the error of a cut-off is neither diluted nor magnified.
+
+    `unless` spots another mistake that would look like a cut-off.
+    """
 
     @function.check("Logits of middling size", "中等大小的 logit")
     def middling_logits(trial: Trial) -> None:
@@ -48,6 +54,6 @@ def add_sweep(
             share = (numbers(probe, logit) - limit) / distance
             exact &= np.abs(distance) > 1e-9
             if logit > LOGITS[0] and (exact & (np.abs(share) < 1e-3)).any():
-                return {"logit": logit, "error": f"{np.exp(-logit):.1g}"}
+                return not unless(probe) and {"logit": logit, "error": f"{np.exp(-logit):.1g}"}
             exact &= np.abs(share - 1) < 1e-4
         return None

@@ -127,8 +127,11 @@ def path(
     return thetas
 
 
-def add_symptoms(function: Function, fit: Callable[..., np.ndarray]) -> None:
-    """`fit(probe, Z, y, rate, steps)` gives the learner's coefficients, the intercept first."""
+def add_symptoms(function: Function, fit: Callable[..., np.ndarray]) -> Callable[[Probe], bool]:
+    """`fit(probe, Z, y, rate, steps)` gives the learner's coefficients, the intercept first.
+
+    Returns the test for stopping early: a loop that stops on a small gradient has not clipped it.
+    """
     Z, y, _ = data.ordinary(np.random.default_rng(0), 11)
 
     def gradient(theta: np.ndarray) -> np.ndarray:
@@ -165,7 +168,6 @@ def add_symptoms(function: Function, fit: Callable[..., np.ndarray]) -> None:
         steady = sixth and np.allclose([*first, sixth[0]], other)
         return steady and abs(other) > 0 and abs(abs(other) - 1) > 0.02 and {"factor": abs(other)}
 
-    @function.symptom(STOPS_EARLY)
     def stalls(probe: Probe) -> bool:
         two, three = fit(probe, Z, y, 0.4, 2), fit(probe, Z, y, 0.4, 3)
         counts_steps = (
@@ -178,7 +180,11 @@ def add_symptoms(function: Function, fit: Callable[..., np.ndarray]) -> None:
         keeps_the_last = (fit(probe, *REBOUND) != fit(probe, *REBOUND[:3], 1)).any()
         return bool(counts_steps and gets_going and stalled and keeps_the_last)
 
+    function.symptom(STOPS_EARLY)(stalls)
+
     @function.symptom(WRONG_START)
     def starts_elsewhere(probe: Probe) -> bool:
         one, two = (fit(probe, *STANDSTILL[:2], 1e-12, steps) for steps in (1, 2))
         return bool(1e-9 < np.abs(one).max() < 1e3 and np.allclose(one, two, atol=1e-10))
+
+    return stalls

@@ -37,7 +37,7 @@ SUM_NOT_MEAN = Pitfall(
     "On {rows} rows your {result} is {factor} times the size of the right one. It comes from a "
     "mean over the rows: where did 1/n go?",
     "数据有 {rows} 行时，你的{result}恰好是正确大小的 {factor} 倍。"
-    "它来自对各行取平均：1/n 去哪儿了？",
+    "正确的结果是对各行取平均：1/n 去哪儿了？",
 )
 WRONG_DIVISOR = Pitfall(
     "wrong-divisor",

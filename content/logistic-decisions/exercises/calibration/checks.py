@@ -32,6 +32,13 @@ PULLED_IN = Pitfall(
     "你的斜率和截距都被拉向了 0，就像惩罚了它们的平方。题目要求对数损失最小，不加任何别的项。",
     "platt-scaling",
 )
+UPHILL = Pitfall(
+    "sign-flipped",
+    "Your slope runs away to a large negative value, where the loss is worst. Does each step go "
+    "with the gradient or against it?",
+    "你的斜率跑到了很大的负值，那里的损失最差。每一步是顺着梯度走，还是逆着梯度走？",
+    "descent-step",
+)
 NOT_CONVERGED = Pitfall(
     "not-converged",
     "Your steps head for the optimum, but end before they reach it. How large is the gradient "
@@ -138,6 +145,15 @@ def reads_test_labels(probe: Probe) -> bool:
     score, y, is_dev = overconfident()
     change = probe(score, y, is_dev) - probe(score, np.where(is_dev, y, 1 - y), is_dev)
     return bool(np.abs(change).max() > 1e-6)
+
+
+@platt.symptom(UPHILL)
+def climbs(probe: Probe) -> bool:
+    """Certain and backwards on any data. A step that is merely too long lands on either side."""
+    # Symmetric, so that it is the slope that runs away and not the intercept.
+    score, y = np.array([-3.0, -2, -1, 1, 2, 3]), np.array([0, 0, 1, 0, 1, 1])
+    answers = (probe(scale * score, y, np.ones(6, dtype=bool)) for scale in (0.3, 0.5, 1, 2))
+    return all(p[0] > 1 - 1e-3 and p[-1] < 1e-3 for p in answers)
 
 
 @platt.symptom(SOME_ROWS)

@@ -71,8 +71,8 @@ def extreme_logits(trial: Trial) -> None:
         trial.compare(gd, *descent.overshoot(scale, logit))
 
 
-cut_offs.add_sweep(gd, descent.landings)
-descent.add_symptoms(gd, lambda probe, *run: probe(*run)[0])
+stalls = descent.add_symptoms(gd, lambda probe, *run: probe(*run)[0])
+cut_offs.add_sweep(gd, descent.landings, unless=stalls)
 
 
 @gd.symptom(descent.STOPS_EARLY)

@@ -59,6 +59,13 @@ TRAPEZOID = Pitfall(
     "你算的是 PR 曲线下的梯形面积。平均精确率不在点与点之间连线：每段召回率增量该配哪个精确率？",
     "ap-not-trapezoid",
 )
+UNDIVIDED = Pitfall(
+    "sum-not-mean",
+    "You add up the positives' precisions, so your result grows with their number. What makes "
+    "it an average?",
+    "你把各个正例的精确率加了起来，结果会随正例个数增大。怎样才能成为“平均”？",
+    "ap-by-hand",
+)
 INTERPOLATED = Pitfall(
     "interpolated-ap",
     "You replace each precision by the best one at any lower threshold. That is the "
@@ -227,3 +234,8 @@ def all_precisions(y: np.ndarray, score: np.ndarray) -> float:
 @ap.wrong(EVERY_ROW)
 def divided_by_rows(y: np.ndarray, score: np.ndarray) -> float:
     return reference.average_precision(y, score) * y.mean()
+
+
+@ap.wrong(UNDIVIDED)
+def summed(y: np.ndarray, score: np.ndarray) -> float:
+    return reference.average_precision(y, score) * y.sum()

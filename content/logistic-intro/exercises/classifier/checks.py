@@ -161,8 +161,8 @@ def at_logit(logit: float) -> list[Arguments]:
     return [predicting, *(from_run(*run) for run in descent.landings(logit))]
 
 
-cut_offs.add_sweep(classifier, at_logit, "sigmoid-overflow")
-descent.add_symptoms(classifier, coefficients)
+stalls = descent.add_symptoms(classifier, coefficients)
+cut_offs.add_sweep(classifier, at_logit, "sigmoid-overflow", unless=stalls)
 
 
 @classifier.symptom(THRESHOLD)
