@@ -54,3 +54,9 @@ def test_a_fit_that_predicts_later_reviews_worse_is_not_adopted(study, backup_of
     usual = first_interval(study)
     assert "no better" in study("optimise").out
     assert first_interval(study) == usual
+
+
+def test_a_history_too_long_to_use_whole_is_sampled(study, backup_of, monkeypatch):
+    monkeypatch.setattr("study.progress.fitting._MOST_RATINGS", 900)
+    study("import", backup_of(*history(0.99, 0.99)))
+    assert "Fitted on 3" in study("optimise").out

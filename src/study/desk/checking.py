@@ -13,7 +13,7 @@ from study.grading.grader import Grader
 from study.grading.proof import prove, taught_by
 from study.language import LANGUAGES, Language, tr
 from study.render.markdown import unrendered_formulas
-from study.ticker import Ticker, silent
+from study.ticker import Ticker, silent, stage
 
 
 class Checked(NamedTuple):
@@ -32,23 +32,28 @@ def check_notes(
         found, missed = find_sources(root)
         sources.update((source.path, source) for source in found)
         faults += missed
-    versions = _read(list(sources.values()), faults)
+    versions = _read(list(sources.values()), faults, stage(tick, 0, 0.1))
     chapters = versions[LANGUAGES[0]]
     others = [source for source in find_sources(BUILT_IN)[0] if source.path not in sources]
     elsewhere = _targets(_read(others, [])[LANGUAGES[0]])
     faults += content_faults(versions, elsewhere)
-    for chapter in {id(c): c for version in versions.values() for c in version}.values():
+    distinct = {id(chapter): chapter for version in versions.values() for chapter in version}
+    for done, chapter in enumerate(distinct.values()):
+        stage(tick, 0.1, 0.3)(done, len(distinct))
         faults += _formula_faults(chapter)
 
     not_run = [path for path, source in sources.items() if source.has_python and not may_run(path)]
     trusted = [chapter for chapter in chapters if chapter.folder not in not_run]
-    faults += _code_faults(trusted, elsewhere | _targets(chapters), tick)
+    faults += _code_faults(trusted, elsewhere | _targets(chapters), stage(tick, 0.3, 1))
     return Checked(chapters, list(dict.fromkeys(faults)), not_run)
 
 
-def _read(sources: Sequence[Source], faults: list[Fault]) -> dict[Language, list[Chapter]]:
+def _read(
+    sources: Sequence[Source], faults: list[Fault], tick: Ticker = silent
+) -> dict[Language, list[Chapter]]:
     versions: dict[Language, list[Chapter]] = {language: [] for language in LANGUAGES}
-    for source in sources:
+    for done, source in enumerate(sources):
+        tick(done, len(sources))
         reading = None
         for language in LANGUAGES:
             if reading is None or source.languages:

@@ -9,13 +9,14 @@ from study.desk.desk import Desk
 from study.files import replacing
 from study.progress.days import date_of
 from study.progress.ledger import histories
-from study.progress.schedule import steps_of
+from study.progress.schedule import Step, steps_of
 from study.text import printable
 from study.ticker import Ticker, silent, stage
 
 _COLUMNS = ("time", "day", "id", "kind", "chapter", "title", "rating", "seconds", "practice")
 # Without the byte order mark, Excel reads the Chinese in the system's own encoding.
 _ENCODING = "utf-8-sig"
+_PAGE = 20_000
 
 
 def is_spreadsheet_export(path: Path) -> bool:
@@ -30,7 +31,7 @@ def export_spreadsheet(desk: Desk, path: Path, tick: Ticker = silent) -> int:
     entries = {entry.id: entry for entry in desk.catalogue.entries(desk.catalogue.search(""))}
     rows = []
     for item, events in histories(
-        log, desk.log.aliases(), log.items(), log.size(), stage(tick, 0, 0.8)
+        log, desk.log.aliases(), log.items(), log.size(), stage(tick, 0, 0.5)
     ):
         entry = entries.get(item)
         about = (item, entry.kind, entry.chapter, entry.title) if entry else (item, "", "", "")
@@ -40,22 +41,20 @@ def export_spreadsheet(desk: Desk, path: Path, tick: Ticker = silent) -> int:
     rows.sort(key=lambda row: row[0])
     with replacing(path) as file:
         text = io.TextIOWrapper(file, _ENCODING, newline="")
-        writer = csv.writer(text)
-        writer.writerow(_COLUMNS)
+        csv.writer(text).writerow(_COLUMNS)
         # Quoted, so that a spreadsheet which splits at semicolons finds no new cell in a title.
-        csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
-            (
-                step.rating.at.isoformat(timespec="seconds"),
-                date_of(step.day).isoformat(),
-                *cells,
-                step.rating.rating,
-                step.rating.seconds or "",
-                int(step.rating.practice),
-            )
-            for _, cells, step in rows
-        )
+        writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+        for start in range(0, len(rows), _PAGE):
+            stage(tick, 0.5, 1)(start, len(rows))
+            writer.writerows(_row(cells, step) for _, cells, step in rows[start : start + _PAGE])
         text.detach()
     return len(rows)
+
+
+def _row(about: tuple[str, ...], step: Step) -> tuple[object, ...]:
+    rating = step.rating
+    when = rating.at.isoformat(timespec="seconds"), date_of(step.day).isoformat()
+    return *when, *about, rating.rating, rating.seconds or "", int(rating.practice)
 
 
 def _as_text(cell: str) -> str:

@@ -11,7 +11,7 @@ from study.progress.schedule import Step, reviews_of
 # Reviews made on a later day than the one before them; only those test a memory.
 REVIEWS_NEEDED = 400
 _TRAINING_SHARE = 0.8
-_LATEST_USED = 100_000
+_MOST_RATINGS = 100_000
 
 
 class Trial(NamedTuple):
@@ -46,12 +46,14 @@ class _Test(NamedTuple):
 def try_fitting(histories: Iterable[Sequence[Step]], present: Parameters) -> Trial | TooFew:
     """Trains on the first 80% of ratings by time, and scores on the later-day reviews after."""
     counted = [[step for step in steps if step.gap is not None] for steps in histories]
+    # Whole histories are sampled, since the fit starts from how first reviews went.
+    counted = counted[:: sum(map(len, counted)) // _MOST_RATINGS + 1]
     ratings = [
         _Test(step.rating.at, steps, position)
         for steps in counted
         for position, step in enumerate(steps)
     ]
-    ratings = sorted(ratings, key=lambda rating: rating.at.timestamp())[-_LATEST_USED:]
+    ratings.sort(key=lambda rating: rating.at.timestamp())
     split = int(len(ratings) * _TRAINING_SHARE)
     training, scoring = (
         [test for test in part if test.steps[test.position].gap]

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import fsrs_rs_python as fsrs
 
+from study.errors import StudyError
+from study.language import tr
 from study.progress.events import Letter
 
 Parameters = tuple[float, ...]
@@ -38,7 +40,14 @@ class Memory:
 
 def fit(histories: Sequence[Sequence[Review]]) -> Parameters:
     """Fits to the last review of each history. Give them oldest first: recent ones weigh more."""
-    return tuple(fsrs.FSRS(DEFAULT_PARAMETERS).compute_parameters(list(map(_item, histories))))
+    try:
+        return tuple(fsrs.FSRS(DEFAULT_PARAMETERS).compute_parameters(list(map(_item, histories))))
+    except ValueError as error:
+        message = tr(
+            f"This history cannot be fitted ({error}). Nothing has changed.",
+            f"无法用这份记录拟合（{error}）。未作改动。",
+        )
+        raise StudyError(message) from error
 
 
 def _item(reviews: Sequence[Review]) -> fsrs.FSRSItem:
