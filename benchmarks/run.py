@@ -29,6 +29,7 @@ class Empty(App):
         yield Static("ready")
 Empty().run()
 """
+BRAILLE = r"[\u2801-\u28ff]"
 RATINGS_PER_CARD = 10
 QUICK_RUNS, SLOW_RUNS = 7, 3
 RATIOS = (
@@ -135,8 +136,12 @@ class Bench:
                     app.press("q", "Chapters")
                 app.press("e", "Exercises")
                 self.note("Opening an exercise", app.press("\r", "Task"))
-            with Terminal([STUDY, "lab", "log-odds"], self.environment) as app:
+        for lab in ("log-odds", "descent", "separation", "thresholds", "decisions"):
+            with Terminal([STUDY, "lab", lab], self.environment) as app:
                 self.note("study lab, to the prediction", app.until("redict"))
+                app.press("\r", BRAILLE)
+                for _ in range(3):
+                    self.note("A slider's move to the plots", app.press("\x1b[C", BRAILLE))
         with Terminal([STUDY, "review", "logistic-decisions"], self.environment) as app:
             app.until("left")
             for _ in range(9):

@@ -139,7 +139,9 @@ def overflows(probe: Probe) -> bool:
 # Mixed-up axes can divide 0 by 0 in code that is otherwise safe.
 @softmax.symptom(replace(WRONG_AXIS, hides=("overflow",)))
 def rows_interfere(probe: Probe) -> bool:
-    one, other = (probe(np.array([[0.0, 1.0], second]))[0] for second in ([2, 0.5], [-1, 3]))
+    # Not square: there, the right axis without keepdims would mix the rows as well.
+    seconds = [2, 0.5, 1], [-1, 3, 0]
+    one, other = (probe(np.array([[0.0, 1.0, 2.0], second]))[0] for second in seconds)
     return bool(np.abs(one - other).max() > 1e-3)
 
 
