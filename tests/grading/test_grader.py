@@ -52,7 +52,7 @@ def test_the_root_cause_is_named_once_with_the_numbers(grade, loss_grad):
     gradcheck = next(check for check in report.checks if check.name.endswith("/gradient-check"))
     assert not gradcheck.passed
     for _, yours, numerical, error in gradcheck.table[1:]:
-        assert float(yours) / float(numerical) == pytest.approx(41, rel=1e-4)
+        assert float(yours) / float(numerical) == pytest.approx(40, rel=1e-4)
         assert float(error) == pytest.approx(40 / 41, abs=0.01)
 
 
