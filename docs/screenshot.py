@@ -41,4 +41,5 @@ if __name__ == "__main__":
         svg = asyncio.run(screenshot(Path(name)))
     # Without the web fonts, viewing the picture fetches nothing.
     svg = re.sub(r"\s*@font-face \{.*?\}", "", svg, flags=re.DOTALL)
+    svg = svg.replace("<svg ", '<svg xml:space="preserve" ', 1)
     Path(__file__).with_suffix(".svg").write_text(svg, "utf-8")

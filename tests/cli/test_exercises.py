@@ -76,7 +76,12 @@ def test_show_keeps_hints_and_the_reference_back(study):
 def test_watch_grades_each_save_also_one_made_by_renaming(reference, tmp_path):
     path = tmp_path / "mine.py"
     path.write_text(reference.replace("p - y", "y - p"))
-    command = [sys.executable, "-m", "study", "watch", "loss-grad", path]
+    # A test run in the background inherits a SIGINT that is ignored.
+    script = (
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "from study.__main__ import main; main()"
+    )
+    command = [sys.executable, "-c", script, "watch", "loss-grad", path]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as watching:
 
         def report():

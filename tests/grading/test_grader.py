@@ -53,7 +53,7 @@ def test_the_root_cause_is_named_once_with_the_numbers(grade, loss_grad):
     assert not gradcheck.passed
     for _, yours, numerical, error in gradcheck.table[1:]:
         assert float(yours) / float(numerical) == pytest.approx(40, rel=1e-4)
-        assert float(error) == pytest.approx(40 / 41, abs=0.01)
+        assert float(error) == pytest.approx(39 / 40, abs=0.01)
 
 
 def test_the_transfer_plots_come_from_the_learners_own_run(grade, loss_grad):
