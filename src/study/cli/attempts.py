@@ -2,7 +2,7 @@
 
 import click
 
-from study.cli.opening import complete_exercise, open_desk
+from study.cli.opening import exercise_argument, open_desk
 from study.cli.output import at_terminal, say, show
 from study.cli.rating import LetterChoice, rated_message
 from study.course.model import Exercise
@@ -12,10 +12,9 @@ from study.desk.desk import Desk
 from study.errors import StudyError
 from study.language import tr
 from study.progress.effort import effort_on
+from study.render.title import plain_line
 from study.views.code import fenced
 from study.views.words import MEANINGS, how_soon
-
-_exercise = click.argument("id", metavar="EXERCISE", shell_complete=complete_exercise)
 
 
 @click.command(
@@ -25,7 +24,7 @@ _exercise = click.argument("id", metavar="EXERCISE", shell_complete=complete_exe
         "写下你自己的解释，再对照参考解释。",
     ),
 )
-@_exercise
+@exercise_argument
 @click.argument("text", nargs=-1)
 def explain_command(id: str, text: tuple[str, ...]) -> None:
     with open_desk() as desk:
@@ -44,7 +43,7 @@ def explain_command(id: str, text: tuple[str, ...]) -> None:
         "列出某个练习的提交记录，或显示其中一次。",
     ),
 )
-@_exercise
+@exercise_argument
 @click.argument("number", type=int, required=False)
 @click.option(
     "--compare",
@@ -85,7 +84,7 @@ def after_a_pass(desk: Desk, exercise: Exercise, *, rated: bool) -> None:
         say()
         if not at_terminal():
             question = tr("Now explain", "接下来请解释")
-            say(f"{question}: {_one_line(exercise.reflection.question)}")
+            say(f"{question}: {plain_line(exercise.reflection.question)}")
             say(f'  study explain {exercise.id} "…"')
         elif written := _ask_why(exercise):
             _compare(desk, exercise, written)
@@ -120,12 +119,6 @@ def _compare(desk: Desk, exercise: Exercise, written: str) -> None:
         _print_markdown(
             f"### {tr('Compare it with this', '对照参考解释')}\n\n{exercise.reflection.answer}"
         )
-
-
-def _one_line(text: str) -> str:
-    from study.render.title import plain_line
-
-    return plain_line(text)
 
 
 def _print_markdown(text: str) -> None:

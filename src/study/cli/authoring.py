@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from study.cli.opening import agreed_to_run, open_desk
+from study.cli.opening import ANY_PATH, agreed_to_run, open_desk
 from study.cli.output import json_option, print_json, progress_bar, remark, say
 from study.course.model import Card
 from study.course.sources import BUILT_IN, find_sources
@@ -14,8 +14,6 @@ from study.errors import StudyError
 from study.language import counted, tr
 from study.spelling import as_argument
 from study.views.words import cards_and_exercises
-
-_path = click.Path(path_type=Path, readable=False)
 
 
 @click.command(
@@ -27,7 +25,7 @@ _path = click.Path(path_type=Path, readable=False)
         "\n\n文件夹 NAME 里会有一张卡片、一张计算卡和一个自动批改的练习。",
     ),
 )
-@click.argument("name", type=_path)
+@click.argument("name", type=ANY_PATH)
 def new_command(name: Path) -> None:
     from study.course.new_chapter import write_chapter
 
@@ -54,7 +52,7 @@ def new_command(name: Path) -> None:
         "每种已知错误都能被点名。发现问题时退出码为 1。",
     ),
 )
-@click.argument("path", type=_path, required=False)
+@click.argument("path", type=ANY_PATH, required=False)
 @click.option(
     "--trust",
     "trusted",

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from study.cli.opening import open_desk
+from study.cli.opening import ANY_PATH, open_desk
 from study.cli.output import json_option, print_json, progress_bar, remark, say
 from study.desk.exporting import export
 from study.desk.transfer import import_backup, sync
@@ -13,8 +13,6 @@ from study.home import find_home
 from study.language import counted, tr
 from study.progress.recovery import recover
 from study.views.transfer import merged_message, synced_message
-
-_path = click.Path(path_type=Path, readable=False)
 
 
 @click.command(
@@ -26,7 +24,7 @@ _path = click.Path(path_type=Path, readable=False)
         "以 .apkg 结尾时导出 Anki 卡片；这两种都不是备份。",
     ),
 )
-@click.argument("file", type=_path, required=False)
+@click.argument("file", type=ANY_PATH, required=False)
 def export_command(file: Path | None) -> None:
     with open_desk(refreshed=False) as desk, progress_bar(tr("Exporting", "正在导出")) as tick:
         message = export(desk, file or Path.cwd(), tick)
@@ -41,7 +39,7 @@ def export_command(file: Path | None) -> None:
         "把备份合并到当前进度。\n\n不会覆盖现有记录，重复导入也没有影响。文件有任何问题都会整体拒绝。",
     ),
 )
-@click.argument("file", type=_path)
+@click.argument("file", type=ANY_PATH)
 @click.option(
     "--dry-run", is_flag=True, help=tr("Only say what would change.", "只说明会有什么变化。")
 )
@@ -65,7 +63,7 @@ def import_command(file: Path, dry_run: bool, as_json: bool) -> None:
         "用过一次后可以省略 FOLDER。",
     ),
 )
-@click.argument("folder", type=_path, required=False)
+@click.argument("folder", type=ANY_PATH, required=False)
 def sync_command(folder: Path | None) -> None:
     with open_desk() as desk:
         shared = folder or desk.machine.sync_folder
@@ -85,7 +83,7 @@ def sync_command(folder: Path | None) -> None:
         "进度会回到该备份的状态。",
     ),
 )
-@click.argument("backup", type=_path, required=False)
+@click.argument("backup", type=ANY_PATH, required=False)
 def recover_command(backup: Path | None) -> None:
     with progress_bar(tr("Recovering", "正在恢复")) as tick:
         recovery = recover(find_home(), backup, tick)

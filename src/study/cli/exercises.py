@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from study.cli import attempts
-from study.cli.opening import agreed_to_run, complete_exercise, open_desk
+from study.cli.opening import ANY_PATH, agreed_to_run, exercise_argument, open_desk
 from study.cli.output import at_terminal, json_option, print_json, remark, say, show
 from study.cli.rating import LetterChoice, rated_message
 from study.course.model import Exercise
@@ -28,8 +28,7 @@ from study.render.palette import Palette
 if TYPE_CHECKING:
     from rich.text import Text
 
-_exercise = click.argument("id", metavar="EXERCISE", shell_complete=complete_exercise)
-_file = click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
+_file = click.argument("file", required=False, type=ANY_PATH)
 _seed = click.option(
     "--seed",
     type=click.IntRange(0, 999_999_999_999),
@@ -46,7 +45,7 @@ _seed = click.option(
         "生成练习的起始文件并显示路径。\n\n不会动正在写的代码。练习再次到期时会换成干净的起始代码，旧文件另行保留。",
     ),
 )
-@_exercise
+@exercise_argument
 @click.option("--fresh", is_flag=True, help=tr("Start again now.", "现在就重新开始。"))
 def start_command(id: str, fresh: bool) -> None:
     with open_desk() as desk:
@@ -72,7 +71,7 @@ def start_command(id: str, fresh: bool) -> None:
         "生成的文件。未通过时退出码为 1。",
     ),
 )
-@_exercise
+@exercise_argument
 @_file
 @_seed
 @click.option("--rate", "letter", type=LetterChoice(), help=tr("Rate it too.", "同时记录评级。"))
@@ -119,7 +118,7 @@ def submit_command(
         "每次保存时自动批改。\n\n按 Ctrl-C 结束。",
     ),
 )
-@_exercise
+@exercise_argument
 @_file
 def watch_command(id: str, file: Path | None) -> None:
     from study.cli.saves import saves
@@ -154,7 +153,7 @@ def watch_command(id: str, file: Path | None) -> None:
         "在调试器中打开第一个未通过的检查。\n\n用 pytest 运行同一组检查。",
     ),
 )
-@_exercise
+@exercise_argument
 @_file
 @_seed
 def debug_command(id: str, file: Path | None, seed: int | None) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from study.cli.opening import agreed_to_run, complete_item, open_desk
+from study.cli.opening import ANY_PATH, agreed_to_run, complete_item, open_desk
 from study.cli.output import at_terminal, progress_bar, remark, say, show
 from study.course.sources import find_sources
 from study.desk.desk import Desk
@@ -17,7 +17,6 @@ from study.language import counted, tr
 from study.render.title import plain_line
 from study.views.words import cards_and_exercises, how_to_add_cards
 
-_path = click.Path(path_type=Path, readable=False)
 _LISTED = 30
 
 
@@ -31,7 +30,7 @@ _LISTED = 30
         "文件留在原处，不会被修改；编辑后自动生效。不带参数时列出已添加的路径。",
     ),
 )
-@click.argument("paths", metavar="[PATH]...", type=_path, nargs=-1)
+@click.argument("paths", metavar="[PATH]...", type=ANY_PATH, nargs=-1)
 @click.option(
     "--trust",
     "trusted",
@@ -93,7 +92,7 @@ def _print_contents(root: Path, contents: Sequence[Contents]) -> None:
         "不再学习某个已添加的路径。\n\n文件和学习记录都会保留。",
     ),
 )
-@click.argument("path", type=_path)
+@click.argument("path", type=ANY_PATH)
 def remove_command(path: Path) -> None:
     with open_desk(refreshed=False) as desk:
         root = remove_notes(desk, path)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import click
 
@@ -67,3 +68,7 @@ complete_chapter = completing(chapter_ids)
 complete_item_or_chapter = completing(lambda desk: chapter_ids(desk) + desk.catalogue.search(""))
 complete_exercise = completing(lambda desk: desk.catalogue.exercises())
 complete_lab = completing(lambda desk: list(desk.catalogue.labs()))
+
+# Click does not check the path: the command says what is wrong, in the learner's language.
+ANY_PATH = click.Path(path_type=Path, readable=False)
+exercise_argument = click.argument("id", metavar="EXERCISE", shell_complete=complete_exercise)

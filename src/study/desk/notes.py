@@ -46,10 +46,9 @@ def add_notes(desk: Desk, path: Path, tick: Ticker = silent) -> tuple[list[Conte
         if not contents:
             raise StudyError("\n".join(map(str, faults)))
     except BaseException:
-        with desk.log.transaction():
-            desk.remember(
-                notes=tuple(n for n in desk.machine.notes if n != str(root) or not is_new)
-            )
+        if is_new:
+            with desk.log.transaction():
+                desk.remember(notes=tuple(n for n in desk.machine.notes if n != str(root)))
         raise
     return contents, faults
 

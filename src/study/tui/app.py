@@ -64,7 +64,6 @@ class StudyApp(App[None]):
 
     def on_unmount(self) -> None:
         if self._grader:
-            self._grader.cancel()
             self._grader.close()
 
     @property

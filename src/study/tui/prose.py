@@ -105,6 +105,3 @@ class Prose(Lines):
         classes: str | None = None,
     ) -> None:
         super().__init__(markdown(text, base), id=id, classes=classes)
-
-    def update(self, text: str, base: Path | None = None) -> None:
-        self.draw(markdown(text, base))

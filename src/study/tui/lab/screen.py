@@ -20,7 +20,8 @@ from study.tui.lab.numbers import note_lines, readout_lines
 from study.tui.lab.plots import Plots
 from study.tui.lab.slider import SliderBar, written
 from study.tui.page import BACK, Page
-from study.tui.prose import Lines, Prose
+from study.tui.prose import Lines, Prose, nothing
+from study.views.layout import paragraph
 
 # Most views arrive sooner than this many seconds, and a sign for those would only flicker.
 _PATIENCE = 0.1
@@ -224,10 +225,9 @@ class LabScreen(Page):
 
     def _show_error(self, error: LabError) -> None:
         self._shown, self._last_move = None, ""
-        message = printable(str(error))
-        self._plots.draw(lambda width, palette: wrap(Text(message, palette.bad), width))
+        self._plots.draw(lambda width, palette: paragraph(str(error), width, palette.bad))
         for stale in self.query("#notes, #readouts").results(Lines):
-            stale.draw(lambda width, palette: [])
+            stale.draw(nothing)
 
     def _show_status(self) -> None:
         working = tr("◌ computing…", "◌ 计算中…")
