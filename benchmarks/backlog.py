@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from statistics import mean
 
-from study.progress.memory import Memory, Review
+from study.progress.scheduling.memory import Memory, Review
 
 CARDS, BREAK_DAYS, PORTION, DAYS_AFTER, LEARNERS = 1000, 60, 30, 90, 5
 MEMORY = Memory()

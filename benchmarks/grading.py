@@ -9,9 +9,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import median
 
-from study.grading.debug import pytest_command, pytest_environment
-from study.grading.grader import Grader
-from study.grading.solution import reference_code
+from study.grading.host.debug import pytest_command, pytest_environment
+from study.grading.host.grader import Grader
+from study.grading.source_code import reference_code
 
 FOLDERS = {
     path.name: path for path in sorted(Path(__file__).parents[1].glob("content/*/exercises/*"))

@@ -11,9 +11,9 @@ from datetime import datetime
 from pathlib import Path
 
 from study.progress.events import Rating
-from study.progress.fitting import try_fitting
-from study.progress.memory import DEFAULT_PARAMETERS
-from study.progress.schedule import steps_of
+from study.progress.scheduling.fitting import try_fitting
+from study.progress.scheduling.memory import DEFAULT_PARAMETERS
+from study.progress.scheduling.replay import steps_of
 
 DAY_STARTS_AT = 11
 

@@ -10,10 +10,10 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 from study.grading.checks import Check
-from study.grading.loading import Solution
 from study.grading.sharing import borrow
-from study.grading.solution import reference_code
-from study.grading.suite import generator, load_suite, run_check
+from study.grading.source_code import reference_code
+from study.grading.worker.loading import Solution
+from study.grading.worker.suite import generator, load_suite, run_check
 
 corpus = borrow(__file__, "../tests/content/solutions/corpus.py")
 

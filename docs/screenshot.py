@@ -5,10 +5,10 @@ import re
 import tempfile
 from pathlib import Path
 
-from study.desk.desk import Desk
 from study.home import Home
 from study.tui.app import StudyApp
-from study.tui.review.screen import Review
+from study.tui.review.review_screen import Review
+from study.workspace.workspace import Workspace
 
 SOLUTION = """import numpy as np
 from scipy.special import expit
@@ -23,14 +23,14 @@ def logistic_loss_grad(Z, y, theta):
 
 
 async def screenshot(folder: Path) -> str:
-    with Desk(Home(folder, folder, folder)) as desk:
-        desk.refresh()
-        (work := desk.home.work / "loss-grad").mkdir(parents=True)
+    with Workspace(Home(folder, folder, folder)) as workspace:
+        workspace.refresh()
+        (work := workspace.home.work / "loss-grad").mkdir(parents=True)
         (work / "solution.py").write_text(SOLUTION, "utf-8")
-        app = StudyApp(desk, lambda: Review(["loss-grad"]))
+        app = StudyApp(workspace, lambda: Review(["loss-grad"]))
         async with app.run_test(size=(130, 27)) as pilot:
             await pilot.press("ctrl+s")
-            while not desk.history("loss-grad"):
+            while not workspace.history("loss-grad"):
                 await pilot.pause(0.1)
             await pilot.pause(0.3)
             return app.export_screenshot()

@@ -10,7 +10,7 @@ def main() -> None:
     gc.set_threshold(50_000, 50, 100)
     grader = None
     if sys.argv[1:2] == ["submit"]:
-        from study.grading.grader import Grader
+        from study.grading.host.grader import Grader
 
         # The worker's import of NumPy is most of the wait, so it starts before ours.
         grader = Grader(preload=False)

@@ -43,3 +43,9 @@ def find_home() -> Home:
 
     folders = PlatformDirs("study", appauthor=False)
     return Home(folders.user_data_path, folders.user_config_path, folders.user_cache_path)
+
+
+def clear_cache(folder: Path, but: str = "") -> None:
+    for file in folder.glob("derived-*.sqlite3*"):
+        if not (but and file.name.startswith(but)):
+            file.unlink(missing_ok=True)

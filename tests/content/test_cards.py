@@ -9,15 +9,15 @@ from scipy import differentiate, optimize, special
 from sklearn import metrics
 from sklearn.preprocessing import StandardScaler
 
-from study.course.calculation import judge, notes_numbers, pose, posed_with
-from study.course.draws import other_draws, worked_out
+from study.course.calculations.draws import other_draws, worked_out
+from study.course.calculations.placeholders import written
+from study.course.calculations.posing import judge, notes_numbers, pose, posed_with
+from study.course.formats.registry import read_chapter
 from study.course.model import Card
-from study.course.placeholders import written
-from study.course.reading import read_chapter
 from study.course.sources import BUILT_IN, find_sources
 from study.grading.sharing import borrow
 from study.language import LANGUAGES
-from study.render.markdown import unrendered_formulas
+from study.render.markdown.document import unrendered_formulas
 
 logistic = borrow(__file__, "conftest.py").logistic
 

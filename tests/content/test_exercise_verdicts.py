@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from study.grading.marking import mark
 from study.grading.sharing import borrow
-from study.grading.suite import load_suite
+from study.grading.worker.suite import load_suite
+from study.grading.worker.verdict import mark
 
 corpus = borrow(__file__, "solutions/corpus.py")
 

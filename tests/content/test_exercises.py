@@ -7,10 +7,10 @@ import pytest
 from scipy import optimize, special
 from sklearn import metrics
 
-from study.grading.rehearsal import rehearse
 from study.grading.sharing import borrow
-from study.grading.solution import reference_code
-from study.grading.suite import load_suite
+from study.grading.source_code import reference_code
+from study.grading.worker.known_solutions import rehearse
+from study.grading.worker.suite import load_suite
 
 FOLDERS = borrow(__file__, "solutions/corpus.py").FOLDERS
 logistic = borrow(__file__, "conftest.py").logistic

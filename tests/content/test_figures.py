@@ -13,8 +13,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, scale
 
+from study.course.formats.registry import read_chapter
 from study.course.model import Card
-from study.course.reading import read_chapter
 from study.course.sources import BUILT_IN, find_sources
 from study.grading.sharing import borrow
 from study.language import LANGUAGES

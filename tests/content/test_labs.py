@@ -19,7 +19,7 @@ from study.course.model import LabFile, Reflection
 from study.grading.sharing import borrow
 from study.language import LANGUAGES, use_language
 from study.render.palette import DARK
-from study.render.plot import draw
+from study.render.plots.chart import draw
 
 logistic = borrow(__file__, "conftest.py").logistic
 FOLDERS = {

@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from study.course.reading import read_chapter
+from study.course.formats.registry import read_chapter
 from study.course.sources import find_sources
 
 

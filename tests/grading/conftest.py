@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from study.grading.grader import Grader
-from study.grading.solution import reference_code
+from study.grading.host.grader import Grader
+from study.grading.source_code import reference_code
 
 EXERCISES = Path(__file__).parents[2] / "content" / "logistic-decisions" / "exercises"
 

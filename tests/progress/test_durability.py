@@ -12,19 +12,19 @@ from pathlib import Path
 
 import pytest
 
-from study.progress.snapshots import worth_keeping
+from study.progress.backups.snapshots import worth_keeping
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits and permissions")
 RATE_FOR_EVER = """
-from study.desk import ratings
-from study.desk.desk import Desk
-desk = Desk()
-desk.refresh()
-item = desk.item("hand-gradient")
+from study.workspace import ratings
+from study.workspace.workspace import Workspace
+workspace = Workspace()
+workspace.refresh()
+item = workspace.item("hand-gradient")
 while True:
-    print(ratings.rate(desk, item, "A").rating.id, flush=True)
-    desk.catch_up()
-    desk.back_up()
+    print(ratings.rate(workspace, item, "A").rating.id, flush=True)
+    workspace.catch_up()
+    workspace.back_up()
 """
 
 
@@ -77,7 +77,8 @@ def test_a_full_disk_gives_a_message_and_damages_nothing(study, backup_of, tmp_p
     }[command]
     # The cache is opened first, so that it is the write of the rating itself that meets the limit.
     full = (
-        "import resource; from study.desk.desk import Desk; desk = Desk(); desk.refresh()\n"
+        "import resource; from study.workspace.workspace import Workspace\n"
+        "workspace = Workspace(); workspace.refresh()\n"
         "resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
     )
     process = cli(command, *arguments, before=full)
@@ -96,7 +97,8 @@ def test_a_read_only_folder_gives_a_message_and_damages_nothing(study, monkeypat
         for path in paths:
             path.chmod(0o555)
         # Permissions do not bind root, so the process gives that up once it has its modules.
-        as_user = "import os, study.cli.rating, shutil\nif os.getuid() == 0: os.setuid(65534)"
+        as_user = "import os, study.cli.commands.rating_commands, shutil\n"
+        as_user += "if os.getuid() == 0: os.setuid(65534)"
         process = cli("rate", "hand-gradient", "C", before=as_user)
         error = process.communicate()[1]
         for path in paths:

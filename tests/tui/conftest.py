@@ -3,9 +3,9 @@ from contextlib import asynccontextmanager
 import pytest
 from rich.cells import cell_len
 
-from study.desk.desk import Desk
 from study.tui.app import StudyApp
-from study.tui.today.screen import Today
+from study.tui.today.today_screen import Today
+from study.workspace.workspace import Workspace
 
 
 class User:
@@ -39,9 +39,9 @@ class User:
 
 @asynccontextmanager
 async def _open(first_page=Today, size=(80, 24)):
-    with Desk() as desk:
-        desk.refresh()
-        app = StudyApp(desk, first_page)
+    with Workspace() as workspace:
+        workspace.refresh()
+        app = StudyApp(workspace, first_page)
         async with app.run_test(size=size, notifications=True) as pilot:
             await pilot.pause()
             yield User(app, pilot)

@@ -1,7 +1,7 @@
 import pytest
 from textual.events import Paste
 
-from study.tui.review.screen import Review
+from study.tui.review.review_screen import Review
 
 pytestmark = pytest.mark.anyio
 

@@ -8,7 +8,7 @@ from importlib import import_module
 
 import click
 
-from study.cli.click_wording import in_current_language
+from study.cli.click_translation import in_current_language
 from study.errors import StudyError
 from study.home import find_home
 from study.language import Language, Phrase, tr, use_language
@@ -16,24 +16,29 @@ from study.text import printable
 
 # Each command's module is imported only when it is run, after the language is known.
 _COMMANDS = {
-    Phrase("Study", "学习"): {
-        "review": "screens",
-        "read": "reading",
-        "lab": "screens",
-        "due": "listing",
-        "list": "listing",
-        "show": "reading",
+    Phrase("Study", "学习"): {"app": "review lab", "reading": "read show", "list": "due list"},
+    Phrase("Exercises", "练习"): {
+        "exercise": "start submit watch debug",
+        "attempt": "explain attempts",
     },
-    Phrase("Exercises", "练习"): dict.fromkeys(("start", "submit", "watch", "debug"), "exercises")
-    | dict.fromkeys(("explain", "attempts"), "attempts"),
-    Phrase("Progress", "进度"): dict.fromkeys(("rate", "undo", "suspend", "resume"), "rating")
-    | dict.fromkeys(("stats", "history", "optimise"), "insight"),
-    Phrase("Backups", "备份"): dict.fromkeys(("export", "import", "sync", "recover"), "backups"),
-    Phrase("Your own notes", "自己的笔记"): dict.fromkeys(("add", "remove", "match"), "notes")
-    | dict.fromkeys(("new", "check"), "authoring"),
-    Phrase("Set-up", "设置"): dict.fromkeys(("settings", "completion"), "setup"),
+    Phrase("Progress", "进度"): {
+        "rating": "rate undo suspend resume",
+        "statistics": "stats history optimise",
+    },
+    Phrase("Backups", "备份"): {"backup": "export import sync recover"},
+    Phrase("Your own notes", "自己的笔记"): {
+        "note": "add remove",
+        "match": "match",
+        "authoring": "new check",
+    },
+    Phrase("Set-up", "设置"): {"setup": "settings completion"},
 }
-_MODULES = {name: module for group in _COMMANDS.values() for name, module in group.items()}
+_MODULES = {
+    name: f"study.cli.commands.{family}_commands"
+    for families in _COMMANDS.values()
+    for family, names in families.items()
+    for name in names.split()
+}
 _BAD_INPUT, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
 
@@ -44,18 +49,19 @@ class _Study(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in _MODULES:
             command: click.Command = getattr(
-                import_module(f"study.cli.{_MODULES[cmd_name]}"), f"{cmd_name}_command"
+                import_module(_MODULES[cmd_name]), f"{cmd_name}_command"
             )
             command.context_class = _Context
             return command
         if ctx.resilient_parsing:
             return None
-        from study.spelling import unknown
+        from study.did_you_mean import unknown
 
         raise unknown(cmd_name, list(_MODULES), tr("command", "命令"), "--help")
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in _COMMANDS.items():
+        for title, families in _COMMANDS.items():
+            names = " ".join(families.values()).split()
             helps = [(name, getattr(self.get_command(ctx, name), "help", "")) for name in names]
             with formatter.section(str(title)):
                 formatter.write_dl([(name, help.partition("\n")[0]) for name, help in helps])
@@ -95,7 +101,7 @@ def _study() -> click.Group:
     @click.pass_context
     def study(ctx: click.Context) -> None:
         if ctx.invoked_subcommand is None:
-            from study.cli.screens import open_today
+            from study.cli.commands.app_commands import open_today
 
             open_today(ctx)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from study.course.verbatim import pieces
+from study.course.markdown.spans import pieces
 
 _LINK = re.compile(
     r"(!?)\[[^\[\]]*+\]"

@@ -5,7 +5,7 @@ import unicodedata
 from hashlib import blake2b
 from operator import itemgetter
 
-from study.course.verbatim import pieces
+from study.course.markdown.spans import pieces
 
 BLANK = "[…]"
 TITLE_CELLS = 80

@@ -8,11 +8,11 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 from msgspec import Struct
 
-from study.grading.calls import Arguments, Implementation, Probe
-from study.grading.display import show
-from study.grading.pitfalls import Pitfall
+from study.grading.api.calls import Arguments, Implementation, Probe
+from study.grading.api.display import show
+from study.grading.api.pitfalls import Pitfall
+from study.grading.api.trial import Trial
 from study.grading.sharing import borrow
-from study.grading.trial import Trial
 from study.language import Phrase, tr
 
 __all__ = [

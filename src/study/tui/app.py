@@ -13,17 +13,17 @@ from textual.dom import DOMNode
 from textual.worker import get_current_worker
 
 from study.course.model import Fault
-from study.desk.desk import Desk
 from study.errors import StudyError
 from study.language import tr
 from study.settings import Settings
 from study.text import printable
 from study.tui.page import Page
-from study.tui.prose import Lines, plain
 from study.tui.theme import THEMES
+from study.tui.widgets.lines import Lines, plain
+from study.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from study.grading.grader import Grader
+    from study.grading.host.grader import Grader
 
 _LOOK_EVERY_SECONDS = 1.0
 _CRASHED = 70
@@ -34,9 +34,9 @@ class StudyApp(App[None]):
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+t", "other_theme", priority=True)]
 
-    def __init__(self, desk: Desk, first_page: Callable[[], Page]) -> None:
+    def __init__(self, workspace: Workspace, first_page: Callable[[], Page]) -> None:
         super().__init__()
-        self.desk = desk
+        self.workspace = workspace
         self._first_page = first_page
         self._grader: Grader | None = None
         self._fatal: StudyError | None = None
@@ -46,7 +46,7 @@ class StudyApp(App[None]):
         self.animation_level = "none"
         for theme in THEMES:
             self.register_theme(theme)
-        self.theme = "light" if desk.machine.theme == "light" else "dark"
+        self.theme = "light" if workspace.machine.theme == "light" else "dark"
 
     def run_to_end(self) -> None:
         # A full collection over everything imported would stall a key for tens of milliseconds.
@@ -59,7 +59,7 @@ class StudyApp(App[None]):
 
     def on_mount(self) -> None:
         self.push_screen(self._first_page())
-        self._fingerprint = self.desk.fingerprint()
+        self._fingerprint = self.workspace.fingerprint()
         self.set_interval(_LOOK_EVERY_SECONDS, self.look_for_changes)
 
     def on_unmount(self) -> None:
@@ -68,7 +68,7 @@ class StudyApp(App[None]):
 
     @property
     def grader(self) -> "Grader":
-        from study.grading.grader import Grader
+        from study.grading.host.grader import Grader
 
         self._grader = self._grader or Grader()
         return self._grader
@@ -82,7 +82,7 @@ class StudyApp(App[None]):
         try:
             yield
         except (StudyError, OSError) as error:
-            from study.tui.dialogs import Notice
+            from study.tui.dialogs.dialog import Notice
 
             self.push_screen(Notice(tr("That did not work", "操作未完成"), plain(str(error))))
 
@@ -105,19 +105,19 @@ class StudyApp(App[None]):
 
     def action_other_theme(self) -> None:
         self.theme = "light" if self.theme == "dark" else "dark"
-        self.desk.remember(theme=self.theme)
+        self.workspace.remember(theme=self.theme)
 
     def action_help_quit(self) -> None:
         self.exit()
 
     def on_lines_followed(self, followed: Lines.Followed) -> None:
-        from study.tui.links import follow
+        from study.tui.navigation import follow
 
         with self.explaining():
             follow(self, followed.target)
 
     def edit_outside(self, path: Path, line: int = 0) -> None:
-        from study.editor import open_in_editor
+        from study.external_editor import open_in_editor
 
         # The error is held back because `suspend` does not restore the screen after one.
         failure = None
@@ -144,18 +144,22 @@ class StudyApp(App[None]):
                 raise InterruptedError
 
         # Whatever fails here is reported when the learner next does something that needs it.
-        with suppress(StudyError, OSError), Desk(self.desk.home) as desk:
-            desk.refresh(tick)
-            self.call_later(self._take_in, desk.fingerprint(), desk.settings, desk.unreachable)
-            if self.desk.has_recorded and self._backed_up_on != desk.today():
-                self._backed_up_on = desk.today()
-                desk.back_up(tick)
+        with suppress(StudyError, OSError), Workspace(self.workspace.home) as workspace:
+            workspace.refresh(tick)
+            self.call_later(
+                self._take_in, workspace.fingerprint(), workspace.settings, workspace.unreachable
+            )
+            if self.workspace.has_recorded and self._backed_up_on != workspace.today():
+                self._backed_up_on = workspace.today()
+                workspace.back_up(tick)
         self._looking = False
 
     def _take_in(self, fingerprint: object, settings: Settings, unreachable: list[Fault]) -> None:
-        for fault in [fault for fault in unreachable if fault not in self.desk.unreachable][:3]:
+        for fault in [fault for fault in unreachable if fault not in self.workspace.unreachable][
+            :3
+        ]:
             self.tell(str(fault))
-        self.desk.settings, self.desk.unreachable = settings, unreachable
+        self.workspace.settings, self.workspace.unreachable = settings, unreachable
         if fingerprint != self._fingerprint and isinstance(self.screen, Page):
             self._fingerprint = fingerprint
             with self.explaining():

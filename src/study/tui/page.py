@@ -10,7 +10,7 @@ from study.language import Phrase
 from study.render.palette import Palette
 from study.text import printable
 from study.tui.keys import Key, bindings_for
-from study.tui.prose import Lines
+from study.tui.widgets.lines import Lines
 
 if TYPE_CHECKING:
     from study.tui.app import StudyApp
@@ -94,7 +94,7 @@ class Page(Screen[None]):
             self.focused.scroll_relative(y=rows, animate=False)
 
     def action_help(self) -> None:
-        from study.tui.dialogs import Help
+        from study.tui.dialogs.dialog import Help
 
         # Where one key has several jobs, the one that it has now is listed.
         listed: dict[str, Key] = {}

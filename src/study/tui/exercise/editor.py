@@ -11,12 +11,12 @@ from textual.message import Message
 from textual.widgets import TextArea
 from textual.widgets.text_area import Selection, TextAreaTheme
 
-from study.desk.workbench import Workbench
 from study.errors import StudyError
-from study.grading.solution import solution_text
+from study.grading.source_code import solution_text
 from study.language import tr
 from study.render.palette import DARK, LIGHT, Palette
 from study.text import printable
+from study.workspace.working_file import WorkingFile
 
 _SAVE_AFTER_SECONDS = 0.2
 _GAP = "raise NotImplementedError"
@@ -47,7 +47,7 @@ class Editor(TextArea):
     class SavedOutside(Message):
         """Another program saved the file, and the editor now shows that."""
 
-    def __init__(self, bench: Workbench, *, is_code: bool) -> None:
+    def __init__(self, bench: WorkingFile, *, is_code: bool) -> None:
         super().__init__(
             language="python" if is_code else None,
             show_line_numbers=is_code,

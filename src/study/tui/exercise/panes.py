@@ -7,15 +7,15 @@ from rich.style import Style
 from rich.text import Text
 
 from study.course.model import Exercise
-from study.desk.attempts import reference_of
 from study.grading.report import Report
 from study.language import Phrase, tr
-from study.render.markdown import render
+from study.render.markdown.document import render
 from study.render.palette import Palette
 from study.tui.keys import Key
-from study.tui.review.card import hint_lines
-from study.views.code import fenced
-from study.views.layout import boxed, heading, paragraph, parted
+from study.tui.review.card_lines import hint_lines
+from study.views.code_fence import fenced
+from study.views.text_layout import boxed, heading, paragraph, parted
+from study.workspace.exercise_session import reference_of
 
 Pane = Literal["task", "report", "reference"]
 GO_ON = Key(

@@ -8,7 +8,7 @@ from textual.message import Message
 from study.course.lab import Slider
 from study.render.palette import Palette
 from study.text import printable
-from study.tui.prose import Lines
+from study.tui.widgets.lines import Lines
 
 _POINTER = "▸ "
 

@@ -1,0 +1,89 @@
+"""The commands that open the app: `study`, `study review` and `study lab`."""
+
+import click
+
+from study.cli.arguments import (
+    agreed_to_run,
+    complete_item_or_chapter,
+    complete_lab,
+    open_workspace,
+)
+from study.cli.output import at_terminal, say
+from study.did_you_mean import unknown
+from study.errors import StudyError
+from study.language import tr
+from study.progress.scheduling.queue import WEAK_PRACTICE, weakest
+
+
+def open_today(context: click.Context) -> None:
+    if not at_terminal():
+        from study.cli.commands.list_commands import due_command
+
+        context.invoke(due_command)
+        return
+    with open_workspace() as workspace:
+        from study.tui.app import StudyApp
+        from study.tui.today.today_screen import Today
+
+        StudyApp(workspace, Today).run_to_end()
+
+
+@click.command(
+    "review",
+    help=tr(
+        "Go straight to today's queue, or to the named items or chapters.\n\nKeys: h hint, space "
+        "answer, a/b/c rate, u undo, q quit. An A on an item that is not due is practice, and "
+        "leaves its schedule alone.",
+        "直接开始今天的队列，或指定的条目、章节。\n\n按键：h 提示，空格 答案，a/b/c 评级，"
+        "u 撤销，q 退出。"
+        "未到期的条目算作加练，得 A 不会拉长间隔。",
+    ),
+)
+@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=complete_item_or_chapter)
+@click.option("--weak", is_flag=True, help=tr("Practise your weakest items.", "加练最薄弱的条目。"))
+def review_command(ids: tuple[str, ...], weak: bool) -> None:
+    with open_workspace() as workspace:
+        named = workspace.entries_named(ids)
+        chosen = [entry.id for entry in named if entry.id in ids or not entry.standing.suspended]
+        chosen += weakest(workspace.cache, WEAK_PRACTICE) if weak else []
+        _need_terminal("review", "study due / show / rate")
+        from study.tui.app import StudyApp
+        from study.tui.review.review_screen import Review
+
+        StudyApp(workspace, lambda: Review(chosen if ids or weak else None)).run_to_end()
+
+
+@click.command(
+    "lab",
+    help=tr(
+        "Open an experiment: move a slider and watch.\n\nAlone, lists the labs.",
+        "打开交互实验：拖动滑块，观察变化。\n\n不带参数时列出所有实验。",
+    ),
+)
+@click.argument("name", required=False, shell_complete=complete_lab)
+def lab_command(name: str | None) -> None:
+    from study.workspace.trust import not_trusted
+
+    with open_workspace() as workspace:
+        labs = workspace.catalogue.labs()
+        if name is None:
+            return say("\n".join(f"{lab.id:<14} {lab.title}" for lab in labs.values()))
+        if name not in labs:
+            raise unknown(name, list(labs), tr("lab", "实验"), "lab")
+        _need_terminal("lab", "study read")
+        if not agreed_to_run(workspace, labs[name].script):
+            raise not_trusted(workspace, labs[name].script)
+        from study.tui.app import StudyApp
+        from study.tui.lab.lab_screen import LabScreen
+
+        return StudyApp(workspace, lambda: LabScreen(labs[name])).run_to_end()
+
+
+def _need_terminal(command: str, instead: str) -> None:
+    if not at_terminal():
+        raise StudyError(
+            tr(
+                f"`study {command}` needs a terminal. Without one, use `{instead}`.",
+                f"`study {command}` 需要在终端中运行。没有终端时请用 `{instead}`。",
+            )
+        )

@@ -1,0 +1,92 @@
+"""`study new` and `study check`."""
+
+from pathlib import Path
+
+import click
+
+from study.cli.arguments import ANY_PATH, agreed_to_run, open_workspace
+from study.cli.output import json_option, print_json, progress_bar, remark, say
+from study.course.model import Card
+from study.course.sources import BUILT_IN, find_sources
+from study.did_you_mean import as_argument
+from study.errors import StudyError
+from study.language import counted, tr
+from study.views.phrases import cards_and_exercises
+from study.workspace.notes import root_of
+from study.workspace.trust import not_trusted, trust
+
+
+@click.command(
+    "new",
+    help=tr(
+        "Write a small working chapter to build on.\n\n"
+        "The folder NAME gets a card, a calculation card and a graded exercise.",
+        "生成一个可以直接使用的示例章节。"
+        "\n\n文件夹 NAME 里会有一张卡片、一张计算卡和一个自动批改的练习。",
+    ),
+)
+@click.argument("name", type=ANY_PATH)
+def new_command(name: Path) -> None:
+    from study.course.authoring.new_chapter import write_chapter
+
+    with open_workspace(refreshed=False) as workspace:
+        folder = root_of(name)
+        write_chapter(folder)
+        trust(workspace, str(folder))
+    typed = as_argument(name)
+    say(
+        tr(
+            f"Wrote {folder}\nTo check it: study check {typed}\nTo study it: study add {typed}",
+            f"已生成 {folder}\n检查内容：study check {typed}\n开始学习：study add {typed}",
+        )
+    )
+
+
+@click.command(
+    "check",
+    help=tr(
+        "List the faults in notes.\n\nBy default, in the course and all added notes. It also "
+        "proves that each starter fails, each reference passes, and each known mistake is named. "
+        "The exit status is 1 if there is a fault.",
+        "检查笔记中的问题。\n\n默认检查内置课程和所有已添加的笔记，并验证：起始代码不能通过，参考实现能通过，"
+        "每种已知错误都能被点名。发现问题时退出码为 1。",
+    ),
+)
+@click.argument("path", type=ANY_PATH, required=False)
+@click.option(
+    "--trust",
+    "trusted",
+    is_flag=True,
+    help=tr("Agree, this once, to run its Python.", "同意本次运行其中的 Python 代码。"),
+)
+@json_option
+def check_command(path: Path | None, trusted: bool, as_json: bool) -> None:
+    from study.workspace.content_check import check_notes
+
+    with open_workspace(refreshed=False) as workspace:
+        roots = [root_of(path)] if path else [BUILT_IN, *map(Path, workspace.machine.notes)]
+        sources, missed = find_sources(roots[0])
+        if not sources:
+            nothing = tr(f"{path} holds no notes.", f"{path} 里没有笔记。")
+            raise StudyError("\n".join(map(str, missed)) or nothing)
+        with progress_bar(tr("Checking", "正在检查")) as tick:
+            checked = check_notes(roots, lambda at: trusted or agreed_to_run(workspace, at), tick)
+        for folder in checked.not_run:
+            remark(str(not_trusted(workspace, folder)))
+    if as_json:
+        print_json(checked.faults)
+    else:
+        for fault in checked.faults:
+            say(str(fault))
+        items = [item for chapter in checked.chapters for item in chapter.items]
+        cards = sum(isinstance(item, Card) for item in items)
+        chapters = counted(len(checked.chapters), "chapter", "章")
+        amount = cards_and_exercises(cards, len(items) - cards)
+        faults = counted(len(checked.faults), "fault", "个问题")
+        say(
+            tr(
+                f"Checked {chapters}, {amount}: {faults}.",
+                f"检查了 {chapters}，{amount}：{faults}。",
+            )
+        )
+    raise click.exceptions.Exit(1 if checked.faults else 0)

@@ -1,0 +1,149 @@
+"""`study list` and `study due`."""
+
+import sys
+from collections.abc import Sequence
+
+import click
+from rich.cells import cell_len, set_cell_size
+
+from study.cli.arguments import complete_chapter, open_workspace
+from study.cli.output import columns, in_colour, json_option, print_json, remark, say
+from study.cli.typed_times import read_time
+from study.index.catalogue import Entry
+from study.language import counted, tr
+from study.progress.days import Day, date_of, study_day
+from study.progress.scheduling.queue import beyond
+from study.render.markdown.title import plain_line
+from study.text import printable
+from study.views.phrases import about_minutes, cards_and_exercises, kind_name, when_due
+from study.views.reminders import reminders
+from study.workspace.pace import Pace
+from study.workspace.workspace import Workspace
+
+_COLOURS = {"A": "green", "B": "yellow", "C": "red"}
+
+
+@click.command(
+    "list",
+    help=tr(
+        "List the cards and exercises.\n\nEach comes with its latest letter and when it is due.",
+        "列出卡片和练习。\n\n同时显示最近的评级和到期时间。",
+    ),
+)
+@click.argument("chapter", required=False, shell_complete=complete_chapter)
+@click.option(
+    "--search", default="", help=tr("Only items with these words.", "只列出包含这些词的条目。")
+)
+@json_option
+def list_command(chapter: str | None, search: str, as_json: bool) -> None:
+    with open_workspace() as workspace:
+        chapters = [workspace.chapter(chapter)] if chapter else workspace.catalogue.headings()
+        found = set(workspace.catalogue.search(search)) if search else None
+        groups = [
+            (
+                each,
+                [
+                    e
+                    for e in workspace.catalogue.entries_in(each.id)
+                    if found is None or e.id in found
+                ],
+            )
+            for each in chapters
+        ]
+        if as_json:
+            return print_json([_as_json(entry) for _, entries in groups for entry in entries])
+        today = workspace.today()
+        for each, entries in groups:
+            if entries:
+                title = printable(f"{plain_line(each.title)} ({each.id})")
+                click.echo(click.style(title, bold=True), color=in_colour())
+                _print_rows(entries, today)
+                say()
+        return None
+
+
+@click.command(
+    "due",
+    help=tr(
+        "Show today's queue.\n\nReviews come first, then new material, within the daily limits.",
+        "显示今天的队列。\n\n先复习，后学新内容，数量不超过每日上限。",
+    ),
+)
+@click.option(
+    "--on",
+    metavar="DATE",
+    help=tr("Another day, as YYYY-MM-DD.", "查看某一天，格式为 YYYY-MM-DD。"),
+)
+@click.option(
+    "--all",
+    "everything",
+    is_flag=True,
+    help=tr("Also what is due beyond the daily limits.", "连同超出每日上限的到期内容一起列出。"),
+)
+@json_option
+def due_command(on: str | None, everything: bool, as_json: bool) -> None:
+    with open_workspace() as workspace:
+        day = workspace.today()
+        if on:
+            starts_at = workspace.settings.day_starts_at
+            day = study_day(read_time(on, date_of(day), starts_at), starts_at)
+        queue = workspace.queue(day)
+        waiting_too = beyond(workspace.cache, day, queue) if everything else []
+        entries = workspace.catalogue.entries(queue.items + waiting_too)
+        if as_json:
+            return print_json([_as_json(entry) for entry in entries])
+        if on:
+            say(tr(f"As of {date_of(day)}:", f"以 {date_of(day)} 为“今天”："))
+        _print_rows(entries, day)
+        say(_summary(workspace, entries))
+        if queue.waiting and not everything:
+            waiting = counted(queue.waiting, "more review", "项复习")
+            say(tr(f"{waiting} will come in daily portions.", f"另有 {waiting}会分摊到之后几天。"))
+        for reminder in reminders(workspace):
+            remark(f"{reminder.text} {tr('Run', '请运行')} `study {reminder.command}`")
+        return None
+
+
+def _summary(workspace: Workspace, entries: Sequence[Entry]) -> str:
+    if not entries:
+        return tr("Nothing is due.", "没有到期的内容。")
+    items = [entry.id for entry in entries]
+    pace = Pace(workspace, items)
+    amount = cards_and_exercises(len(items) - len(pace.exercises), len(pace.exercises))
+    return f"\n{amount} · {about_minutes(pace.minutes(items))}"
+
+
+def _as_json(entry: Entry) -> dict[str, object]:
+    standing = entry.standing
+    return {
+        "id": entry.id,
+        "kind": entry.kind,
+        "chapter": entry.chapter,
+        "title": plain_line(entry.title),
+        "rating": standing.rating,
+        "due": standing.due and date_of(standing.due),
+        "reviews": standing.reviews,
+        "suspended": bool(standing.suspended),
+    }
+
+
+def _print_rows(entries: Sequence[Entry], today: Day) -> None:
+    """Titles are cut to the window, but not in a pipe."""
+    if not entries:
+        return
+    whens = [when_due(entry.standing, today) for entry in entries]
+    id_cells = max(cell_len(entry.id) for entry in entries)
+    when_cells = max(map(cell_len, set(whens)))
+    room = max(columns() - id_cells - when_cells - 7, 10) if sys.stdout.isatty() else None
+    letters = {letter: click.style(letter, fg=colour) for letter, colour in _COLOURS.items()}
+    rows = []
+    for entry, when in zip(entries, whens, strict=True):
+        title = plain_line(entry.title)
+        if entry.kind == "exercise":
+            title = f"[{kind_name(entry.kind)}] {title}"
+        if room and cell_len(title) > room:
+            title = set_cell_size(title, room - 1) + "…"
+        letter = letters.get(entry.standing.rating or "", "·")
+        id, when = set_cell_size(printable(entry.id), id_cells), set_cell_size(when, when_cells)
+        rows.append(f"{letter}  {id}  {when}  {title}")
+    click.echo("\n".join(rows), color=in_colour())

@@ -1,0 +1,113 @@
+"""`study rate`, `undo`, `suspend` and `resume`."""
+
+import unicodedata
+
+import click
+
+from study.cli.arguments import complete_item, complete_item_or_chapter, open_workspace
+from study.cli.output import remark, say
+from study.cli.typed_times import read_time
+from study.language import counted, tr
+from study.progress.days import date_of
+from study.progress.events import LETTERS, Letter, now
+from study.views.phrases import MEANINGS, comes_back
+from study.workspace import ratings
+from study.workspace.workspace import Workspace
+
+
+class LetterChoice(click.Choice[Letter]):
+    """A, B or C, in either case and either width."""
+
+    def __init__(self) -> None:
+        super().__init__(LETTERS)
+
+    def normalize_choice(self, choice: object, ctx: click.Context | None) -> str:
+        return unicodedata.normalize("NFKC", str(choice)).strip().upper()
+
+
+def rated_message(workspace: Workspace, rated: ratings.Rated) -> str:
+    letter, item = rated.rating.rating, rated.rating.item
+    back = comes_back(rated.standing.due or 0, workspace.today())
+    lines = [tr(f"{item}: {letter}, {back}", f"{item} 评为 {letter}，{back}")]
+    if rated.standing.stuck and (section := workspace.item(item).section):
+        command = f"study read {workspace.entry(item).chapter}#{section}"
+        lines.append(
+            tr(f"It keeps slipping. Reread: {command}", f"它总是记不住，建议重读：{command}")
+        )
+    return "\n".join(lines)
+
+
+@click.command(
+    "rate",
+    help=tr("Record work done on paper.", "记录在纸上完成的复习。")
+    + "\n\n\b\n"
+    + "\n".join(f"{letter}  {meaning}" for letter, meaning in MEANINGS.items()),
+)
+@click.argument("id", shell_complete=complete_item)
+@click.argument("letter", type=LetterChoice(), metavar="A|B|C")
+@click.option(
+    "--at",
+    metavar="TIME",
+    help=tr("When it was done, such as 2026-10-12T09:00.", "完成的时间，如 2026-10-12T09:00。"),
+)
+def rate_command(id: str, letter: Letter, at: str | None) -> None:
+    with open_workspace() as workspace:
+        today, starts_at = date_of(workspace.today()), workspace.settings.day_starts_at
+        moment = None if at is None else read_time(at, today, starts_at)
+        say(
+            rated_message(workspace, ratings.rate(workspace, workspace.item(id), letter, at=moment))
+        )
+        if moment and (moment - now()).days > 0:
+            remark(
+                tr(
+                    "That time is in the future, so the item stays in the queue. "
+                    "`study undo` takes the rating back.",
+                    "这个时间还没到，所以该条目仍留在队列里。可以用 `study undo` 撤销。",
+                )
+            )
+
+
+@click.command(
+    "undo",
+    help=tr(
+        "Take back the last rating.\n\nRepeat it to go further back.",
+        "撤销上一次评级。\n\n重复运行可以继续往前撤销。",
+    ),
+)
+def undo_command() -> None:
+    with open_workspace() as workspace:
+        rating = ratings.undo_last(workspace)
+        when = f"{rating.at:%Y-%m-%d %H:%M}"
+        say(
+            tr(
+                f"Took back the {rating.rating} given to {rating.item} at {when}.",
+                f"已撤销 {rating.item} 在 {when} 的评级 {rating.rating}。",
+            )
+        )
+
+
+@click.command(
+    "suspend",
+    help=tr(
+        "Keep items, or whole chapters, out of the queue.\n\nTheir history stays.",
+        "暂停条目或整章，使其不再进入队列。\n\n学习记录会保留。",
+    ),
+)
+@click.argument("ids", nargs=-1, required=True, shell_complete=complete_item_or_chapter)
+def suspend_command(ids: tuple[str, ...]) -> None:
+    items = _set_suspended(ids, suspended=True)
+    say(tr(f"Suspended {items}.", f"已暂停 {items}。"))
+
+
+@click.command("resume", help=tr("Bring suspended items back.", "恢复已暂停的条目。"))
+@click.argument("ids", nargs=-1, required=True, shell_complete=complete_item_or_chapter)
+def resume_command(ids: tuple[str, ...]) -> None:
+    items = _set_suspended(ids, suspended=False)
+    say(tr(f"Resumed {items}.", f"已恢复 {items}。"))
+
+
+def _set_suspended(ids: tuple[str, ...], *, suspended: bool) -> str:
+    with open_workspace() as workspace:
+        items = [e.id for e in workspace.entries_named(ids) if e.standing.suspended != suspended]
+        ratings.suspend(workspace, items, suspended=suspended)
+    return counted(len(items), "item", "项")

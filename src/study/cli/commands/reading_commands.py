@@ -1,0 +1,117 @@
+"""`study read` and `study show`."""
+
+from pathlib import Path
+
+import click
+
+from study.cli.arguments import complete_chapter, complete_item, open_workspace
+from study.cli.output import json_option, print_json, say, show
+from study.course.calculations.posing import Posed, judge, pose
+from study.course.model import Card, Exercise
+from study.did_you_mean import unknown
+from study.errors import StudyError
+from study.language import tr
+from study.render.markdown.title import plain_line
+
+
+@click.command(
+    "read",
+    help=tr(
+        "Print a chapter, or one section as CHAPTER#SECTION.\n\nAlone, lists the chapters.",
+        "显示一章，或用 CHAPTER#SECTION 显示一节。\n\n不带参数时列出所有章节。",
+    ),
+)
+@click.argument("chapter", required=False, shell_complete=complete_chapter)
+def read_command(chapter: str | None) -> None:
+    from study.views.chapter_view import chapter_lines, page_of, section_lines
+
+    with open_workspace() as workspace:
+        if chapter is None:
+            for heading in workspace.catalogue.headings():
+                say(f"{heading.id:<28} {plain_line(heading.title)}")
+            return
+        name, _, wanted = chapter.partition("#")
+        page = page_of(
+            workspace,
+            workspace.chapter(name),
+            None if wanted else lambda s: f"study read {name}#{s.id}",
+        )
+    sections = {section.id: section for section in page.chapter.sections}
+    if not wanted:
+        show(lambda width, palette: chapter_lines(page, width, palette), paged=True)
+    elif section := sections.get(wanted):
+        show(lambda width, palette: section_lines(page, section, width, palette), paged=True)
+    else:
+        raise unknown(wanted, list(sections), tr("section", "小节"), f"read {name}")
+
+
+@click.command(
+    "show",
+    help=tr(
+        "Show a card's question or an exercise's task.\n\n"
+        "Hints and the answer stay hidden until you ask for them.",
+        "显示卡片的问题或练习的任务。\n\n提示和答案只在你要求时才显示。",
+    ),
+)
+@click.argument("id", shell_complete=complete_item)
+@click.option(
+    "--hint",
+    "hints",
+    count=True,
+    help=tr("Add a hint; repeat for more.", "显示一条提示，可重复使用。"),
+)
+@click.option(
+    "--answer",
+    is_flag=True,
+    help=tr(
+        "Add the answer, or an exercise's reference code, which counts as a hint.",
+        "显示答案；练习则显示参考实现，这算作使用了提示。",
+    ),
+)
+@click.option(
+    "--check",
+    "typed",
+    metavar="NUMBER",
+    help=tr("Check your answer to a calculation.", "核对你的计算结果。"),
+)
+@json_option
+def show_command(id: str, hints: int, answer: bool, typed: str | None, as_json: bool) -> None:
+    with open_workspace() as workspace:
+        item = workspace.item(id)
+        if isinstance(item, Card):
+            posed = pose(item, workspace.entry(item.id).standing.reviews)
+        else:
+            from study.workspace.exercise_session import peek
+
+            posed = _posed_exercise(item, as_code=as_json)
+            if answer or hints:
+                peek(workspace, item, "reference" if answer else "hint")
+    judgement = None if typed is None else judge(posed, typed)
+    if judgement and judgement.outcome == "unreadable":
+        raise StudyError(judgement.message)
+    if as_json:
+        shown = {"question": posed.question, "hints": posed.hints, "answer": posed.answer}
+        print_json({"id": item.id, **shown, **({"judgement": judgement} if judgement else {})})
+    else:
+        from study.render.markdown.document import render
+
+        parts = [posed.question]
+        for number, hint in enumerate(posed.hints[:hints], 1):
+            parts += [f"### {tr('Hint', '提示')} {number}/{len(posed.hints)}", hint]
+        if judgement:
+            parts.append(f"{'✓' if judgement.outcome == 'right' else '✗'} {judgement.message}")
+        if answer and posed.answer:
+            parts += [f"### {tr('Answer', '答案')}", posed.answer]
+        base = Path(item.place.path).parent
+        show(lambda width, palette: render("\n\n".join(parts), width, palette, base))
+    if judgement and judgement.outcome != "right":
+        raise click.exceptions.Exit(1)
+
+
+def _posed_exercise(exercise: Exercise, *, as_code: bool) -> Posed:
+    from study.views.code_fence import fenced
+    from study.workspace.exercise_session import reference_of
+
+    code = reference_of(exercise)
+    answer = code if as_code else code and fenced(code)
+    return Posed(f"# {exercise.title}\n\n{exercise.task}", exercise.hints, answer)

@@ -1,0 +1,1 @@
+"""Starting a chapter, and checking one for faults."""

@@ -1,0 +1,186 @@
+"""What `study check` finds wrong with chapters that were read without complaint."""
+
+import re
+from collections.abc import Container, Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+
+from study.course.authoring.translation_faults import translation_faults
+from study.course.calculations.draws import Draw, first_draw, named_value, other_draws, worked_out
+from study.course.calculations.number import BadArithmetic
+from study.course.calculations.placeholders import fill, written
+from study.course.calculations.posing import pose, posed_with
+from study.course.links import find_image, links_in
+from study.course.model import Calculation, Card, Chapter, Exercise, Fault, Place
+from study.course.naming import slug
+from study.language import Language, tr
+
+_ID = re.compile(r"[a-z0-9-]+(?:#[a-z0-9-]+)?")
+_LEFT_OVER = re.compile(r"<<\S|\S>>")
+
+
+def content_faults(
+    chapters: Mapping[Language, Sequence[Chapter]], known: Container[str]
+) -> list[Fault]:
+    """`known` holds further valid targets of links, as ID or CHAPTER#SECTION."""
+    faults: list[Fault] = []
+    for course in chapters.values():
+        targets = {target for chapter in course for target in _targets(chapter)}
+        faults += _duplicate_ids(course)
+        for chapter in course:
+            faults += (
+                Fault(place, _why_unknown(target, chapter))
+                for place, target in _references(chapter)
+                if target not in targets and target not in known
+            )
+            faults += _missing_images(chapter)
+            faults += _missing_hints(chapter)
+            for card in chapter.items:
+                if isinstance(card, Card) and card.calculation:
+                    faults += _calculation_faults(card, card.calculation)
+    faults += translation_faults(chapters)
+    # Notes in a single language are the same chapter in both.
+    return sorted(dict.fromkeys(faults), key=lambda fault: (fault.place.path, fault.place.line))
+
+
+def texts_of(chapter: Chapter) -> Iterator[tuple[Place, str]]:
+    """Every Markdown text, with a calculation's first numbers filled in."""
+    for objective in chapter.objectives:
+        yield Place(chapter.path, 1), objective.text
+    for section in chapter.sections:
+        yield Place(chapter.path, section.line), section.text
+    for item in chapter.items:
+        if isinstance(item, Card):
+            posed = pose(item, 0)
+            texts = [posed.question, *posed.hints, posed.answer]
+            texts += [slip.message for slip in posed.slips]
+        else:
+            texts = [item.task, *item.hints]
+            texts += [item.reflection.question, item.reflection.answer] if item.reflection else []
+        yield from ((item.place, text) for text in texts)
+    for lab in chapter.labs:
+        for text in (lab.introduction, lab.prediction.question, lab.prediction.answer):
+            yield Place(lab.path or lab.script), text
+
+
+def _ids(chapter: Chapter) -> Iterator[tuple[str, Place]]:
+    yield chapter.id, Place(chapter.path)
+    yield from ((item.id, item.place) for item in chapter.items)
+    yield from ((lab.id, Place(lab.path or lab.script)) for lab in chapter.labs)
+
+
+def _targets(chapter: Chapter) -> Iterator[str]:
+    yield from (name for name, _ in _ids(chapter))
+    yield from (f"{chapter.id}#{section.id}" for section in chapter.sections)
+
+
+def _duplicate_ids(course: Sequence[Chapter]) -> Iterator[Fault]:
+    seen: dict[str, Place] = {}
+    for chapter in course:
+        unnamed = {item.id for item in chapter.items if not item.named}
+        # A file is not at fault for its name: its chapter gets a number if the id is taken.
+        after_file = not chapter.folder and chapter.id == slug(Path(chapter.path).stem)
+        for name, place in islice(_ids(chapter), int(after_file), None):
+            first = seen.setdefault(name, place)
+            if first is place:
+                continue
+            yield Fault(
+                place,
+                tr(f"This repeats the card at {first}.", f"与 {first} 的卡片重复。")
+                if name in unnamed
+                else tr(f"The id {name} is also used at {first}.", f"id {name} 已用于 {first}。"),
+            )
+
+
+def _references(chapter: Chapter) -> Iterator[tuple[Place, str]]:
+    top = Place(chapter.path, 1)
+    # A prerequisite in plain words is advice, and names nothing.
+    yield from ((top, name) for name in chapter.prerequisites if _ID.fullmatch(name))
+    yield from ((top, name) for objective in chapter.objectives for name in objective.items)
+    for item in chapter.items:
+        if isinstance(item, Exercise) and item.section:
+            yield item.place, f"{chapter.id}#{item.section}"
+    for lab in chapter.labs:
+        if lab.section:
+            yield Place(lab.path or lab.script), f"{chapter.id}#{lab.section}"
+    for place, text in texts_of(chapter):
+        for link in links_in(text):
+            if link.target.startswith("study:"):
+                yield place, link.target.removeprefix("study:")
+
+
+def _why_unknown(target: str, chapter: Chapter) -> str:
+    unknown = tr(f"Nothing has the id {target}.", f"找不到 id 为 {target} 的内容。")
+    sections = ", ".join(section.id for section in chapter.sections[:20] if section.title)
+    if sections and target.startswith(f"{chapter.id}#"):
+        return unknown + tr(
+            f" This chapter's sections include {sections}.", f"本章的小节有 {sections}。"
+        )
+    return unknown
+
+
+def _missing_images(chapter: Chapter) -> Iterator[Fault]:
+    for place, text in texts_of(chapter):
+        for link in links_in(text):
+            name = link.target
+            if link.is_image and link.is_file and not find_image(Path(place.path).parent, name):
+                yield Fault(place, tr(f"The image {name} is missing.", f"找不到图片 {name}。"))
+
+
+def _missing_hints(chapter: Chapter) -> Iterator[Fault]:
+    for item in chapter.items if chapter.folder else ():
+        if not item.hints:
+            yield Fault(
+                item.place, tr("This has no hint: add an H: line.", "缺少提示：请添加一行 H:。")
+            )
+
+
+def _calculation_faults(card: Card, calculation: Calculation) -> Iterator[Fault]:
+    """The first draw that fails, if any does."""
+    usable = 0
+    working_slips: set[str] = set()
+    for draw in (first_draw(calculation), *other_draws(calculation, card.id)):
+        try:
+            if (names := worked_out(calculation, draw)) is not None:
+                usable += 1
+                _check_texts(card, calculation, names)
+                working_slips |= _slips_with_values(calculation, names)
+        except BadArithmetic as error:
+            numbers = ", ".join(f"{name} = {written(value)}" for name, value in draw.items())
+            yield Fault(card.place, tr(f"With {numbers}: {error}.", f"当 {numbers} 时：{error}。"))
+            return
+    if usable == 1 and any(len(values) > 1 for values in calculation.given.values()):
+        yield Fault(
+            card.place,
+            tr("`require` rules out all fresh numbers.", "`require` 排除了所有新的数值组合。"),
+        )
+    for slip in calculation.slips:
+        if slip.value not in working_slips:
+            yield Fault(
+                card.place,
+                tr(
+                    f"The slip {slip.value} cannot be worked out for any numbers.",
+                    f"常见错误 {slip.value} 对任何数值都无法计算。",
+                ),
+            )
+
+
+def _check_texts(card: Card, calculation: Calculation, names: Draw) -> None:
+    posed = posed_with(card, calculation, names)
+    messages = (slip.message for slip in posed.slips)
+    for text in (posed.question, *posed.hints, posed.answer, *messages):
+        if ("<<" in text or ">>" in text) and (left := _LEFT_OVER.search(text)):
+            near = text[max(left.start() - 10, 0) : left.end() + 10]
+            raise BadArithmetic(tr(f"a placeholder is left in {near!r}", f"{near!r} 中残留占位符"))
+
+
+def _slips_with_values(calculation: Calculation, names: Draw) -> set[str]:
+    found = set()
+    for slip in calculation.slips:
+        try:
+            named_value(slip.value, names)
+        except BadArithmetic:
+            continue
+        fill(slip.message, names)
+        found.add(slip.value)
+    return found

@@ -1,0 +1,1 @@
+"""Cards that draw fresh numbers and check a typed answer."""

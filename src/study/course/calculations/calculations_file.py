@@ -1,0 +1,113 @@
+"""calculations.toml: the tables that give a chapter's cards fresh numbers."""
+
+import re
+from collections.abc import Iterable
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from study.course.calculations.arithmetic import RESERVED
+from study.course.calculations.number import BadArithmetic
+from study.course.calculations.posing import notes_numbers, posed_with
+from study.course.markdown.front_matter import Whole, checked, parse_toml
+from study.course.model import Calculation, Card, Item, Slip
+from study.course.naming import title_of
+from study.course.notes_file import NotesFile
+from study.language import Language, tr
+
+_Arithmetic = Whole | str
+_FEW = Meta(max_length=50)
+_TABLE_HEADER = re.compile(r"[ \t]*+\[++[ \"']*+([\w-]++)")
+
+
+class _SlipTable(Struct, forbid_unknown_fields=True):
+    value: _Arithmetic
+    en: str = ""
+    zh: str = ""
+
+
+class _Table(Struct, forbid_unknown_fields=True):
+    answer: _Arithmetic
+    given: Annotated[dict[str, Annotated[list[_Arithmetic], Meta(min_length=1)]], _FEW] = {}
+    let: Annotated[dict[str, _Arithmetic], _FEW] = {}
+    require: Annotated[tuple[str, ...], _FEW] = ()
+    slips: Annotated[tuple[_SlipTable, ...], _FEW] = ()
+
+
+def with_calculations(
+    items: Iterable[Item], file: NotesFile, language: Language, *, bilingual: bool
+) -> list[Item]:
+    """The items with their tables attached. A card whose table does not work is left out."""
+    by_id = {item.id: item for item in items}
+    lines = _header_lines(file.text)
+    for card_id, written in parse_toml(file, file.text).items():
+        line, card = lines.get(card_id, 0), by_id.get(card_id)
+        if not isinstance(card, Card):
+            file.report(
+                line,
+                tr(
+                    f"No card in this chapter has the id {card_id}.",
+                    f"本章没有 id 为 {card_id} 的卡片。",
+                ),
+            )
+            continue
+        table = checked(file, line, written, _Table)
+        try:
+            if table is not None:
+                by_id[card_id] = _calculating(card, _calculation(table, language))
+                _check_slips(file, line, table, bilingual)
+                continue
+        except BadArithmetic as error:
+            file.report(
+                line,
+                tr(
+                    f"The card {card_id} is not taken: {error}.",
+                    f"卡片 {card_id} 未收录：{error}。",
+                ),
+            )
+        del by_id[card_id]
+    return list(by_id.values())
+
+
+def _header_lines(text: str) -> dict[str, int]:
+    lines: dict[str, int] = {}
+    for number, line in enumerate(text.split("\n"), 1):
+        if header := _TABLE_HEADER.match(line):
+            lines.setdefault(header[1], number)
+    return lines
+
+
+def _calculation(table: _Table, language: Language) -> Calculation:
+    for name in (*table.given, *table.let):
+        if name in RESERVED or not name.isidentifier():
+            raise BadArithmetic(tr(f"“{name}” cannot be a name", f"“{name}”不能用作变量名"))
+    return Calculation(
+        given={name: tuple(map(str, values)) for name, values in table.given.items()},
+        answer=str(table.answer),
+        let={name: str(formula) for name, formula in table.let.items()},
+        require=table.require,
+        slips=tuple(
+            Slip(str(slip.value), getattr(slip, language) or slip.en or slip.zh)
+            for slip in table.slips
+            if slip.en or slip.zh
+        ),
+    )
+
+
+def _calculating(card: Card, calculation: Calculation) -> Card:
+    posed = posed_with(card, calculation, notes_numbers(calculation))
+    return replace(card, calculation=calculation, title=title_of(posed.question))
+
+
+def _check_slips(file: NotesFile, line: int, table: _Table, bilingual: bool) -> None:
+    for slip in table.slips:
+        if not (all if bilingual else any)((slip.en, slip.zh)):
+            missing = "zh" if slip.en else "en"
+            file.report(
+                line,
+                tr(
+                    f"The slip {slip.value} has no `{missing}` message.",
+                    f"常见错误 {slip.value} 缺少 `{missing}` 说明。",
+                ),
+            )

@@ -1,0 +1,76 @@
+"""A Markdown file as a chapter: a hashcards or repeater deck, or prose with cards among it."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from study.course.chapter_builder import ChapterBuilder
+from study.course.markdown.blocks import Entry, Heading, Prose, read_blocks
+from study.course.markdown.cloze import cloze_cards
+from study.course.markdown.front_matter import Whole, front_matter
+from study.course.model import Chapter, Objective
+from study.course.naming import slug
+from study.course.notes_file import NotesFile
+from study.errors import StudyError
+from study.language import tr
+
+
+class _Settings(Struct):
+    id: str = ""
+    title: str = ""
+    # What hashcards calls the title.
+    name: str = ""
+    order: Whole = 0
+    prerequisites: tuple[str, ...] = ()
+    objectives: tuple[Objective, ...] = ()
+
+
+def read_deck(file: NotesFile, name: str = "") -> Chapter:
+    """`name` stands in for the file's own name as the default id and title."""
+    settings, start = front_matter(file, _Settings)
+    draft = ChapterBuilder(file)
+    title = ""
+    for index, block in enumerate(read_blocks(file, start)):
+        if isinstance(block, Entry):
+            add_entry(draft, block)
+        elif isinstance(block, Prose):
+            draft.add_prose(block.text)
+        elif index == 0 and _is_title(block, settings):
+            title = draft.split_id(block.text, block.line)[0]
+        else:
+            draft.open_section(block.text, block.level, block.line)
+    chapter = draft.chapter(title or settings.title or settings.name or name)
+    return replace(
+        chapter,
+        id=draft.checked_id(settings.id, 1) if settings.id else slug(name or file.stem),
+        order=settings.order,
+        prerequisites=settings.prerequisites,
+        objectives=settings.objectives,
+    )
+
+
+def _is_title(heading: Heading, settings: _Settings) -> bool:
+    return heading.level == 1 and (settings.title or settings.name) in ("", heading.text)
+
+
+def add_entry(draft: ChapterBuilder, entry: Entry) -> None:
+    text, explicit_id = draft.split_id(entry.text, entry.line)
+    if entry.tag == "Q":
+        draft.add_card(text, entry.answer, entry.hints, entry.line, explicit_id)
+        return
+    try:
+        cards = list(cloze_cards(text))
+    except StudyError as error:
+        draft.file.report(entry.line, str(error))
+        draft.add_prose(f"C: {entry.text}")
+        return
+    if explicit_id and len(cards) > 1:
+        draft.file.report(
+            entry.line,
+            tr(
+                f"The id {explicit_id} is not used: an id names one card, and this makes several.",
+                f"id {explicit_id} 未采用：一个 id 只对应一张卡片，而这里有多个空。",
+            ),
+        )
+        explicit_id = None
+    for question, answer in cards:
+        draft.add_card(question, answer, entry.hints, entry.line, explicit_id)

@@ -1,0 +1,187 @@
+"""Plain text, such as a web page's, as Markdown that shows what the text meant."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from study.course.markdown.spans import pieces
+
+_PYTHON_START = re.compile(
+    r"""import\ [\w.]++(?:\ as\ \w++|(?:,\ [\w.]++)*+)\ *+(?:\#.*)?$
+      | from\ [\w.]++\ import\ [\w(*]
+      | (?:async\ )?def\ \w++\(
+      | class\ \w++(?:\(.*\))?:
+      | @[a-z_][\w.]*+(?:\(.*)?$
+      | [a-z_]\w*+(?:,\ \w++)*+\ =\ [A-Za-z_]\w*+\.[\w.]++\(
+    """,
+    re.VERBOSE | re.ASCII,
+)
+_PYTHON_LINE = re.compile(
+    r"""[ \t]++\S | \# | [)\]}] | \"\"\"
+      | (?:for|while|if|elif|else|try|except|finally|with)\b.*:\ *+(?:\#.*)?$
+      | (?:assert|del|raise|return)\b
+      | [A-Za-z_][\w.]*+(?:\[[^\]]*+\]|,\ ?\w++)*+(?:\ ?[-+*/@]?=|\()
+    """,
+    re.VERBOSE | re.ASCII,
+)
+_BULLET = re.compile(r"[ \t]*+(?:[•◦▪●‣]|[-*+·](?= ))[ \t]*+")
+_NUMBERED = re.compile(r"[ \t]*+([0-9]{1,3})[.)][ \t]++")
+_MARKS = re.compile(r"[\\`*<\[\]$~|]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
+_BLOCK_MARK = re.compile(r"^(?=[#>=+-])")
+_FENCE = re.compile(r"`{3,}")
+
+
+class Paragraph(NamedTuple):
+    """`line` counts from 0 within the lines that were given."""
+
+    kind: Literal["prose", "item", "code", "maths", "table"]
+    line: int
+    markdown: str
+
+
+def as_markdown(lines: Sequence[str]) -> str:
+    return joined(list(paragraphs(lines)))
+
+
+def joined(parts: Sequence[Paragraph]) -> str:
+    text = []
+    for index, part in enumerate(parts):
+        in_list = index > 0 and part.kind == parts[index - 1].kind == "item"
+        text += ["\n" if in_list else "\n\n", part.markdown]
+    return "".join(text[1:])
+
+
+def paragraphs(lines: Sequence[str]) -> Iterator[Paragraph]:
+    start = 0
+    while start < len(lines):
+        line, end = lines[start], start + 1
+        text = line.strip()
+        if not text:
+            pass
+        elif fence := _FENCE.match(text):
+            end = _through(lines, start + 1, fence[0])
+            code = [each for each in lines[start + 1 : end] if each.strip() != fence[0]]
+            yield Paragraph("code", start, fenced(code, text.strip("` ")))
+        elif _PYTHON_START.match(line):
+            end = _end_of_python(lines, start)
+            yield Paragraph("code", start, fenced(lines[start:end], "python"))
+        elif line.rstrip() in ("{", "["):
+            end = _end_of_json(lines, start)
+            yield Paragraph("code", start, fenced(lines[start:end], "json"))
+        elif formula_end := _end_of_formula(lines, start):
+            end = formula_end
+            yield Paragraph("maths", start, _display("\n".join(lines[start:end]).strip()))
+        elif (table_end := _end_of_table(lines, start)) > start + 1:
+            end = table_end
+            yield Paragraph("table", start, _table(lines[start:end]))
+        elif bullet := _BULLET.match(line):
+            yield Paragraph("item", start, f"- {escaped(line[bullet.end() :])}")
+        elif number := _NUMBERED.match(line):
+            yield Paragraph("item", start, f"{number[1]}. {escaped(line[number.end() :])}")
+        else:
+            while end < len(lines) and _runs_on(lines[end - 1], lines[end]):
+                end += 1
+            yield Paragraph("prose", start, escaped(" ".join(map(str.strip, lines[start:end]))))
+        start = end
+
+
+def without_bullet(line: str) -> str | None:
+    """The text of a list item, or None for any other line."""
+    mark = _BULLET.match(line) or _NUMBERED.match(line)
+    return line[mark.end() :] if mark else None
+
+
+def escaped(text: str) -> str:
+    """One line in which only TeX between delimiters, and `code`, are anything but text."""
+    markdown = []
+    for kind, piece in pieces(text.strip()):
+        if kind == "maths" and piece.startswith(("\\[", "$$")):
+            markdown.append(f"\n\n{_display(piece)}\n\n")
+        elif kind == "maths" and piece.startswith("\\("):
+            markdown.append(f"${piece[2:-2].strip()}$")
+        elif kind == "maths" or (kind == "code" and piece[0] == "`"):
+            markdown.append(piece)
+        else:
+            markdown.append(_MARKS.sub(_literal, piece))
+    return _BLOCK_MARK.sub(r"\\", "".join(markdown).strip())
+
+
+def _literal(mark: re.Match[str]) -> str:
+    """Brackets cannot take a backslash, which would make maths of them. Alone they are text."""
+    if mark[0] not in "[]":
+        return f"\\{mark[0]}"
+    makes_link = mark[0] == "]" and mark.string.startswith(("(", ":"), mark.end())
+    return "]\\" if makes_link else mark[0]
+
+
+def fenced(lines: Sequence[str], language: str = "") -> str:
+    code = "\n".join(line.rstrip() for line in lines).strip("\n")
+    fence = max(["``", *_FENCE.findall(code)], key=len) + "`"
+    return f"{fence}{language.replace('`', '')}\n{code}\n{fence}"
+
+
+def _display(delimited: str) -> str:
+    return f"$$\n{delimited[2:-2].strip()}\n$$"
+
+
+def _end_of_table(lines: Sequence[str], start: int) -> int:
+    """A page's table is copied as rows with the same number of tabs."""
+    end, tabs = start, lines[start].count("\t")
+    while end < len(lines) and lines[end].count("\t") == tabs and "\t" in lines[end].strip():
+        end += 1
+    return end
+
+
+def _table(lines: Sequence[str]) -> str:
+    header, *rows = (
+        [" ".join(escaped(cell).split()) for cell in line.split("\t")] for line in lines
+    )
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
+
+
+def _runs_on(line: str, following: str) -> bool:
+    """Whether a sentence was wrapped here. A page's text has a whole paragraph on each line."""
+    wrapped = len(line) > 40 and line.rstrip()[-1:].isascii() and following[:1].islower()
+    return wrapped and not _PYTHON_START.match(following)
+
+
+def _through(lines: Sequence[str], start: int, closer: str) -> int:
+    ends = (index + 1 for index in range(start, len(lines)) if lines[index].strip() == closer)
+    return next(ends, len(lines))
+
+
+def _end_of_formula(lines: Sequence[str], start: int) -> int:
+    """The line after a display formula that begins here, or 0."""
+    first = lines[start].strip()
+    closer = {"\\[": "\\]", "$$": "$$"}.get(first[:2])
+    if closer is None:
+        return 0
+    for index in range(start, min(start + 40, len(lines))):
+        line = first[2:] if index == start else lines[index].rstrip()
+        if closer in line:
+            return index + 1 if line.index(closer) == len(line) - 2 else 0
+    return 0
+
+
+def _end_of_python(lines: Sequence[str], start: int) -> int:
+    end = start + 1
+    for index in range(start + 1, len(lines)):
+        line = lines[index]
+        if _PYTHON_START.match(line) or (_PYTHON_LINE.match(line) and not _is_sentence(line)):
+            end = index + 1
+        elif line.strip():
+            break
+    return end
+
+
+def _is_sentence(line: str) -> bool:
+    return line.lstrip().startswith("•") or (
+        line[0].isalpha() and line.rstrip().endswith(("。", "：", "？")) and "#" not in line
+    )
+
+
+def _end_of_json(lines: Sequence[str], start: int) -> int:
+    end = start + 1
+    while end < len(lines) and lines[end].startswith((" ", "\t", '"')):
+        end += 1
+    return end + (end < len(lines) and lines[end].rstrip() in ("}", "]"))

@@ -1,0 +1,227 @@
+"""A chapter page from the notes site, saved as text.
+
+After its title and objectives a page has parts, each under a line like "RECALL / 闭卷自测" or a
+section's number, and then the site's footer.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from study.course.chapter_builder import ChapterBuilder
+from study.course.formats.plain_text import as_markdown, escaped, fenced, without_bullet
+from study.course.model import Chapter, Exercise, Objective, Place
+from study.course.naming import fingerprint, title_of
+from study.course.notes_file import NotesFile
+from study.language import tr
+
+_SIGNS = re.compile(
+    r"^[ \t]*+(?:(?:OBSERVE|IMPLEMENT|RECALL|TRANSFER) ?[/／]|学完后，你应能|参考答案与条件)", re.M
+)
+_LABEL = re.compile(r"([A-Z]{4,})(?: [/／] |[/／](?![ -~]))(.{1,20})")
+_NUMBER = re.compile(r"[0-9]{2}")
+_QUESTION = re.compile(r"Q[0-9]{1,4}(?:[.:：、 ]\s*+(.*))?")
+_HINT = re.compile(r"(?:第?[一二三四五六七八九十0-9]{1,3} ?级)?提示 ?[0-9]{0,2}(?:[:：]\s*+(.*))?")
+_ANSWER = re.compile(r"参考答案(?:与条件)?(?:[:：]\s*+(.*))?")
+_PREREQUISITES = re.compile(r"前置(?:建议|知识)?[:：]\s*+(.*)")
+_CODE_CAPTION = re.compile(r"[\w.-]++ / .{1,30}")
+
+_OBJECTIVES = "学完后，你应能"
+_REFERENCES = "参考与进一步阅读"
+_FOOTER = "掌握状态与复习"
+_RUN_RECORD = "查看本轮本地运行记录"
+_DOWNLOAD = "下载本节"
+# What the site says of itself on every page, and means nothing away from it.
+_FURNITURE = (
+    "跳转到内容",
+    "个人学习笔记",
+    "本章目录",
+    "浏览器内即时教学计算",
+    "代码在本地 Python 中执行",
+    "这里保存学习笔记",
+    "在线文档可能比本地固定版本更新",
+    "先回答，再看提示和答案",
+)
+
+
+class _Part(NamedTuple):
+    """`label` is a word like RECALL, a section's number, or empty for the top of the page."""
+
+    label: str
+    name: str
+    line: int
+    # The lines under the label.
+    lines: list[str]
+
+
+def is_saved_page(text: str) -> bool:
+    return len({sign.strip() for sign in _SIGNS.findall(text)}) >= 2
+
+
+def read_saved_page(file: NotesFile) -> Chapter:
+    draft = ChapterBuilder(file)
+    top, *parts = _parts(file.text.split("\n"))
+    for part in parts:
+        if part.label == "RECALL":
+            _add_questions(draft, part)
+        elif part.label == "TRANSFER":
+            _add_task(draft, part)
+        elif part.label != _FOOTER:
+            _add_section(draft, part)
+    return _with_top(draft, top.lines)
+
+
+def _parts(lines: list[str]) -> Iterator[_Part]:
+    part = _Part("", "", 0, [])
+    sections = 0
+    for number, line in enumerate(lines, 1):
+        text = line.strip()
+        if label := _LABEL.fullmatch(text):
+            opened = _Part(label[1], label[2].strip(), number, [])
+        elif text in (_REFERENCES, _FOOTER):
+            opened = _Part(text, text, number, [])
+        elif _NUMBER.fullmatch(text) and _opens_section(text, sections, part):
+            sections = int(text)
+            opened = _Part(text, "", number, [])
+        elif _QUESTION.fullmatch(text) and text[1:].isdigit() and part.label != "RECALL":
+            opened = _Part("RECALL", "", number - 1, [line])
+        else:
+            part.lines.append("" if text.startswith(_FURNITURE) else line)
+            continue
+        yield part
+        part = opened
+    yield part
+
+
+def _opens_section(number: str, sections: int, part: _Part) -> bool:
+    """A number by itself may also be an answer, or a line of output."""
+    if part.label in ("RECALL", "TRANSFER"):
+        return False
+    return int(number) == sections + 1 or (number[0] == "0" and int(number) > sections)
+
+
+def _with_top(draft: ChapterBuilder, lines: list[str]) -> Chapter:
+    title, objectives, prerequisites = "", [], []
+    listing = False
+    for line in filter(str.strip, lines):
+        if line.strip().startswith(_OBJECTIVES):
+            listing = True
+        elif needed := _PREREQUISITES.fullmatch(line.strip()):
+            # 、 does not part them: 损失、泛化与优化 is one chapter's name.
+            names = (name.strip() for name in re.split("[；;·]", needed[1]))
+            prerequisites += [name for name in names if name not in ("", "无")]
+            listing = False
+        elif listing:
+            objectives.append(Objective(escaped(without_bullet(line) or line)))
+        elif not title:
+            title = escaped(line)
+        elif " · " not in line and without_bullet(line) is None:
+            draft.add_opening(escaped(line))
+    chapter = draft.chapter(title)
+    return replace(chapter, objectives=tuple(objectives), prerequisites=tuple(prerequisites))
+
+
+def _split_heading(lines: list[str]) -> tuple[str, list[str]]:
+    """The first line of text if it is short enough for a heading, and the lines after it."""
+    for index, line in enumerate(lines):
+        if text := line.strip():
+            is_heading = len(text) <= 60 and not text.endswith("。") and not text.startswith("\\[")
+            return (text, lines[index + 1 :]) if is_heading else ("", lines)
+    return "", []
+
+
+def _add_section(draft: ChapterBuilder, part: _Part) -> None:
+    heading, lines = ("", part.lines) if part.label == _REFERENCES else _split_heading(part.lines)
+    is_solution = part.label == "IMPLEMENT"
+    text = _implementation(lines) if is_solution else as_markdown(lines)
+    # OBSERVE's experiment ran in the browser, and often leaves nothing in the saved text.
+    if text or part.label.isdigit():
+        named = (
+            f" {{#{part.label.lower()}}}" if part.label.isalpha() and part.label.isascii() else ""
+        )
+        title = escaped(heading or part.name or part.label)
+        draft.open_section(title + named, 2, part.line, folded=is_solution)
+        draft.add_prose(text)
+
+
+def _implementation(lines: list[str]) -> str:
+    """Code runs from a caption with its file's name to the download link."""
+    text: list[str] = []
+    held: list[str] = []
+    in_code = False
+    for line in [*lines, _DOWNLOAD]:
+        caption = bool(_CODE_CAPTION.fullmatch(line.rstrip())) and ".py /" in line
+        if caption or line.startswith((_DOWNLOAD, _RUN_RECORD)):
+            text.append(fenced(held, "python") if in_code else as_markdown(held))
+            if not line.startswith(_DOWNLOAD):
+                text.append(f"**{escaped(line.removeprefix('查看'))}**")
+            held, in_code = [], caption
+        else:
+            held.append(line)
+    return "\n\n".join(filter(None, text))
+
+
+class _Asked(NamedTuple):
+    """The lines of a question or task, of each of its hints, and of its answer."""
+
+    question: list[str]
+    hints: list[list[str]]
+    answer: list[str]
+
+
+def _split_asked(lines: list[str]) -> _Asked:
+    asked = _Asked([], [], [])
+    filling = asked.question
+    for line in lines:
+        if hint := _HINT.fullmatch(line.strip()):
+            asked.hints.append(filling := [hint[1] or ""])
+        elif answer := _ANSWER.fullmatch(line.strip()):
+            filling = asked.answer
+            filling.append(answer[1] or "")
+        else:
+            filling.append(line)
+    return asked
+
+
+def _hints(asked: _Asked) -> tuple[str, ...]:
+    return tuple(filter(None, map(as_markdown, asked.hints)))
+
+
+def _add_questions(draft: ChapterBuilder, part: _Part) -> None:
+    groups: list[tuple[int, list[str]]] = [(part.line, [])]
+    for number, line in enumerate(part.lines, part.line + 1):
+        if opening := _QUESTION.fullmatch(line.strip()):
+            groups.append((number, [opening[1] or ""]))
+        else:
+            groups[-1][1].append(line)
+    for index, (number, lines) in enumerate(groups):
+        if sum(1 for line in lines if _ANSWER.fullmatch(line.strip())) > min(index, 1):
+            draft.file.report(
+                number,
+                tr(
+                    "An answer below has no question number, like Q01, of its own.",
+                    "下方有一个答案没有对应的题号（如 Q01）。",
+                ),
+            )
+        if index:
+            asked = _split_asked(lines)
+            question, answer = as_markdown(asked.question), as_markdown(asked.answer)
+            # The questions are about the whole page, not the section that happens to come last.
+            draft.add_card(question, answer, _hints(asked), number, in_section=False)
+
+
+def _add_task(draft: ChapterBuilder, part: _Part) -> None:
+    heading, lines = _split_heading(part.lines)
+    asked = _split_asked(lines)
+    task = as_markdown(asked.question) or escaped(heading)
+    if not task:
+        draft.file.report(part.line, tr("This exercise has no task.", "此练习没有题目。"))
+        return
+    answer = as_markdown(asked.answer)
+    hints = (*_hints(asked), answer) if answer else _hints(asked)
+    place = Place(draft.file.path, part.line)
+    # The heading is the same on every page.
+    title = title_of(task.partition("。")[0])
+    draft.add_item(Exercise(fingerprint(task, ""), title, task, place, hints, minutes=20))

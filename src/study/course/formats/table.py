@@ -1,0 +1,171 @@
+"""A table of cards, as a spreadsheet saves it in CSV or TSV."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from study.course.chapter_builder import ChapterBuilder
+from study.course.model import Chapter
+from study.course.notes_file import NotesFile
+from study.language import tr
+
+MAX_CELL_CHARACTERS = csv.field_size_limit()
+_ROWS_ABOVE_HEADER = 50
+_SEPARATORS = ",\t;|，；"
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*+\n', re.IGNORECASE)
+_COLUMNS = {
+    "question": "question questions q front prompt term 问题 题目 题干 问 正面",
+    "answer": "answer answers a back definition 答案 参考答案 参考答案与条件 回答 答 背面 反面",
+    "hint": "hint hints h 提示",
+}
+_ROLES = {name: role for role, names in _COLUMNS.items() for name in names.split()}
+_LEVEL = re.compile(r"[一二三四五六七八九]级|[一二三四五六七八九]$")
+_WORD = re.compile(r"[a-z]+|[\u4e00-\u9fff]+")
+_ASIDE = re.compile(r"\([^()]*\)")
+
+
+class _Layout(NamedTuple):
+    separator: str
+    line: int
+    # What each column holds: a key of _COLUMNS, or "".
+    roles: list[str]
+
+
+class _Row(NamedTuple):
+    line: int
+    cells: list[str]
+    # Why the row cannot be trusted, if so.
+    trouble: str = ""
+
+
+def read_table(file: NotesFile) -> Chapter:
+    lines = io.StringIO(file.text).readlines()
+    layout = _layout(file, lines)
+    draft = ChapterBuilder(file)
+    width = len(layout.roles)
+    question_at, answer_at = layout.roles.index("question"), layout.roles.index("answer")
+    hints_at = [index for index, role in enumerate(layout.roles) if role == "hint"]
+    header = None
+    for line, cells, trouble in _rows(lines, layout.separator, layout.line - 1):
+        cells = [cell.strip() for cell in cells] + [""] * (width - len(cells))
+        header = header or cells
+        if trouble:
+            file.report(line, trouble)
+        elif any(cells[width:]):
+            file.report(
+                line,
+                tr(
+                    "This row is not taken: it has more cells than the header. "
+                    f'Put "quotes" around a cell that contains {layout.separator!r}.',
+                    "此行未收录：单元格比表头多。"
+                    f'含 {layout.separator!r} 的单元格请用 "英文引号" 括起。',
+                ),
+            )
+        elif any(cells) and cells != header and "".join(cells) != "```":
+            hints = tuple(cells[index] for index in hints_at if cells[index])
+            draft.add_card(cells[question_at], cells[answer_at], hints, line)
+    return draft.chapter()
+
+
+def is_tab_table(text: str) -> bool:
+    """Spreadsheets give the name .txt to tables with tabs."""
+    rows = (line.split("\t") for line in text[:2000].split("\n")[:5])
+    return any({"question", "answer"} <= set(_roles(row)) for row in rows)
+
+
+def _layout(file: NotesFile, lines: list[str]) -> _Layout:
+    """The header is the first row that, with some separator, names a question and an answer."""
+    declared = _SEPARATOR_LINE.match(file.text)
+    separators = _SEPARATORS + (declared[1] if declared and declared[1] != '"' else "")
+    filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+    for number, line in islice(filled, _ROWS_ABOVE_HEADER + 1):
+        for separator in separators:
+            for row in islice(_rows([line[:10_000]], separator, 0), 1):
+                roles = _roles(row.cells)
+                if "question" in roles and "answer" in roles:
+                    _check_header(file, number, roles)
+                    return _Layout(separator, number, roles)
+    raise file.refusal(
+        1,
+        tr(
+            "No header was found. Add a first row that names the columns: "
+            "question, answer and, if you like, hint.",
+            "没有找到表头。请在第一行写上列名：问题、答案，以及可选的提示。",
+        ),
+    )
+
+
+def _roles(header: list[str]) -> list[str]:
+    """Reads "Question", "HINT 2", "二级提示", "Answer (short)" and "问题 / Question" alike."""
+    roles = []
+    for cell in header:
+        name = _ASIDE.sub("", unicodedata.normalize("NFKC", cell).lower())
+        meanings = {_ROLES.get(_LEVEL.sub("", word), "") for word in _WORD.findall(name)}
+        roles.append(meanings.pop() if len(meanings) == 1 else "")
+    return roles
+
+
+def _check_header(file: NotesFile, line: int, roles: list[str]) -> None:
+    if roles.count("question") > 1 or roles.count("answer") > 1:
+        raise file.refusal(
+            line,
+            tr(
+                "Several columns could be the question or the answer. Rename all but one of each.",
+                "有多列都像问题列或答案列，请各保留一列，其余改名。",
+            ),
+        )
+
+
+def _rows(lines: list[str], separator: str, start: int) -> Iterator[_Row]:
+    """From line index `start` on. A stray quote costs its own row, and none after it."""
+    # Each stray quote has the rest of the file read again.
+    patience = 10 * sum(map(len, lines)) + 1_000_000
+    while start < len(lines):
+        rest = (lines[index] for index in range(start, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+        done = 0
+        try:
+            for cells in reader:
+                yield _Row(start + done + 1, cells)
+                done = reader.line_num
+            return
+        except csv.Error:
+            patience -= sum(map(len, lines[start + done : start + reader.line_num]))
+            start += done + 1
+            if patience < 0:
+                yield _Row(
+                    start,
+                    [],
+                    tr(
+                        "No row from here on is taken: too many quotation marks are never closed.",
+                        "未闭合的引号太多，此行及其后各行均未收录。",
+                    ),
+                )
+                return
+            yield _mended(lines[start - 1], start, separator)
+
+
+def _mended(text: str, line: int, separator: str) -> _Row:
+    """Quotes that close before their cell ends were typed by hand, as text or before a space."""
+    if text.count('"') % 2 == 0 and len(text) <= MAX_CELL_CHARACTERS:
+        mark = re.escape(separator)
+        tight = re.sub(f'" ++(?={mark}|$)', '"', text)
+        reader = csv.reader([tight], delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            return _Row(line, next(reader))
+        except csv.Error:
+            # Where a quoted cell holds a separator, the row comes out too wide and is reported.
+            return _Row(line, text.split(separator))
+    return _Row(
+        line,
+        [],
+        tr(
+            "This row is not taken: a quotation mark is never closed, "
+            f"or a cell has over {MAX_CELL_CHARACTERS:,} characters.",
+            f"此行未收录：引号没有闭合，或单元格超过 {MAX_CELL_CHARACTERS:,} 个字符。",
+        ),
+    )

@@ -1,0 +1,1 @@
+"""Finding the cards, headings, code and maths in Markdown."""

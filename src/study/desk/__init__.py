@@ -1,1 +1,0 @@
-"""What both front ends call: the course, progress and grading put together."""

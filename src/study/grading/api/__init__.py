@@ -1,0 +1,1 @@
+"""The classes behind `study.grading.checks`, which chapter authors import."""

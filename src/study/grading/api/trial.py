@@ -1,0 +1,249 @@
+"""One run of one check: it calls the solution, and keeps what was tried, expected and got."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from copy import deepcopy
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from study.grading.api.calls import (
+    Arguments,
+    Array,
+    Call,
+    as_results,
+    call,
+    error_size,
+    far,
+    right_results,
+)
+from study.grading.api.display import (
+    FEWEST_DIGITS,
+    digits_to_tell,
+    shape_text,
+    show,
+    show_named,
+    without_noise,
+)
+from study.grading.report import Problem
+from study.grading.worker.error_messages import explain
+from study.language import tr
+from study.plot import Plot
+
+if TYPE_CHECKING:
+    from study.grading.checks import Function
+    from study.grading.worker.loading import Solution
+
+
+class Finding(Struct, frozen=True):
+    message: str
+    tried: str = ""
+    expected: str = ""
+    got: str = ""
+    problem: Problem | None = None
+    function: Function | None = None
+    call: Call | None = None
+
+
+class Abandoned(Exception):
+    """The check cannot go on. The reason is among the trial's failures."""
+
+
+class Trial:
+    def __init__(self, solution: Solution, rng: np.random.Generator) -> None:
+        self.rng = rng
+        self.plots: list[Plot] = []
+        # Rows of text, the header first.
+        self.table: list[Sequence[str]] = []
+        self.failures: list[Finding] = []
+        self._solution = solution
+        self._first_pass: Finding | None = None
+        self._passes = 0
+        self._latest: tuple[Function, Call] | tuple[None, None] = None, None
+
+    def compare(self, function: Function, *arguments: Any, tolerance: float | None = None) -> None:
+        """The solution must agree with the reference. Try small cases first: the first failure is
+        the one shown, while the rest go on to inform the diagnosis."""
+        self._judge(function, self._call(function, arguments), tolerance or function.tolerance)
+
+    def compare_in_turn(self, function: Function, first: Arguments, second: Arguments) -> None:
+        """Compares on the first, the second and the first again, refilling the same arrays."""
+        given: Arguments = deepcopy(first)
+        earlier = None
+        for arguments in first, second, first:
+            given = tuple(map(_refilled, given, arguments))
+            made = self._call(function, arguments, given)
+            self._judge(function, made, function.tolerance)
+            if earlier and _overwritten(earlier, given):
+                message = tr(
+                    "A later call overwrote the array that an earlier call had returned.",
+                    "后一次调用改写了前一次调用返回的数组。",
+                )
+                now = as_results(earlier.returned, len(function.returns)) or ()
+                self._fail(function, earlier, message, earlier.results or (), now)
+            earlier = made
+
+    def call(self, function: Function, *arguments: Any) -> Any:
+        """The solution's result, or a tuple of them. Ends the check if any has the wrong shape."""
+        made = self._call(function, arguments)
+        if not self._is_well_formed(function, made, right_results(function, arguments)):
+            raise Abandoned
+        assert made.results
+        return made.results if len(made.results) > 1 else made.results[0]
+
+    def expect(self, holds: object, message: str, *, tried: str, expected: str, got: str) -> None:
+        """Any other condition. The message says what is wrong if it does not hold."""
+        finding = Finding(message, tried, expected, got, None, *self._latest)
+        if holds:
+            self._pass(finding)
+        else:
+            self.failures.append(finding)
+
+    def finding(self) -> tuple[bool, Finding]:
+        """The verdict, and the case to show for it."""
+        if self.failures:
+            return False, self.failures[0]
+        if self._first_pass is None:
+            raise ValueError("a check must call trial.compare or trial.expect")
+        message = tr("As expected.", "符合预期。")
+        if self._passes > 1:
+            message = tr(f"Right in all {self._passes} cases.", f"{self._passes} 个用例全部正确。")
+        return True, replace(self._first_pass, message=message)
+
+    def _call(self, function: Function, arguments: Arguments, given: Arguments = ()) -> Call:
+        implementation = self._solution.find(function.name)
+        if isinstance(implementation, Problem):
+            self._abandon(function, implementation)
+        with self._solution.noting_warnings():
+            made = call(function, implementation, arguments, given)
+        self._latest = function, made
+        return made
+
+    def _abandon(self, function: Function, problem: Problem) -> NoReturn:
+        signature = f"{function.name}({', '.join(function.parameters)})"
+        defined, nothing = tr("a definition", "已定义"), tr("none", "未定义")
+        self.failures.append(Finding(problem.message, signature, defined, nothing, problem))
+        raise Abandoned
+
+    def _judge(self, function: Function, made: Call, tolerance: float) -> None:
+        right = right_results(function, made.arguments)
+        if not self._is_well_formed(function, made, right):
+            return
+        assert made.results
+        for name, got, expected in zip(function.returns, made.results, right, strict=True):
+            if (wrong := far(got, expected, tolerance)).any():
+                # A nan counts as the largest.
+                worst = np.where(wrong, error_size(got, expected), 0).argmax()
+                at = tuple(map(int, np.unravel_index(worst, got.shape)))
+                where = f"{name}{list(at) or ''}"
+                pair = without_noise(np.array([got[at], expected[at]]))
+                digits = digits_to_tell(pair)
+                yours, true = (show(number, digits) for number in pair)
+                message = tr(
+                    f"Your {where} is {yours}, and should be {true}.",
+                    f"你的{where}是 {yours}，应为 {true}。",
+                )
+                self._fail(function, made, message, right, made.results, digits)
+                return
+        self._pass(self._first_pass or _described(function, made, "", right, made.results))
+
+    def _is_well_formed(self, function: Function, made: Call, right: tuple[Array, ...]) -> bool:
+        """Shapes come before values, since broadcasting hides a wrong one."""
+        if made.error:
+            problem = explain(made.error, self._solution.path)
+            got = type(made.error).__name__
+            if problem.line:
+                got += tr(f" at line {problem.line}", f"（第 {problem.line} 行）")
+            finding = _described(function, made, problem.message, right, ())
+            self.failures.append(replace(finding, got=got, problem=problem))
+            return False
+        if message := _fault_of_form(function, made, right):
+            self._fail(function, made, message, right, made.results or ())
+        return not message
+
+    def _pass(self, finding: Finding) -> None:
+        self._passes += 1
+        self._first_pass = self._first_pass or finding
+
+    def _fail(
+        self,
+        function: Function,
+        made: Call,
+        why: str,
+        right: Iterable[Array],
+        got: Sequence[Array],
+        digits: int = FEWEST_DIGITS,
+    ) -> None:
+        # Only the first is shown, so the rest are not worth putting into words.
+        if self.failures:
+            self.failures.append(Finding(why, function=function, call=made))
+        else:
+            self.failures.append(_described(function, made, why, right, got, digits))
+
+
+def _described(
+    function: Function,
+    made: Call,
+    message: str,
+    right: Iterable[Array],
+    got: Sequence[Array],
+    digits: int = FEWEST_DIGITS,
+) -> Finding:
+    return Finding(
+        message,
+        tried=show_named(function.parameters, made.arguments),
+        expected=show_named(function.returns, map(without_noise, right), digits),
+        got=show_named(function.returns, map(without_noise, got), digits) or show(made.returned),
+        function=function,
+        call=made,
+    )
+
+
+def _fault_of_form(function: Function, made: Call, right: tuple[Array, ...]) -> str | None:
+    if made.results is None:
+        names = ", ".join(map(str, function.returns))
+        if made.returned is None:
+            return tr(
+                f"{function.name} returned None. Is a return statement missing?",
+                f"{function.name} 返回了 None。是不是漏了 return？",
+            )
+        return tr(
+            f"{function.name} must give numbers or arrays of numbers, and just these: {names}.",
+            f"{function.name} 应给出数值或数值数组，且只有这几项：{names}。",
+        )
+    for name, got, expected in zip(function.returns, made.results, right, strict=True):
+        if got.shape != expected.shape:
+            yours, asked = shape_text(got.shape), shape_text(expected.shape)
+            return tr(
+                f"Your {name} is {yours}, and should be {asked}.",
+                f"你的{name}是{yours}，应为{asked}。",
+            )
+    if made.changed:
+        return tr(
+            f"The call modified its argument {made.changed[0]}.",
+            f"这次调用修改了参数 {made.changed[0]}。",
+        )
+    return None
+
+
+def _refilled(old: Any, new: Any) -> Any:
+    if isinstance(old, np.ndarray) and old.shape == np.shape(new) and old.flags.writeable:
+        old[...] = new
+        return old
+    return deepcopy(new)
+
+
+def _overwritten(earlier: Call, given: Arguments) -> bool:
+    if earlier.results is None:
+        return False
+    values: Any = earlier.returned if len(earlier.results) > 1 else [earlier.returned]
+    return any(
+        isinstance(now, np.ndarray)
+        # A view of an argument was overwritten by the refill, not by the solution.
+        and not any(np.may_share_memory(now, arg) for arg in given if isinstance(arg, np.ndarray))
+        and not np.array_equal(now.astype(float), then, equal_nan=True)
+        for now, then in zip(values, earlier.results, strict=False)
+    )

@@ -1,0 +1,1 @@
+"""Naming the mistakes in a failed solution. This runs in the worker process."""

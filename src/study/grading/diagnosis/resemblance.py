@@ -1,0 +1,135 @@
+"""Which known wrong implementation, times which factor, gives a solution's results?"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+from msgspec import Struct
+
+from study.grading.api import pitfalls
+from study.grading.api.calls import Arguments, Array, Call, Implementation, call, right_results
+from study.grading.api.pitfalls import Pitfall, Sighting
+from study.grading.checks import Function
+
+# Loose enough to see past a small epsilon; far tighter than any two known mistakes are alike.
+_LIKENESS = 2e-4
+# A factor nearer to 1 is more likely the trace of some other mistake.
+_NOTABLE = 0.02
+_MOST_AT_ONCE = 3
+
+
+class Sample(Struct, frozen=True):
+    """The solution's answer to an ordinary example."""
+
+    rows: int
+    call: Call
+
+
+def resemblance(function: Function, samples: Sequence[Sample]) -> tuple[list[Sighting], bool]:
+    """The simplest account of each result, and whether every result has one."""
+    suspects = sorted(_suspects(function), key=lambda suspect: len(suspect[1]))
+
+    @cache
+    def results(implementation: Implementation, sample: int) -> tuple[Array, ...] | None:
+        return call(function, implementation, samples[sample].call.arguments).results
+
+    def factors(implementation: Implementation, part: int) -> list[Sighting] | None:
+        ratios = []
+        for index, sample in enumerate(samples):
+            model, own = results(implementation, index), sample.call.results
+            ratio = _ratio(own[part], model[part]) if own and model else None
+            if ratio is None:
+                return None
+            ratios.append(ratio)
+        return _factors(function, samples, ratios)
+
+    parts = telling_parts(function, samples[-1].call.arguments)
+
+    def simplest(part: int) -> list[Sighting] | None:
+        best: tuple[tuple[int, ...], list[Sighting]] | None = None
+        for implementation, made in suspects:
+            if best and len(made) > len(best[1]):
+                break
+            if (extra := factors(implementation, part)) is not None:
+                # One mistake twice over can mimic an unknown one: another result must bear it out.
+                twice = {s.pitfall.id for s in extra} & {pitfall.id for pitfall in made}
+                if twice and all(factors(implementation, other) != [] for other in parts):
+                    continue
+                account = [Sighting(pitfall) for pitfall in made] + extra
+                # On a tie: the one that fits the other results too, then the more specific.
+                misfits = sum(factors(implementation, other) is None for other in parts)
+                rank = len(account), misfits, len(extra)
+                if not best or rank < best[0]:
+                    best = rank, account
+        return best[1] if best else None
+
+    accounts = {function.returns[part]: simplest(part) for part in parts}
+    sightings = [
+        Sighting(sighting.pitfall, {"result": name, **sighting.observed})
+        for name, account in accounts.items()
+        for sighting in account or []
+    ]
+    return sightings, None not in accounts.values()
+
+
+def telling_parts(function: Function, arguments: Arguments) -> list[int]:
+    """Which results to go by. Labels agree by chance, so they count only if there is no more."""
+    right = right_results(function, arguments)
+    numbers = [part for part, result in enumerate(right) if not np.isin(result, (0, 1)).all()]
+    return numbers or list(range(len(right)))
+
+
+def _suspects(function: Function) -> Iterator[tuple[Implementation, list[Pitfall]]]:
+    yield function.reference, []
+    for wrong in function.wrongs:
+        always = [wrong.mistake] if isinstance(wrong.mistake, Pitfall) else []
+        for count in range(0 if always else 1, _MOST_AT_ONCE + 1):
+            for switches in combinations(wrong.switches, count):
+                yield wrong.variant(*switches), always + [wrong.switches[s] for s in switches]
+
+
+def _ratio(got: Array, model: Array) -> float | None:
+    """The k for which got = k * model, if there is one; nan if both are zero."""
+    got, model = got.squeeze(), model.squeeze()
+    if got.shape != model.shape or not (np.isfinite(got).all() and np.isfinite(model).all()):
+        return None
+    if np.abs(model).max(initial=0) < 1e-12:
+        return np.nan if np.abs(got).max(initial=0) < 1e-12 else None
+    ratio = float(np.vdot(got, model) / np.vdot(model, model))
+    misfit = np.abs(got - ratio * model).max()
+    return ratio if misfit < _LIKENESS * np.abs(got).max() else None
+
+
+def _factors(
+    function: Function, samples: Sequence[Sample], found: list[float]
+) -> list[Sighting] | None:
+    """The general mistakes that account for the ratios, or None if none do."""
+    kept = [(r, s) for r, s in zip(found, samples, strict=True) if not np.isnan(r)]
+    if len(kept) < 2:
+        return None
+    ratios = np.array([ratio for ratio, _ in kept])
+    rows = np.array([sample.rows for _, sample in kept])
+    divisors = [rows]
+    if function.mean:
+        columns = np.array([(np.shape(s.call.arguments[0]) or (1,))[-1] for _, s in kept])
+        divisors += [rows**0, rows - 1, rows + 1, rows**2, columns, rows * columns]
+    for index, divisor in enumerate(divisors):
+        constants = ratios * divisor / rows
+        constant = float(constants[-1])
+        if not constant or not np.allclose(constants, constant, rtol=_LIKENESS, atol=0):
+            continue
+        observed = {"rows": rows[-1], "factor": abs(float(ratios[-1])), "divisor": divisor[-1]}
+        if index == 1 and constant < 0.6 and np.isclose(1 / constant, abs(round(1 / constant))):
+            fixed = {"rows": rows[-1], "divisor": round(1 / constant)}
+            return [Sighting(pitfalls.WRONG_DIVISOR, fixed)]
+        factors = []
+        if index:
+            pitfall = pitfalls.SUM_NOT_MEAN if index == 1 else pitfalls.WRONG_DIVISOR
+            factors.append(Sighting(pitfall, observed))
+        if constant < 0:
+            factors.append(Sighting(pitfalls.SIGN_FLIPPED))
+        if abs(abs(constant) - 1) > _NOTABLE:
+            factors.append(Sighting(pitfalls.CONSTANT_FACTOR, {"factor": abs(constant)}))
+        return factors
+    return None

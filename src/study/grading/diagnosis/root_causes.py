@@ -1,0 +1,251 @@
+"""Naming the mistakes in a failed solution, from its behaviour alone."""
+
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stdout, suppress
+from io import StringIO
+from itertools import product
+
+import numpy as np
+
+from study.grading.api import pitfalls
+from study.grading.api.calls import (
+    Arguments,
+    Array,
+    Call,
+    Implementation,
+    Inconclusive,
+    Probe,
+    call,
+    close,
+    right_results,
+)
+from study.grading.api.display import shape_text
+from study.grading.api.pitfalls import Sighting
+from study.grading.api.trial import Trial
+from study.grading.checks import Function
+from study.grading.diagnosis.resemblance import Sample, resemblance, telling_parts
+from study.grading.report import Mistake
+from study.grading.worker.loading import Solution
+from study.grading.worker.suite import Suite, run_check
+
+# Failed calls, each with the stage of the check that made it.
+Failures = Sequence[tuple[str, Call]]
+
+
+def root_causes(
+    suite: Suite, solution: Solution, trials: Mapping[str, Trial], seed: int
+) -> tuple[Mistake, ...]:
+    """Each mistake once, in the first function that makes it."""
+    named: dict[str, Mistake] = {}
+    faulty: list[Function] = []
+    quiet = warnings.catch_warnings(action="ignore")
+    with quiet, np.errstate(all="ignore"), redirect_stdout(StringIO()):
+        for function in suite.functions:
+            if not (failures := _failures(suite, function, trials)):
+                continue
+            sightings, complete = _diagnose(function, solution, failures)
+            if faulty:
+                # It may only be passing on the errors of a function that it calls.
+                with _mended(solution, faulty):
+                    checks = suite.checks_of(function)
+                    again = {check.name: run_check(check, solution, seed) for check in checks}
+                    failures = _failures(suite, function, again)
+                    own = _diagnose(function, solution, failures)[0] if failures else []
+                ids = {sighting.pitfall.id for sighting in sightings}
+                sightings = [s for s in own if s.pitfall.id in ids or not complete]
+            faulty.append(function)
+            for sighting in sightings:
+                card = function.cards.get(sighting.pitfall.id, function.card)
+                named.setdefault(sighting.pitfall.id, sighting.mistake(card))
+    return tuple(named.values())
+
+
+def _failures(suite: Suite, function: Function, trials: Mapping[str, Trial]) -> Failures:
+    return [
+        (check.stage, failure.call)
+        for check in suite.checks_of(function)
+        for failure in trials[check.name].failures
+        if failure.call
+    ]
+
+
+@contextmanager
+def _mended(solution: Solution, functions: Sequence[Function]) -> Iterator[None]:
+    defined = vars(solution.module)
+    own = {function.name: defined[function.name] for function in functions}
+    defined.update({function.name: function.reference for function in functions})
+    try:
+        yield
+    finally:
+        defined.update(own)
+
+
+def _diagnose(
+    function: Function, solution: Solution, failures: Failures
+) -> tuple[list[Sighting], bool]:
+    """The mistakes, and whether they account for all that it does on ordinary inputs."""
+    own: Implementation = getattr(solution.module, function.name)
+    # The same examples whatever the seed, so that a mistake always gets the same name.
+    rng = np.random.default_rng(0)
+    samples = [
+        Sample(size, call(function, own, function.example(rng, size)))
+        for size in function.sizes[-4:]
+    ]
+    changed = [name for _, made in failures for name in made.changed]
+    changes = [Sighting(pitfalls.CHANGES_INPUT, {"argument": name}) for name in changed[:1]]
+    if _keeps_state(function, own, samples, failures):
+        return [Sighting(pitfalls.NOT_REPEATABLE), *changes], True
+    if _is_swapped(function, samples[-1].call):
+        order = ", ".join(map(str, function.returns))
+        return [Sighting(pitfalls.RESULTS_SWAPPED, {"order": order}), *changes], True
+    resembled, complete = resemblance(function, samples)
+    probe = Probe(function, own)
+    understood = complete or all(_is_right(function, sample.call) for sample in samples)
+    particular = [*resembled, *_symptoms(function, probe, understood)]
+    general = [
+        *_wrong_shapes(function, failures),
+        *_ignored_settings(function, own, samples[-1]),
+        *(_overflow(samples, failures) if understood else ()),
+        *_wrong_default(function, probe, failures),
+        *_rounding(function, samples),
+        *changes,
+    ]
+    hidden = {id for sighting in particular for id in sighting.pitfall.hides}
+    return particular + [s for s in general if s.pitfall.id not in hidden], complete
+
+
+def _is_right(function: Function, made: Call) -> bool:
+    pairs = zip(made.results or (), right_results(function, made.arguments), strict=False)
+    return bool(made.results) and all(close(a, b, function.tolerance) for a, b in pairs)
+
+
+def _alike(one: Sequence[Array] | None, other: Sequence[Array] | None) -> bool:
+    if one is None or other is None:
+        return False
+    pairs = zip(one, other, strict=True)
+    return all(close(np.nan_to_num(a), np.nan_to_num(b), 1e-12) for a, b in pairs)
+
+
+def _keeps_state(
+    function: Function, own: Implementation, samples: Sequence[Sample], failures: Failures
+) -> bool:
+    for made in samples[0].call, failures[0][1], failures[-1][1]:
+        again = call(function, own, made.arguments)
+        if made.results and again.results and not _alike(made.results, again.results):
+            return True
+    probe, rng = Probe(function, own), np.random.default_rng(1)
+    with suppress(Inconclusive):
+        # Right in themselves, so they failed because a later call overwrote them.
+        if all(stage == "repeat" and probe.is_right(*made.arguments) for stage, made in failures):
+            return True
+        # A cache by shape: right on each size that it has not met, and wrong on the next such.
+        return all(
+            probe.is_right(*function.example(rng, size))
+            and not probe.is_right(*function.example(rng, size))
+            for size in range(function.sizes[-1] + 2, function.sizes[-1] + 6)
+        )
+    return False
+
+
+def _is_swapped(function: Function, made: Call) -> bool:
+    right = [result.shape for result in right_results(function, made.arguments)]
+    got = [result.shape for result in made.results or ()]
+    return got != right and got == right[::-1]
+
+
+def _wrong_shapes(function: Function, failures: Failures) -> Iterator[Sighting]:
+    """A wrong length alone is not named: it usually has a cause of its own."""
+    for _, made in failures:
+        if isinstance(made.error, ValueError) and "broadcast" in str(made.error):
+            yield Sighting(pitfalls.SHAPES_CLASH)
+            return
+        right = right_results(function, made.arguments)
+        for name, got, expected in zip(function.returns, made.results or (), right, strict=False):
+            if got.ndim != expected.ndim or got.shape[::-1] == expected.shape != got.shape:
+                shapes = {"got": shape_text(got.shape), "expected": shape_text(expected.shape)}
+                yield Sighting(pitfalls.WRONG_SHAPE, {"result": name, **shapes})
+                return
+
+
+def _ignored_settings(
+    function: Function, own: Implementation, sample: Sample
+) -> Iterator[Sighting]:
+    arguments = sample.call.arguments
+
+    def moves(implementation: Implementation, other: Arguments, part: int) -> bool | None:
+        before, after = (call(function, implementation, a).results for a in (arguments, other))
+        if before is None or after is None or not np.isfinite(before[part]).all():
+            return None
+        return not _alike([before[part]], [after[part]])
+
+    other_data = function.example(np.random.default_rng(1), sample.rows)
+    for name, part in product(function.settings, telling_parts(function, arguments)):
+        at = list(function.parameters).index(name)
+        one = arguments[at]
+        values = one * 2, one + 1 if isinstance(one, int) else one / 2
+        varied = [(*arguments[:at], value, *arguments[at + 1 :]) for value in values]
+        if (
+            all(moves(own, other, part) is False for other in varied)
+            and moves(function.reference, varied[0], part)
+            # A constant answer ignores everything, and has some other cause.
+            and moves(own, other_data, part)
+        ):
+            result = function.returns[part]
+            observed = {"argument": name, "one": one, "other": one * 2, "result": result}
+            yield Sighting(pitfalls.IGNORES_ARGUMENT, observed)
+
+
+def _symptoms(function: Function, probe: Probe, understood: bool) -> Iterator[Sighting]:
+    for pitfall, symptom, edge in function.symptoms:
+        if edge and not understood:
+            continue
+        # Results of the wrong shape can trip an experiment up, and then it shows nothing.
+        with suppress(Inconclusive, ValueError, TypeError, IndexError):
+            if observed := symptom(probe):
+                yield Sighting(pitfall, observed if isinstance(observed, dict) else {})
+
+
+def _overflow(samples: Sequence[Sample], failures: Failures) -> Iterator[Sighting]:
+    if all(sample.call.results and not _blow_up(sample.call) for sample in samples):
+        found = [got for stage, made in failures if stage == "extreme" and (got := _blow_up(made))]
+        yield from (Sighting(pitfalls.OVERFLOW, {"got": got}) for got in found[:1])
+
+
+def _blow_up(made: Call) -> str | None:
+    # math.log(0) raises a ValueError, in words that differ between versions of Python.
+    domain = isinstance(made.error, ValueError) and any(
+        words in str(made.error) for words in ("math domain", "expected a positive")
+    )
+    if domain or isinstance(made.error, ArithmeticError):
+        return type(made.error).__name__
+    values = (value for result in made.results or () for value in result[~np.isfinite(result)])
+    return next(map(str, values), None)
+
+
+def _wrong_default(function: Function, probe: Probe, failures: Failures) -> Iterator[Sighting]:
+    defaults = [parameter.default for parameter in function.parameters.values()]
+    for _, made in failures:
+        if (left_out := defaults[len(made.arguments) :]) and not made.changed:
+            with suppress(Inconclusive):
+                if probe.is_right(*made.arguments, *left_out) and (
+                    made.error or not probe.is_right(*made.arguments)
+                ):
+                    yield Sighting(pitfalls.WRONG_DEFAULT)
+            return
+
+
+def _rounding(function: Function, samples: Sequence[Sample]) -> Iterator[Sighting]:
+    calls = [(s.call.results, right_results(function, s.call.arguments)) for s in samples]
+    for part, name in enumerate(function.returns):
+        if any(got is None or got[part].shape != right[part].shape for got, right in calls):
+            continue
+        got = np.concatenate([got[part].ravel() for got, _ in calls if got])
+        right = np.concatenate([right[part].ravel() for _, right in calls])
+        single = (got == got.astype(np.float32)).all() and close(got, right, 1e-5)
+        short = any(
+            close(got, got.round(digits), 1e-15) and close(got, right, 10.0**-digits)
+            for digits in range(2, 8)
+        )
+        if (single or short) and not close(got, right, function.tolerance):
+            yield Sighting(pitfalls.ROUNDED, {"result": name})

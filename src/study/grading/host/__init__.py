@@ -1,0 +1,1 @@
+"""Starting, feeding and stopping a worker. This runs in the main process."""

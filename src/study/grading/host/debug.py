@@ -1,0 +1,43 @@
+"""An exercise's checks under pytest, stopping in the debugger at the first that fails."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from study.grading.host.grader import fresh_seed
+from study.grading.source_code import read_solution
+from study.language import current_language
+
+
+def pytest_command(folder: Path, path: Path, seed: int) -> list[str]:
+    """Runs the checks whatever configuration and plugins the surroundings have."""
+    folder = folder.absolute()
+    return [
+        *(sys.executable, "-P", "-m", "pytest", str(folder / "checks.py")),
+        *("-p", "study.grading.worker.pytest_plugin", "-p", "no:cacheprovider", "-p", "no:python"),
+        *("-c", os.devnull, f"--rootdir={folder}", "--noconftest", "-q", "--exitfirst"),
+        *(f"--solution={path.absolute()}", f"--seed={seed}", f"--lang={current_language()}"),
+    ]
+
+
+def pytest_environment() -> dict[str, str]:
+    return os.environ | {
+        "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+        "PYTEST_ADDOPTS": "",
+        "MPLBACKEND": "agg",
+        "STUDY_HOME": os.devnull,
+    }
+
+
+def debug(folder: Path, path: Path, seed: int | None, *, interactive: bool = True) -> int:
+    """0 if every check passes, otherwise 1. There is no time limit."""
+    read_solution(path)  # An unreadable file is bad input, not a failed check.
+    command = pytest_command(folder, path, fresh_seed() if seed is None else seed)
+    command += ["-rN", "--pdb"] if interactive else ["-rN"]
+    with subprocess.Popen(command, cwd=path.absolute().parent, env=pytest_environment()) as run:
+        while True:
+            try:
+                return 1 if run.wait() else 0
+            except KeyboardInterrupt:
+                continue  # Ctrl-C reached pytest too, and is for it or pdb to act on.

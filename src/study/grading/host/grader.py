@@ -1,0 +1,122 @@
+"""Grades solutions, each in a worker process of its own.
+
+The rest of the package is imported only once there is something to grade, so that a command can
+start its worker first and let the two processes load side by side.
+"""
+
+from __future__ import annotations
+
+import os
+import threading
+from typing import TYPE_CHECKING, Self
+
+from study.grading.host.process import WorkerProcess
+from study.language import current_language
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from study.grading.host.transcript import Transcript
+    from study.grading.protocol import Request
+    from study.grading.report import Report
+
+TIME_LIMIT = 10.0
+
+
+class Cancelled(Exception):
+    """`cancel` was called while grading."""
+
+
+def fresh_seed() -> int:
+    return int.from_bytes(os.urandom(4)) % 1_000_000
+
+
+class Grader:
+    def __init__(self, preload: bool = True, seconds: float = TIME_LIMIT) -> None:
+        """With `preload`, a waiting worker also loads scipy.special, which many solutions use."""
+        self._preload = preload
+        self._seconds = seconds
+        self._lock = threading.Lock()
+        self._waiting: WorkerProcess | None = None
+        self._running: set[WorkerProcess] = set()
+        self._cancels = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def warm(self) -> None:
+        """Starts the next worker, unless one is waiting. Does not wait for it."""
+        with self._lock:
+            self._waiting = self._waiting or WorkerProcess(self._preload)
+
+    def ticket(self) -> int:
+        """For a `grade` that another thread is yet to call: any `cancel` from now on stops it."""
+        return self._cancels
+
+    def grade(
+        self,
+        folder: Path,
+        code: bytes,
+        path: Path,
+        *,
+        seed: int | None = None,
+        figures: Path,
+        ticket: int | None = None,
+    ) -> Report:
+        """Runs the checks in `folder` on `code`, as if it were the file at `path`."""
+        ticket = self.ticket() if ticket is None else ticket
+
+        from study.grading.protocol import Grade
+        from study.grading.source_code import solution_text
+
+        request = Grade(
+            folder=str(folder.absolute()),
+            language=current_language(),
+            seconds=self._seconds,
+            code=solution_text(code),
+            path=str(path.absolute()),
+            seed=fresh_seed() if seed is None else seed,
+            figures=str(figures.absolute()),
+        )
+        return self.ask(request, ticket).report(request)
+
+    def ask(self, request: Request, ticket: int | None = None) -> Transcript:
+        """Spends one worker on a request."""
+        from study.grading.host.transcript import follow
+
+        with self._lock:
+            if ticket not in (None, self._cancels):
+                raise Cancelled
+            worker, self._waiting = self._waiting, None
+            if worker and worker.exit_status() is not None:
+                worker.end()
+                worker = None
+            worker = worker or WorkerProcess(preload=False)
+            self._running.add(worker)
+        try:
+            transcript = follow(worker, request)
+        finally:
+            with self._lock:
+                cancelled = worker not in self._running
+                self._running.discard(worker)
+        if cancelled:
+            raise Cancelled
+        return transcript
+
+    def cancel(self) -> None:
+        """Makes any running `grade` raise `Cancelled`. Safe from any thread."""
+        with self._lock:
+            self._cancels += 1
+            for worker in self._running:
+                worker.lines.put(b"")
+            self._running.clear()
+
+    def close(self) -> None:
+        self.cancel()
+        with self._lock:
+            worker, self._waiting = self._waiting, None
+        if worker:
+            worker.end()

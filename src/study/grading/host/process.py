@@ -1,0 +1,130 @@
+"""One worker process: starting it, collecting what it writes, and leaving nothing running."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from queue import SimpleQueue
+
+OUTPUT_LIMIT = 64 << 20
+_KEPT_AT_EACH_END = 4000
+
+# Imports make no garbage, so collecting it while they run only delays the verdict.
+_LAUNCH = "import gc; gc.disable(); from study.grading.worker.serving import main; main()"
+_ENVIRONMENT = {
+    # Under a memory cap OpenBLAS hangs if it may start threads.
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+    "PYTHONBREAKPOINT": "0",
+    "PYTHONIOENCODING": "utf-8:backslashreplace",
+    "PYTHONOPTIMIZE": "",
+    "PYTHONWARNINGS": "",
+    # Not merely unset, which would lead to the default folder and the learner's real progress.
+    "STUDY_HOME": os.devnull,
+}
+
+
+class WorkerProcess:
+    def __init__(self, preload: bool) -> None:
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _LAUNCH, *["--preload"] * preload],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env=os.environ | _ENVIRONMENT,
+            # A group of its own: Ctrl-C does not reach it, and one signal ends all that it starts.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        # The worker's messages. An empty one means that there is no point in waiting for more.
+        self.lines: SimpleQueue[bytes] = SimpleQueue()
+        self.printed = 0
+        self._head = self._tail = b""
+        self._readers = [
+            threading.Thread(target=read, daemon=True)
+            for read in (self._read_messages, self._read_output)
+        ]
+        for reader in self._readers:
+            reader.start()
+
+    def send(self, request: bytes) -> None:
+        assert self._process.stdin
+        # A worker that has died is noticed by whoever waits for its answer.
+        with suppress(OSError):
+            self._process.stdin.write(request)
+            self._process.stdin.flush()
+
+    def exit_status(self) -> int | None:
+        return self._process.poll()
+
+    def cpu_seconds(self) -> float:
+        import psutil
+
+        try:
+            # On Windows a virtual environment's Python is a launcher, and its child does the work.
+            worker = psutil.Process(self._process.pid)
+            return sum(sum(p.cpu_times()[:2]) for p in [worker, *worker.children()])
+        except psutil.Error:
+            return 0.0
+
+    def output(self) -> str:
+        """The start and the end of what was printed."""
+        left_out = self.printed - len(self._head) - len(self._tail)
+        gap = f"\n[… {left_out:,} B …]\n".encode() if left_out else b""
+        return (self._head + gap + self._tail).decode(errors="replace")
+
+    def end_strays(self) -> int:
+        """Ends the processes that the solution left running, and counts them."""
+        import psutil
+
+        pid = self._process.pid
+        strays = set()
+        with suppress(psutil.Error):
+            strays.update(psutil.Process(pid).children(recursive=True))
+        if sys.platform != "win32":
+            for process in psutil.process_iter():
+                with suppress(OSError):
+                    if process.pid not in (0, pid) and os.getsid(process.pid) == pid:
+                        strays.add(process)
+        ended = 0
+        for stray in strays:
+            with suppress(psutil.Error):
+                if stray.status() != psutil.STATUS_ZOMBIE:
+                    stray.kill()
+                    ended += 1
+        return ended
+
+    def end(self) -> None:
+        if sys.platform == "win32":
+            self._process.kill()
+        else:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.wait()
+        assert self._process.stdin
+        with suppress(OSError):
+            self._process.stdin.close()
+        for reader in self._readers:
+            reader.join(timeout=0.5)
+
+    def _read_messages(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as messages:
+            for line in messages:
+                self.lines.put(line)
+        self.lines.put(b"")
+
+    def _read_output(self) -> None:
+        assert self._process.stderr
+        with self._process.stderr as output:
+            while chunk := os.read(output.fileno(), 1 << 16):
+                room = _KEPT_AT_EACH_END - len(self._head)
+                self._head += chunk[:room]
+                self._tail = (self._tail + chunk[room:])[-_KEPT_AT_EACH_END:]
+                self.printed += len(chunk)
+                if self.printed > OUTPUT_LIMIT:
+                    self.lines.put(b"")

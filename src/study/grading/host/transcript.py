@@ -1,0 +1,128 @@
+"""Following a worker from request to answer, and what to report when no answer comes."""
+
+import pickle
+import re
+import time
+from queue import Empty
+
+import msgspec
+from msgspec.structs import replace
+
+from study.grading import accidents
+from study.grading.host.process import OUTPUT_LIMIT, WorkerProcess
+from study.grading.protocol import (
+    Answer,
+    Checked,
+    Failed,
+    Grade,
+    Graded,
+    Message,
+    Request,
+    Spawned,
+    Stopped,
+)
+from study.grading.report import CheckResult, Problem, Report
+
+# A solution that runs out of time after printing this much was stuck in printing.
+_FLOOD = 1 << 20
+_DECODER = msgspec.json.Decoder(Message)
+
+
+class Transcript(msgspec.Struct):
+    """All that was heard from one worker."""
+
+    answer: Answer | None = None
+    checks: list[CheckResult] = []
+    undiagnosed: Report | None = None
+    # Where the worker was when it crashed or ran out of time, as faulthandler prints it.
+    stack: list[str] = []
+    spawned: bool = False
+    strays: int = 0
+    output: str = ""
+
+    def report(self, request: Grade) -> Report:
+        if isinstance(self.answer, Graded):
+            report = self.answer.report
+        elif self.undiagnosed:
+            report = self.undiagnosed
+        else:
+            assert isinstance(self.answer, Stopped)
+            problem = self._located(self.answer.problem, request)
+            report = Report(False, request.seed, tuple(self.checks), problem=problem)
+        strays = (accidents.strays_ended(self.strays),) if self.strays else ()
+        return replace(report, output=self.output, remarks=report.remarks + strays)
+
+    def _located(self, problem: Problem, request: Grade) -> Problem:
+        # faulthandler writes what is not ASCII as escapes.
+        path = request.path.encode("ascii", "backslashreplace").decode()
+        frame = re.search(rf'File "{re.escape(path)}", line (\d+)', "".join(self.stack))
+        lines = request.code.split("\n")
+        if problem.line or not frame or not 0 < int(frame[1]) <= len(lines):
+            return problem
+        line = int(frame[1])
+        trace = accidents.frame_text(request.path, line, lines[line - 1])
+        return replace(problem, line=line, trace=trace)
+
+
+def follow(worker: WorkerProcess, request: Request) -> Transcript:
+    """Sends the request and listens until the worker is done with. Always ends the worker."""
+    heard = Transcript()
+    accident = None
+    try:
+        deadline = time.monotonic() + request.seconds
+        # Pickled, because a path need not be valid Unicode.
+        worker.send(pickle.dumps(request))
+        if not _listen(worker, heard, deadline - request.seconds / 10):
+            before = worker.cpu_seconds()
+            if not _listen(worker, heard, deadline):
+                busy = worker.cpu_seconds() - before > request.seconds / 500
+                accident = accidents.out_of_time(request.seconds, busy)
+    finally:
+        try:
+            if heard.spawned or not heard.answer:
+                heard.strays = worker.end_strays() * heard.spawned
+        finally:
+            worker.end()
+    if not heard.answer:
+        if worker.printed > (_FLOOD if accident else OUTPUT_LIMIT):
+            accident = accidents.flood()
+        heard.answer = Stopped(accident or accidents.crash(worker.exit_status()))
+    heard.output = worker.output()
+    return heard
+
+
+def _listen(worker: WorkerProcess, heard: Transcript, until: float) -> bool:
+    """False if the time came first."""
+    while not heard.answer:
+        left = until - time.monotonic()
+        if left <= 0:
+            return False
+        try:
+            # In short waits, since on Windows Ctrl-C does not interrupt one.
+            line = worker.lines.get(timeout=min(left, 0.2))
+        except Empty:
+            # A stray child can hold the pipe open after the worker has died.
+            if worker.exit_status() is not None:
+                break
+            continue
+        if not line:
+            break
+        _note(heard, line)
+    return True
+
+
+def _note(heard: Transcript, line: bytes) -> None:
+    try:
+        message = _DECODER.decode(line)
+    except msgspec.DecodeError:
+        heard.stack.append(line.decode(errors="replace"))
+        return
+    match message:
+        case Checked(result):
+            heard.checks.append(result)
+        case Failed(report):
+            heard.undiagnosed = report
+        case Spawned():
+            heard.spawned = True
+        case _:
+            heard.answer = message

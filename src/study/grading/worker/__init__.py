@@ -1,0 +1,1 @@
+"""Running a solution against its checks. This runs in the worker process."""

@@ -1,0 +1,121 @@
+"""Lets pytest collect an exercise's checks, and hands pdb the learner's frame."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from types import FrameType, TracebackType
+from typing import Any
+
+import pytest
+
+from study.grading.api.calls import call
+from study.grading.api.trial import Finding
+from study.grading.checks import Check
+from study.grading.source_code import read_solution, solution_text
+from study.grading.worker.error_messages import explain, is_own
+from study.grading.worker.loading import Solution
+from study.grading.worker.suite import Suite, load_suite, run_check
+from study.language import LANGUAGES, tr, use_language
+
+
+class CheckFailed(Exception):
+    pass
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--solution", type=Path, help="the file to check")
+    parser.addoption("--seed", type=int, default=0)
+    parser.addoption("--lang", choices=LANGUAGES, default="en")
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if file_path.name != "checks.py":
+        return None
+    use_language(parent.config.option.lang)
+    return ChecksFile.from_parent(parent, path=file_path)
+
+
+class ChecksFile(pytest.File):
+    @cached_property
+    def suite(self) -> Suite:
+        return load_suite(self.path.parent)
+
+    @cached_property
+    def solution(self) -> Solution:
+        path = self.config.option.solution
+        sys.argv = [str(path)]
+        return self.suite.load(solution_text(read_solution(path)), path)
+
+    def collect(self) -> Iterator[pytest.Item]:
+        for check in self.suite.checks():
+            yield CheckItem.from_parent(self, name=check.name, check=check, file=self)
+
+
+class CheckItem(pytest.Item):
+    def __init__(self, *, check: Check, file: ChecksFile, **rest: Any) -> None:
+        super().__init__(**rest)
+        self._check = check
+        self._file = file
+
+    def runtest(self) -> None:
+        path, seed = self.config.option.solution, self.config.option.seed
+        try:
+            solution = self._file.solution
+        except (Exception, SystemExit) as error:
+            problem = explain(error, path)
+            failed = CheckFailed(f"{problem.message}\n{problem.trace}")
+            raise failed.with_traceback(_own_frames(error, path)) from None
+        passed, finding = run_check(self._check, solution, seed).finding()
+        if not passed:
+            lines = [
+                finding.message,
+                tr("tried:    ", "输入：") + finding.tried,
+                tr("expected: ", "预期：") + finding.expected,
+                tr("got:      ", "得到：") + finding.got,
+                tr("seed:     ", "种子：") + str(seed),
+            ]
+            raise CheckFailed("\n".join(lines)).with_traceback(_scene(finding, solution))
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if isinstance(excinfo.value, CheckFailed):
+            return str(excinfo.value)
+        return super().repr_failure(excinfo, style)
+
+    def reportinfo(self) -> tuple[Path, None, str]:
+        return self.path, None, str(self._check.title)
+
+
+def _scene(finding: Finding, solution: Solution) -> TracebackType | None:
+    """Where the learner's code raised; or its frame as it returned the wrong answer."""
+    if finding.call is None or finding.function is None:
+        return None
+    if finding.call.error:
+        return _own_frames(finding.call.error, solution.path)
+    returned: list[FrameType] = []
+
+    def keep(frame: FrameType, event: str, _: object) -> None:
+        if event == "return" and frame.f_code.co_filename == str(solution.path):
+            returned[:] = [frame]
+
+    implementation = getattr(solution.module, finding.function.name)
+    with solution.noting_warnings(), suppress(SystemExit):
+        sys.setprofile(keep)
+        try:
+            call(finding.function, implementation, finding.call.arguments)
+        finally:
+            sys.setprofile(None)
+    return next((TracebackType(None, f, f.f_lasti, f.f_lineno) for f in returned), None)
+
+
+def _own_frames(error: BaseException, path: Path) -> TracebackType | None:
+    entries, entry = [], error.__traceback__
+    while entry:
+        entries.append(entry)
+        entry = entry.tb_next
+    own = None
+    for entry in reversed(entries):
+        if is_own(entry.tb_frame.f_code.co_filename, path):
+            own = TracebackType(own, entry.tb_frame, entry.tb_lasti, entry.tb_lineno)
+    return own

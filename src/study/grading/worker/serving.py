@@ -1,0 +1,144 @@
+"""The process that runs a learner's code. It answers one request and is then ended."""
+
+import builtins
+import faulthandler
+import gc
+import io
+import os
+import pickle
+import signal
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import NoReturn
+
+import msgspec
+from msgspec.structs import replace
+
+from study.grading import accidents, protocol
+from study.grading.report import Problem
+from study.grading.worker.error_messages import broken_exercise, locate
+from study.grading.worker.figures import Figures
+from study.grading.worker.suite import load_suite
+from study.grading.worker.verdict import mark
+from study.language import use_language
+
+_SPAWNING = {"subprocess.Popen", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn", "os.system"}
+_exit = os._exit
+
+
+class Channel:
+    """The pipes to the main process, moved out of reach of print() and input()."""
+
+    def __init__(self) -> None:
+        self._pid = os.getpid()
+        self.requests = os.fdopen(os.dup(0), "rb")
+        self.replies = os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(line_buffering=True)
+
+    def is_forked(self) -> bool:
+        return os.getpid() != self._pid
+
+    def send(self, message: protocol.Message) -> None:
+        if self.is_forked():
+            _exit(0)
+        self.replies.write(msgspec.json.encode(message) + b"\n")
+        self.replies.flush()
+
+    def answer(self, answer: protocol.Answer) -> NoReturn:
+        """Stays alive afterwards, so that the main process can still find any children."""
+        for stream in (sys.stdout, sys.__stdout__, sys.__stderr__):
+            with suppress(Exception):
+                stream.flush()  # type: ignore[union-attr]
+        if "multiprocessing.process" in sys.modules:
+            self.send(protocol.Spawned())
+        self.send(answer)
+        self.die_with_parent()
+
+    def die_with_parent(self) -> NoReturn:
+        with suppress(OSError):
+            os.read(self.requests.fileno(), 1)
+        if sys.platform != "win32":
+            os.killpg(self._pid, signal.SIGKILL)
+        _exit(1)
+
+
+def main() -> None:
+    channel = Channel()
+    if "--preload" in sys.argv:
+        import scipy.special  # noqa: F401
+
+        import study.grading.diagnosis.root_causes  # noqa: F401
+    # What is loaded by now stays, and need not be searched for garbage while grading.
+    gc.freeze()
+    gc.enable()
+    try:
+        request: protocol.Request = pickle.load(channel.requests)
+    except EOFError:
+        return
+    threading.Thread(target=channel.die_with_parent, daemon=True).start()
+    use_language(request.language)
+    _set_limits(request.seconds, channel)
+    try:
+        channel.answer(_serve(request, channel))
+    except BaseException as error:
+        channel.answer(protocol.Stopped(broken_exercise(error, Path(request.folder))))
+
+
+def _serve(request: protocol.Request, channel: Channel) -> protocol.Answer:
+    suite = load_suite(Path(request.folder))
+    if isinstance(request, protocol.ListCards):
+        return protocol.Listed(sorted(suite.cards()))
+    if not isinstance(request, protocol.Grade):
+        from study.grading.worker.known_solutions import rehearse
+
+        return protocol.Listed(list(rehearse(suite)))
+    path = Path(request.path)
+    _catch_accidents(path, channel)
+    with suppress(OSError):
+        os.chdir(path.parent)
+    sys.argv = [request.path]
+    figures = Figures(Path(request.figures))
+    report = mark(suite, request.code, path, request.seed, channel.send)
+    return protocol.Graded(replace(report, figures=figures.finish()))
+
+
+def _set_limits(seconds: float, channel: Channel) -> None:
+    faulthandler.enable(channel.replies)
+    faulthandler.dump_traceback_later(seconds * 0.8, file=channel.replies)
+    if sys.platform != "win32":
+        import resource
+
+        # For when the main process is gone and the code is stuck where no other thread can run.
+        signal.alarm(int(seconds) + 2)
+        for limit, size in (resource.RLIMIT_AS, protocol.MEMORY_LIMIT), (resource.RLIMIT_CORE, 0):
+            with suppress(ValueError, OSError):
+                resource.setrlimit(limit, (size, size))
+
+
+def _catch_accidents(path: Path, channel: Channel) -> None:
+    def stop(problem: Problem) -> NoReturn:
+        import traceback
+
+        frames = list(traceback.walk_stack(sys._getframe()))
+        channel.answer(protocol.Stopped(locate(problem, reversed(frames), path)))
+
+    def refuse_input(prompt: object = "") -> NoReturn:
+        stop(accidents.asked_for_input())
+
+    def refuse_exit(status: int) -> NoReturn:
+        if channel.is_forked():
+            _exit(status)
+        stop(accidents.exited("os._exit"))
+
+    def note_spawning(event: str, _: object) -> None:
+        if event in _SPAWNING and not channel.is_forked():
+            channel.send(protocol.Spawned())
+
+    builtins.input = refuse_input
+    os._exit = refuse_exit
+    sys.addaudithook(note_spawning)

@@ -1,0 +1,78 @@
+"""All the checks of one exercise."""
+
+import warnings
+import zlib
+from pathlib import Path
+from typing import get_args
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from study.grading.api.pitfalls import Pitfall
+from study.grading.api.trial import Abandoned, Finding, Trial
+from study.grading.checks import Check, Function, Stage
+from study.grading.sharing import borrow
+from study.grading.worker.loading import Solution
+from study.language import Phrase
+
+
+class Suite(Struct, frozen=True):
+    folder: Path
+    functions: list[Function]
+    # Those that belong to no one function.
+    own_checks: list[Check]
+
+    def checks(self) -> list[Check]:
+        return [c for f in self.functions for c in self.checks_of(f)] + self.own_checks
+
+    def checks_of(self, function: Function) -> list[Check]:
+        prefix = f"{function.name} · " if len(self.functions) > 1 else ""
+        return [
+            replace(
+                check,
+                name=f"{function.name}/{check.name}",
+                title=Phrase(prefix + check.title.en, prefix + check.title.zh),
+            )
+            for check in sorted(function.checks, key=lambda c: get_args(Stage).index(c.stage))
+        ]
+
+    def load(self, code: str, path: Path) -> Solution:
+        return Solution(code, path, [function.name for function in self.functions])
+
+    def cards(self) -> set[str]:
+        cards: list[str | None] = []
+        for function in self.functions:
+            mistakes: list[object] = [mistake for mistake, *_ in function.symptoms]
+            for wrong in function.wrongs:
+                mistakes += [wrong.mistake, *wrong.switches.values()]
+            cards += [function.card, *function.cards.values()]
+            cards += [mistake.card for mistake in mistakes if isinstance(mistake, Pitfall)]
+        return {card for card in cards if card}
+
+
+def load_suite(folder: Path) -> Suite:
+    """Every Function and @check at the top level of the folder's checks.py, in order."""
+    values = vars(borrow(str(folder / "checks.py"), "checks.py")).values()
+    functions = list(dict.fromkeys(value for value in values if isinstance(value, Function)))
+    if not functions:
+        raise ValueError("checks.py defines no Function")
+    return Suite(folder, functions, [value for value in values if isinstance(value, Check)])
+
+
+def generator(check: Check, seed: int) -> np.random.Generator:
+    """A stream of its own, so that a check sees the same inputs when it is run alone."""
+    return np.random.default_rng([abs(seed), zlib.crc32(check.name.encode())])
+
+
+def run_check(check: Check, solution: Solution, seed: int) -> Trial:
+    trial = Trial(solution, generator(check, seed))
+    try:
+        # A check's own arithmetic on an inf or a nan is not worth a warning.
+        with warnings.catch_warnings(action="ignore"):
+            check.body(trial)
+    except Abandoned:
+        pass
+    except AssertionError as error:
+        trial.failures.append(Finding(str(error) or str(check.title)))
+    return trial

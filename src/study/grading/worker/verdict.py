@@ -1,0 +1,83 @@
+"""From a solution's code to its report."""
+
+import ast
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from study.grading.api.display import spaced
+from study.grading.api.trial import Trial
+from study.grading.checks import Check
+from study.grading.protocol import Checked, Failed, Message
+from study.grading.report import CheckResult, Report
+from study.grading.worker.error_messages import explain, untouched_starter
+from study.grading.worker.loading import Solution
+from study.grading.worker.suite import Suite, run_check
+
+Listener = Callable[[Message], None]
+
+
+def mark(
+    suite: Suite, code: str, path: Path, seed: int, tell: Listener = lambda message: None
+) -> Report:
+    try:
+        solution = suite.load(code, path)
+    except BaseException as error:
+        return Report(False, seed, problem=explain(error, path))
+    try:
+        report = mark_loaded(suite, solution, seed, tell)
+    except (MemoryError, SystemExit) as error:
+        return Report(False, seed, problem=explain(error, path))
+    if not any(check.passed for check in report.checks) and _is_starter(code, suite.folder):
+        return Report(False, seed, problem=untouched_starter())
+    return report
+
+
+def mark_loaded(
+    suite: Suite, solution: Solution, seed: int, tell: Listener = lambda message: None
+) -> Report:
+    trials, results = {}, []
+    for check in suite.checks():
+        trials[check.name] = run_check(check, solution, seed)
+        results.append(_result(check, trials[check.name]))
+        tell(Checked(results[-1]))
+    failures = [failure for trial in trials.values() for failure in trial.failures]
+    report = Report(
+        passed=not failures,
+        seed=seed,
+        checks=tuple(results),
+        problem=next((failure.problem for failure in failures if failure.problem), None),
+        remarks=solution.remarks(),
+        plots=tuple(plot for trial in trials.values() for plot in trial.plots),
+    )
+    if report.passed:
+        return report
+    tell(Failed(report))
+
+    from study.grading.diagnosis.root_causes import root_causes
+
+    return replace(report, mistakes=root_causes(suite, solution, trials, seed))
+
+
+def _result(check: Check, trial: Trial) -> CheckResult:
+    passed, finding = trial.finding()
+    return CheckResult(
+        name=check.name,
+        title=str(check.title),
+        passed=passed,
+        message=spaced(finding.message),
+        tried=finding.tried,
+        expected=finding.expected,
+        got=finding.got,
+        table=tuple(tuple(map(str, row)) for row in trial.table),
+    )
+
+
+def _is_starter(code: str, folder: Path) -> bool:
+    """Compared as syntax, so that the language of its comments does not matter."""
+    from study.grading.source_code import starter_code
+
+    with warnings.catch_warnings(action="ignore"):
+        return ast.dump(ast.parse(code)) == ast.dump(ast.parse(starter_code(folder)))

@@ -1,0 +1,1 @@
+"""The backup format, the automatic backups and recovery from them."""

@@ -1,0 +1,157 @@
+"""From one item's events to where it stands. Pure, and blind to the order of arrival."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from study.progress.days import Day, study_day
+from study.progress.events import Event, Letter, Rating, Reminder, Suspension, Undo, in_time_order
+from study.progress.scheduling.memory import Memory, Review
+
+RECENT_RATINGS = 6
+_STUCK_AT = 3
+
+
+class Rules(NamedTuple):
+    memory: Memory
+    retention: float
+    day_starts_at: int
+
+
+class Standing(Struct, frozen=True, gc=False):
+    rating: Letter | None = None
+    due: Day | None = None
+    reviews: int = 0
+    first_day: Day | None = None
+    last_day: Day | None = None
+    stability: float | None = None
+    lapses: int = 0
+    recent: str = ""
+    suspended: bool = False
+    # From this day it is in the queue whatever `due` says: after a C, or a diagnosed mistake.
+    called: Day | None = None
+
+    @property
+    def stuck(self) -> bool:
+        """It keeps getting C, so asking again will do less than rereading."""
+        return self.rating == "C" and self.recent.count("C") >= _STUCK_AT
+
+    def is_due(self, today: Day) -> bool:
+        return (
+            self.due is None
+            or self.due <= today
+            or (self.called is not None and self.called <= today)
+            or (self.last_day is not None and self.last_day > today + 1)
+        )
+
+
+class Step(Struct, gc=False):
+    """A rating that stands. `gap` is the days since the last counted one, or None for practice."""
+
+    rating: Rating
+    day: Day
+    gap: int | None
+
+
+def standing_ratings(events: Iterable[Event]) -> list[Rating]:
+    """The ratings that were not undone, in the order in which they were given."""
+    ratings, undone, corrected = [], set(), False
+    for event in events:
+        if type(event) is Rating:
+            ratings.append(event)
+            corrected = corrected or bool(event.after)
+        elif type(event) is Undo:
+            undone.add(event.target)
+    if undone:
+        ratings = [rating for rating in ratings if rating.id not in undone]
+    ratings.sort(key=in_time_order)
+    return _with_clocks_corrected(ratings) if corrected and ratings else ratings
+
+
+def _with_clocks_corrected(ratings: list[Rating]) -> list[Rating]:
+    """Where a rating says that it followed some with later times, moves one side to the other.
+
+    The later times are taken for a fast clock's, unless the learner has since reached them and
+    they cover no fewer days than the ratings that dispute them.
+    """
+    by_id = {rating.id: rating for rating in ratings}
+    disputed = [by_id[id] for rating in ratings for id in rating.after if id in by_id]
+    disputing = [rating for rating in ratings if by_id.keys() & rating.after]
+    days = [len({rating.at.date() for rating in side}) for side in (disputing, disputed)]
+    if ratings[-1] not in disputed and days[0] <= days[1]:
+        moved = [
+            (max((r, *(by_id[id] for id in r.after if id in by_id)), key=in_time_order), r)
+            for r in ratings
+        ]
+        moved.sort(key=lambda pair: (in_time_order(pair[0]), pair[0] is not pair[1]))
+        return [replace(rating, at=latest.at) for latest, rating in moved]
+    ordered = []
+    for rating in ratings:
+        if by_id.pop(rating.id, None):
+            earlier = [by_id.pop(id) for id in rating.after if id in by_id]
+            ordered += [*(replace(misdated, at=rating.at) for misdated in earlier), rating]
+    return ordered
+
+
+def steps_of(events: Iterable[Event], day_starts_at: int) -> list[Step]:
+    steps = []
+    counted = day = 0
+    for rating in standing_ratings(events):
+        # Flying west turns the wall clock back, but not the item's days.
+        day = max(day, study_day(rating.at, day_starts_at))
+        if rating.practice and rating.rating == "A" and counted:
+            steps.append(Step(rating, day, None))
+        else:
+            steps.append(Step(rating, day, day - (counted or day)))
+            counted = day
+    return steps
+
+
+def reviews_of(steps: Iterable[Step]) -> list[Review]:
+    return [(step.rating.rating, step.gap) for step in steps if step.gap is not None]
+
+
+def replay(events: Sequence[Event], rules: Rules) -> tuple[Standing, list[Step]]:
+    steps = steps_of(events, rules.day_starts_at)
+    suspended, called = False, None
+    if len(steps) < len(events):
+        suspended, called = _suspended(events), _reminded(events, steps, rules)
+    if not steps:
+        return Standing(suspended=suspended, called=called), steps
+
+    counted = [step for step in steps if step.gap is not None]
+    last_day = counted[-1].day
+    stability = rules.memory.stability(reviews_of(counted))
+    relearnt = any(step.day == last_day and step.rating.rating == "C" for step in counted)
+    letters = "".join([step.rating.rating for step in steps])
+    standing = Standing(
+        rating=steps[-1].rating.rating,
+        due=last_day + (1 if relearnt else rules.memory.interval(stability, rules.retention)),
+        reviews=len(steps),
+        first_day=steps[0].day,
+        last_day=last_day,
+        stability=stability,
+        lapses=len(letters) - letters.count("A"),
+        recent=letters[-RECENT_RATINGS:],
+        suspended=suspended,
+        called=last_day if letters[-1] == "C" else called,
+    )
+    return standing, steps
+
+
+def _suspended(events: Sequence[Event]) -> bool:
+    changes = [event for event in events if type(event) is Suspension]
+    return bool(changes) and max(changes, key=in_time_order).suspended
+
+
+def _reminded(events: Sequence[Event], steps: Sequence[Step], rules: Rules) -> Day | None:
+    return min(
+        (
+            study_day(event.at, rules.day_starts_at)
+            for event in events
+            if type(event) is Reminder and (not steps or event.at > steps[-1].rating.at)
+        ),
+        default=None,
+    )

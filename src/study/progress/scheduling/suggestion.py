@@ -1,0 +1,45 @@
+"""What happened since an item was last rated, and the letter that this suggests."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from study.course.model import Exercise
+from study.progress.events import Attempt, Event, Letter, Peek, in_time_order
+from study.progress.scheduling.replay import standing_ratings
+
+
+class Effort(NamedTuple):
+    hints: int = 0
+    # The section or the reference was opened.
+    looked_up: bool = False
+    failures: int = 0
+    # None where nothing was checked, as for a card answered in the head.
+    solved: bool | None = None
+
+    @property
+    def suggested(self) -> Letter:
+        if self.solved is False:
+            return "C"
+        return "B" if self.hints or self.looked_up or self.failures else "A"
+
+
+def since_last_rating(events: Sequence[Event]) -> list[Event]:
+    ratings = standing_ratings(events)
+    recent = [event for event in events if not ratings or event.at > ratings[-1].at]
+    return sorted(recent, key=in_time_order)
+
+
+def effort_on(exercise: Exercise, events: Sequence[Event]) -> Effort:
+    """Help taken after the first pass is study, not a hint, and a typo is not a failure."""
+    effort = Effort(solved=False if exercise.folder else None)
+    for event in since_last_rating(events):
+        match event:
+            case Attempt(passed=True):
+                return effort._replace(solved=True)
+            case Attempt(problem=""):
+                effort = effort._replace(failures=effort.failures + 1)
+            case Peek(what="hint"):
+                effort = effort._replace(hints=effort.hints + 1)
+            case Peek():
+                effort = effort._replace(looked_up=True)
+    return effort

@@ -1,0 +1,1 @@
+"""Markdown as terminal text, and as HTML for Anki."""

@@ -1,0 +1,34 @@
+"""One line of plain text for a list. It loads nothing heavy, as lists have thousands."""
+
+import re
+
+from study.text import printable
+
+_MARKUP = re.compile(r"[$\\`]|\*\*")
+_BOLD = re.compile(r"(?<![A-Za-z0-9)\]])\*\*(?=\S)(.{1,300}?)(?<=\S)\*\*")
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
+
+
+def plain_line(text: str) -> str:
+    """The text on one line, with its formulas typeset and without marks for bold and code."""
+    text = " ".join(printable(text).split())
+    return _without_markup(text) if _MARKUP.search(text) else text
+
+
+def _without_markup(text: str) -> str:
+    from study.render.markdown.formulas import split_prose
+
+    shown = []
+    for at, part in enumerate(split_prose(text)):
+        if not isinstance(part, str):
+            from study.render.maths.one_line import typeset_line
+            from study.render.maths.tree import unmarked
+
+            part = unmarked(typeset_line(part.tex) or part.source)
+        elif at % 2:
+            part = part.strip("`")
+        else:
+            shown.append(_ESCAPE.sub(lambda escape: escape[1].replace("*", "\0"), part))
+            continue
+        shown.append(part.replace("*", "\0"))  # out of the reach of the rule for bold
+    return _BOLD.sub(r"\1", "".join(shown)).replace("\0", "*")

@@ -1,0 +1,191 @@
+"""All cards and exercises, with search and each one's history."""
+
+from pathlib import Path
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Container, VerticalScroll
+from textual.widgets import Input
+
+from study.course.calculations.posing import pose
+from study.course.model import Card
+from study.index.catalogue import Entry
+from study.language import Phrase, counted, tr
+from study.render.markdown.document import render
+from study.render.markdown.title import plain_line
+from study.render.palette import Palette
+from study.tui.keys import Key
+from study.tui.page import BACK, Page
+from study.tui.review.review_keys import READ
+from study.tui.widgets.lines import Lines
+from study.tui.widgets.rows import Rows
+from study.views.history_view import history_lines
+from study.views.phrases import kind_name, when_due
+from study.views.text_layout import fitted, heading, letter_text, paragraph, parted
+from study.workspace import ratings
+
+_SIDE_BY_SIDE_FROM_COLUMNS = 120
+_TYPING_PAUSE_SECONDS = 0.12
+
+
+class Browser(Page):
+    AUTO_FOCUS = "Rows"
+    KEYS = (
+        Key(
+            "enter",
+            "study",
+            Phrase("study", "学习"),
+            Phrase("Be asked this one now", "现在就练这一项"),
+        ),
+        Key(
+            "/",
+            "search",
+            Phrase("search", "搜索"),
+            Phrase("Search questions, answers and ids", "搜索问题、答案和 id"),
+        ),
+        Key(
+            "space",
+            "answer",
+            Phrase("answer", "答案"),
+            Phrase("Show or hide answers", "显示或隐藏答案"),
+        ),
+        READ,
+        Key(
+            "x",
+            "suspend",
+            Phrase("suspend", "暂停/恢复"),
+            Phrase("Suspend it, or resume it", "暂停或恢复"),
+        ),
+        BACK,
+        Key(
+            "tab",
+            "app.focus_next",
+            Phrase("details", "详情"),
+            Phrase("Move to the details, to scroll them", "切换到详情以便滚动"),
+            in_footer=False,
+        ),
+    )
+    DEFAULT_CSS = """
+    Browser Input { margin: 1 2; background: $surface; }
+    Browser Rows { height: 1fr; padding: 0 1; }
+    Browser VerticalScroll {
+        height: 1fr; padding: 0 2; border-top: solid $panel; scrollbar-size-vertical: 1;
+    }
+    Browser.wide Container { layout: horizontal; }
+    Browser.wide VerticalScroll { border-top: none; border-left: solid $panel; }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._workspace = self.study.workspace
+        self._ids: list[str] = []
+        self._answers = False
+        self._query = Input(placeholder=tr("/ to search", "按 / 搜索"), compact=True)
+        self._rows = Rows(self._draw_row)
+        self._details = Lines(self._draw_details)
+        self._today = self._workspace.today()
+
+    def compose_body(self) -> ComposeResult:
+        yield self._query
+        yield Container(self._rows, VerticalScroll(self._details))
+
+    def on_resize(self) -> None:
+        self.set_class(self.size.width >= _SIDE_BY_SIDE_FROM_COLUMNS, "wide")
+
+    def on_screen_resume(self) -> None:
+        self.reload()
+
+    def reload(self) -> None:
+        self._workspace.catch_up()
+        self._ids = self._workspace.catalogue.search(self._query.value)
+        self.set_heading(tr("Browse", "浏览"), counted(len(self._ids), "item", "项"))
+        self._rows.show(len(self._ids))
+        self._details.draw()
+        self.refresh_keys()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return bool(self._ids) or action not in ("study", "answer", "read", "suspend")
+
+    def on_input_changed(self, changed: Input.Changed) -> None:
+        def search() -> None:
+            if changed.value == self._query.value:
+                self._rows.place_cursor(0)
+                self.reload()
+
+        self.set_timer(_TYPING_PAUSE_SECONDS, search)
+
+    def on_input_submitted(self) -> None:
+        self.reload()
+        self._rows.focus()
+
+    def on_rows_moved(self) -> None:
+        self._details.draw()
+
+    def on_rows_clicked(self, clicked: Rows.Clicked) -> None:
+        if clicked.again:
+            self.action_study()
+
+    def _entry(self, index: int) -> Entry | None:
+        return self._workspace.catalogue.entry(self._ids[index]) if index < len(self._ids) else None
+
+    def action_back(self) -> None:
+        if self._query.has_focus:
+            self._rows.focus()
+        else:
+            super().action_back()
+
+    def action_search(self) -> None:
+        self.set_focus(self._query)
+
+    def action_answer(self) -> None:
+        self._answers = not self._answers
+        self._details.draw()
+
+    def action_study(self) -> None:
+        from study.tui.review.review_screen import Review
+
+        if entry := self._entry(self._rows.cursor):
+            self.app.push_screen(Review([entry.id]))
+
+    def action_read(self) -> None:
+        from study.tui.navigation import read_about
+
+        if entry := self._entry(self._rows.cursor):
+            read_about(self.study, entry.id)
+
+    def action_suspend(self) -> None:
+        if entry := self._entry(self._rows.cursor):
+            ratings.suspend(self._workspace, [entry.id], suspended=not entry.standing.suspended)
+            self.reload()
+
+    def _draw_row(self, index: int, width: int, palette: Palette) -> Text:
+        entry = self._entry(index)
+        if entry is None:
+            return Text()
+        title = Text(plain_line(entry.title), palette.muted if entry.standing.suspended else "")
+        if entry.kind == "exercise":
+            title = Text.assemble((f"{kind_name(entry.kind)} ", palette.code), title)
+        when = Text(f" {when_due(entry.standing, self._today)}", palette.muted)
+        letter = letter_text(entry.standing.rating, palette)
+        return Text.assemble(letter, " ", fitted(title, width - when.cell_len - 2), when)
+
+    def _draw_details(self, width: int, palette: Palette) -> list[Text]:
+        entry = self._entry(self._rows.cursor)
+        if entry is None:
+            return paragraph(tr("Nothing matches.", "没有匹配的条目。"), width, palette.muted)
+        item = self._workspace.item(entry.id)
+        text = item.title
+        if isinstance(item, Card):
+            posed = pose(item, entry.standing.reviews)
+            text = posed.question + f"\n\n---\n\n{posed.answer}" * self._answers
+        where = f"{plain_line(self._workspace.catalogue.title_of(entry.chapter))} · {entry.id}"
+        return parted(
+            [
+                fitted(where, width, palette.muted),
+                *render(text, width, palette, Path(item.place.path).parent),
+            ],
+            [
+                heading(tr("History", "记录"), width, palette),
+                *history_lines(self._workspace.history(entry.id), width, palette),
+            ],
+        )

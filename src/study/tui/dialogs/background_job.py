@@ -1,0 +1,66 @@
+"""A long job in the background, with a progress bar and a key that stops it."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from rich.text import Text
+from textual import work
+from textual.binding import BindingType
+
+from study.errors import StudyError
+from study.home import Home
+from study.language import Phrase, tr
+from study.render.palette import Palette
+from study.ticker import Ticker
+from study.tui.dialogs.dialog import Dialog
+from study.tui.keys import Key
+from study.tui.widgets.lines import Lines
+from study.views.text_layout import progress_bar
+from study.workspace.workspace import Workspace
+
+
+class _Stopped(Exception):
+    pass
+
+
+class Working(Dialog[str]):
+    """Dismissed with what the job says, or with why it failed."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [("escape,ctrl+c", "stop")]
+
+    def __init__(self, title: str, home: Home, job: Callable[[Workspace, Ticker], str]) -> None:
+        super().__init__(title, self._draw_bar, [Key("escape", "stop", Phrase("stop", "停止"))])
+        self._home, self._job = home, job
+        self._share, self._stopping = 0.0, False
+
+    def on_mount(self) -> None:
+        self.set_interval(0.1, self.query(Lines).first().draw)
+        self._work()
+
+    def on_unmount(self) -> None:
+        self.action_stop()
+
+    def action_stop(self) -> None:
+        self._stopping = True
+
+    @work(thread=True)
+    def _work(self) -> None:
+        try:
+            with Workspace(self._home) as workspace:
+                message = self._job(workspace, self._tick)
+        except (StudyError, OSError) as error:
+            message = str(error)
+        except _Stopped:
+            message = tr("Stopped. Nothing is left half done.", "已停止，不会留下做了一半的改动。")
+        self.call_later(self._finish, message)
+
+    def _finish(self, message: str) -> None:
+        self.dismiss(message)
+
+    def _tick(self, done: int, total: int) -> None:
+        if self._stopping:
+            raise _Stopped
+        self._share = min(done / (total or 1), 1)
+
+    def _draw_bar(self, width: int, palette: Palette) -> list[Text]:
+        return [progress_bar(self._share, width, palette)]

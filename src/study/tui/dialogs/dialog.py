@@ -1,0 +1,142 @@
+"""Small windows over a screen: help, a question, a line of text, a list to pick from."""
+
+from collections.abc import Sequence
+from typing import ClassVar, TypeVar
+
+from rich.cells import set_cell_size
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Vertical, VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Input
+
+from study.language import Phrase, tr
+from study.render.palette import Palette
+from study.render.wrap import wrap
+from study.tui.keys import Key, bindings_for
+from study.tui.widgets.lines import Drawing, Lines, nothing
+from study.tui.widgets.rows import Rows
+from study.views.text_layout import fitted
+
+Answer = TypeVar("Answer")
+_CLOSE = Phrase("close", "关闭")
+CANCEL = Key("escape", "dismiss", Phrase("cancel", "取消"))
+_EVERYWHERE = (
+    Key("ctrl+t", "", Phrase("Switch between light and dark", "切换浅色与深色")),
+    Key("ctrl+q", "", Phrase("Quit; everything is already saved", "退出；所有内容都已保存")),
+)
+
+
+class Dialog(ModalScreen[Answer | None]):
+    DEFAULT_CSS = """
+    Dialog { align: center middle; background: $background 60%; }
+    Dialog > Vertical {
+        width: 74; max-width: 100%; height: auto; max-height: 100%;
+        padding: 0 2; border: round $primary; background: $surface;
+        border-title-style: bold;
+    }
+    Dialog VerticalScroll {
+        height: auto; max-height: 75vh; margin: 1 0; scrollbar-size-vertical: 1;
+    }
+    Dialog Rows { max-height: 70vh; margin: 1 0; background: $surface; }
+    Dialog Input { margin-bottom: 1; background: $panel; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [("escape", "dismiss")]
+
+    def __init__(self, title: str, body: Drawing, keys: Sequence[Key]) -> None:
+        super().__init__()
+        self._title, self._body, self._keys = title, body, keys
+
+    def compose(self) -> ComposeResult:
+        with Vertical() as frame:
+            frame.border_title = Text(self._title)
+            if self._body is not nothing:
+                yield VerticalScroll(Lines(self._body))
+            yield from self.compose_entry()
+            yield Lines(self._draw_keys)
+
+    def compose_entry(self) -> ComposeResult:
+        yield from ()
+
+    def _draw_keys(self, width: int, palette: Palette) -> list[Text]:
+        return wrap(Text("   ").join(key.button(palette) for key in self._keys), width)
+
+
+class Notice(Dialog[None]):
+    """Something to read."""
+
+    KEYS = (Key("enter space q ?", "dismiss", _CLOSE),)
+    BINDINGS = bindings_for(KEYS)
+
+    def __init__(self, title: str, body: Drawing) -> None:
+        super().__init__(title, body, self.KEYS)
+
+
+class Help(Notice):
+    def __init__(self, keys: Sequence[Key]) -> None:
+        def table(width: int, palette: Palette) -> list[Text]:
+            lines = []
+            for key in (*keys, *_EVERYWHERE):
+                meaning = wrap(Text(str(key.help or key.label)), max(width - 10, 8))
+                for row, line in enumerate(meaning):
+                    cap = set_cell_size("" if row else key.cap, 10)
+                    lines.append(Text.assemble((cap, f"bold {palette.heading}"), line))
+            return lines
+
+        super().__init__(tr("Keys", "按键"), table)
+
+
+class YesOrNo(Dialog[bool]):
+    """Dismissed with None if the learner leaves the question open."""
+
+    BINDINGS = bindings_for((Key("y", "dismiss(True)", _CLOSE), Key("n", "dismiss(False)", _CLOSE)))
+
+    def __init__(self, title: str, body: Drawing, yes: Phrase, no: Phrase) -> None:
+        later = Key("escape", "dismiss", _CLOSE)
+        keys = (Key("y", "dismiss(True)", yes), Key("n", "dismiss(False)", no), later)
+        super().__init__(title, body, keys)
+
+
+class Ask(Dialog[str]):
+    """Asks for one line of text."""
+
+    AUTO_FOCUS = "Input"
+
+    def __init__(self, title: str, body: Drawing, accept: Phrase, value: str = "") -> None:
+        keys = (Key("enter", "accept", accept), CANCEL)
+        super().__init__(title, body, keys)
+        self._entry = Input(value, compact=True)
+
+    def compose_entry(self) -> ComposeResult:
+        yield self._entry
+
+    def on_input_submitted(self, event: events.Event) -> None:
+        event.stop()
+        self.action_accept()
+
+    def action_accept(self) -> None:
+        self.dismiss(self._entry.value.strip() or None)
+
+
+class Pick(Dialog[str]):
+    """Picks one of some rows, each given with the value that it stands for."""
+
+    KEYS = (Key("enter", "pick", Phrase("open", "打开")), CANCEL._replace(keys="escape q"))
+    BINDINGS = bindings_for(KEYS)
+
+    def __init__(self, title: str, rows: Sequence[tuple[Text, str]], first: int = 0) -> None:
+        super().__init__(title, nothing, self.KEYS)
+        self._values = [value for _, value in rows]
+        self._rows = Rows(lambda index, width, _: fitted(rows[index][0], width), len(rows), first)
+        self._rows.styles.height = len(rows)
+
+    def compose_entry(self) -> ComposeResult:
+        yield self._rows
+
+    def on_rows_clicked(self) -> None:
+        self.action_pick()
+
+    def action_pick(self) -> None:
+        self.dismiss(self._values[self._rows.cursor] if self._values else None)

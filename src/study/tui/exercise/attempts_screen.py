@@ -1,0 +1,73 @@
+"""Earlier attempts at an exercise, each on its own or against the reference."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+
+from study.course.model import Exercise
+from study.language import Phrase, counted, tr
+from study.render.markdown.document import render
+from study.render.markdown.title import plain_line
+from study.render.palette import Palette
+from study.tui.keys import Key
+from study.tui.page import BACK, SCROLL, Page
+from study.tui.widgets.lines import Lines
+from study.views.code_fence import fenced
+from study.views.history_view import difference_lines, history_lines
+from study.views.text_layout import marked, paragraph, parted
+from study.workspace.exercise_session import attempts_at, peek, reference_of
+
+
+class Attempts(Page):
+    KEYS = (
+        Key("left", "step(-1)", Phrase("earlier", "上一次")),
+        Key("right", "step(1)", Phrase("later", "下一次")),
+        Key(
+            "d",
+            "compare",
+            Phrase("compare with the reference", "与参考实现对比"),
+            Phrase("Compare; before a pass it counts as a hint", "对比；通过前查看算作提示"),
+        ),
+        SCROLL,
+        BACK,
+    )
+    DEFAULT_CSS = "Attempts .sheet > Lines { margin: 1 0; }"
+
+    def __init__(self, exercise: Exercise) -> None:
+        super().__init__()
+        self._exercise = exercise
+        self._attempts = attempts_at(self.study.workspace, exercise)
+        self._index, self._comparing = len(self._attempts) - 1, False
+        self._code = Lines(self._draw)
+
+    def compose_body(self) -> ComposeResult:
+        yield VerticalScroll(self._code, classes="sheet")
+
+    def on_mount(self) -> None:
+        self.action_step(0)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return bool(self._attempts) or action not in ("step", "compare")
+
+    def action_step(self, by: int) -> None:
+        self._index = min(max(self._index + by, 0), len(self._attempts) - 1)
+        place = f"{self._index + 1} / {counted(len(self._attempts), 'attempt', '次提交')}"
+        self.set_heading(plain_line(self._exercise.title), place)
+        self._code.draw()
+
+    def action_compare(self) -> None:
+        self._comparing = not self._comparing
+        if self._comparing:
+            peek(self.study.workspace, self._exercise, "reference")
+        self._code.draw()
+
+    def _draw(self, width: int, palette: Palette) -> list[Text]:
+        if not self._attempts:
+            return paragraph(tr("No attempts yet.", "还没有提交记录。"), width, palette.muted)
+        attempt = self._attempts[self._index]
+        if self._comparing:
+            code = difference_lines(attempt.code, reference_of(self._exercise), width, palette)
+        else:
+            code = render(fenced(attempt.code), width, palette)
+        said = [marked("▎ ", palette.warning, message, width) for message in attempt.diagnosis]
+        return parted(history_lines([attempt], width, palette), *said, code)

@@ -1,0 +1,116 @@
+"""The exercise screen's keys. While the editor has the focus, only those with Ctrl reach it."""
+
+from study.language import Phrase
+from study.tui.keys import Key
+from study.tui.review.letter_choice import LETTER_KEYS
+from study.tui.review.review_keys import HINT, LEAVE, READ, SKIP, SUSPEND, UNDO
+
+KEYS = (
+    Key(
+        "ctrl+c",
+        "cancel",
+        Phrase("cancel", "取消"),
+        Phrase("Stop grading", "停止批改"),
+        priority=True,
+    ),
+    Key(
+        "enter e",
+        "write",
+        Phrase("write", "动手写"),
+        Phrase("Go to the editor", "进入编辑器"),
+        priority=True,
+    ),
+    Key(
+        "ctrl+s g",
+        "grade",
+        Phrase("grade", "批改"),
+        Phrase("Grade the code; it is saved as you type", "批改代码；输入的内容会随时保存"),
+    ),
+    Key(
+        "ctrl+s", "keep", Phrase("done", "写完了"), Phrase("Keep a written answer", "保存书面答案")
+    ),
+    Key(
+        "escape",
+        "leave_editor",
+        Phrase("leave editor", "离开编辑器"),
+        Phrase(
+            "Leave the editor, for the task, the report and more keys",
+            "离开编辑器，查看任务和报告、使用其他按键",
+        ),
+    ),
+    Key(
+        "",
+        "editor_key",
+        Phrase("Indent; Shift-Tab takes it back", "缩进；Shift-Tab 取消缩进"),
+        shown="tab",
+        in_footer=False,
+    ),
+    Key(
+        "",
+        "editor_key",
+        Phrase("Undo and redo typing", "撤销、重做输入"),
+        shown="^z ^y",
+        in_footer=False,
+    ),
+    Key("", "editor_key", Phrase("Select all", "全选"), shown="f7", in_footer=False),
+    Key(
+        "o ctrl+o",
+        "outside",
+        Phrase("$EDITOR", "$EDITOR"),
+        Phrase("Write in your own editor; each save is graded", "用自己的编辑器写，保存后自动批改"),
+    ),
+    HINT,
+    Key(
+        "t",
+        "other_pane",
+        Phrase("task/report", "任务/报告"),
+        Phrase("Turn between the task and the report", "在任务和报告之间切换"),
+    ),
+    Key(
+        "d",
+        "details",
+        Phrase("details", "详情"),
+        Phrase("What each check tried, expected and got", "每项检查的输入、预期和结果"),
+        in_footer=False,
+    ),
+    Key(
+        "space",
+        "explain",
+        Phrase("explain", "写解释"),
+        Phrase("Explain it in your own words", "用自己的话解释"),
+    ),
+    Key(
+        "space",
+        "finish",
+        Phrase("finish", "去评级"),
+        Phrase("Stop here and choose a letter", "做到这里，选择评级"),
+    ),
+    *LETTER_KEYS,
+    READ,
+    Key(
+        "v",
+        "reference",
+        Phrase("reference", "参考实现"),
+        Phrase(
+            "Unfold the reference; before a pass it counts as a hint",
+            "展开参考实现；通过前查看算作提示",
+        ),
+    ),
+    Key(
+        "p",
+        "attempts",
+        Phrase("attempts", "提交记录"),
+        Phrase("Earlier attempts", "查看之前的提交"),
+    ),
+    SKIP,
+    LEAVE._replace(keys="q"),
+    UNDO,
+    Key(
+        "f",
+        "fresh",
+        Phrase("start afresh", "重新开始"),
+        Phrase("Start afresh; the present file is kept", "从头再写；当前文件会另行保留"),
+        in_footer=False,
+    ),
+    SUSPEND,
+)

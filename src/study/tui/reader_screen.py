@@ -1,0 +1,212 @@
+"""Reading a chapter, with its contents, search and labs a key away."""
+
+from bisect import bisect_right
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal, VerticalScroll
+
+from study.course.model import Chapter
+from study.language import Phrase, tr
+from study.progress.scheduling.queue import in_chapter
+from study.render.markdown.title import plain_line
+from study.render.palette import Palette
+from study.tui.dialogs.dialog import Ask, Pick
+from study.tui.keys import Key
+from study.tui.navigation import open_in_course, open_lab
+from study.tui.page import BACK, SCROLL, Page
+from study.tui.widgets.lines import Lines, nothing
+from study.tui.widgets.rows import Rows
+from study.views.chapter_view import opening_lines, page_of, section_lines
+from study.views.search_highlight import highlight
+from study.views.text_layout import fitted
+
+_CONTENTS_FROM_COLUMNS = 120
+
+
+class Reader(Page):
+    AUTO_FOCUS = "VerticalScroll"
+    KEYS = (
+        BACK._replace(keys="q escape r"),
+        Key(
+            "t",
+            "contents",
+            Phrase("contents", "目录"),
+            Phrase("Sections, labs and exercises", "小节、实验和练习"),
+        ),
+        Key("/", "search", Phrase("search", "搜索"), Phrase("Search this chapter", "在本章中搜索")),
+        Key("n", "next_match", Phrase("next", "下一处"), Phrase("The next match", "下一处匹配")),
+        Key("l", "lab", Phrase("lab", "实验"), Phrase("Open this section's lab", "打开本节的实验")),
+        Key(
+            "p",
+            "practise",
+            Phrase("practise", "加练"),
+            Phrase("Be asked this section's cards", "加练本节的卡片"),
+        ),
+        Key("v", "unfold", Phrase("unfold", "展开"), Phrase("Unfold the solution", "展开参考实现")),
+        Key("] right", "step(1)", Phrase("next section", "下一节")),
+        Key("[ left", "step(-1)", Phrase("previous section", "上一节"), in_footer=False),
+        Key("space", "turn_page", Phrase("next page", "下一页"), in_footer=False),
+        SCROLL._replace(in_footer=False),
+    )
+    DEFAULT_CSS = """
+    Reader Rows { width: 34; padding: 1 0 0 1; background: $surface; }
+    Reader .sheet > Lines { max-width: 92; }
+    """
+
+    def __init__(self, chapter: Chapter, section: str = "") -> None:
+        super().__init__(plain_line(chapter.title))
+        self.chapter_id = chapter.id
+        self._page = page_of(self.study.workspace, chapter, lambda _: tr("press v", "按 v"))
+        self._sections = [section for section in chapter.sections if section.title]
+        # The line at which each titled section starts, at the present width.
+        self._starts: list[int] = []
+        self._wanted, self._query = section, ""
+        self._matches: list[int] = []
+        self._match = 0
+        self._text = Lines(self._draw)
+        self._sheet = VerticalScroll(self._text, classes="sheet")
+        self._contents = Rows(self._draw_contents, len(self._sections))
+        self._contents.can_focus = False
+
+    def compose_body(self) -> ComposeResult:
+        yield Horizontal(self._contents, self._sheet)
+
+    def on_mount(self) -> None:
+        self.watch(self._sheet, "scroll_y", self._show_place, init=False)
+
+    def on_resize(self) -> None:
+        self._contents.display = self.size.width >= _CONTENTS_FROM_COLUMNS and bool(self._sections)
+        self.call_after_refresh(self.go_to, self._wanted)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        available = {
+            "next_match": self._matches,
+            "unfold": self._page.folded_as and any(each.folded for each in self._sections),
+            "lab": self._page.chapter.labs,
+            "practise": self._page.has_items,
+        }
+        return bool(available.get(action, True))
+
+    def go_to(self, section: str) -> None:
+        self._text.lines()
+        ids = [each.id for each in self._sections]
+        self._go_to_line(self._starts[ids.index(section)] - 1 if section in ids else 0)
+
+    def _go_to_line(self, line: int) -> None:
+        self._sheet.scroll_to(y=line, animate=False, immediate=True)
+
+    @property
+    def _here(self) -> int:
+        """The index of the section at the top of the window; -1 above the first."""
+        return bisect_right(self._starts, self._sheet.scroll_y + 2) - 1
+
+    def _show_place(self) -> None:
+        here = self._here
+        self._wanted = self._sections[here].id if here >= 0 else ""
+        self._contents.place_cursor(here)
+        status = f"{here + 1}/{len(self._sections)}" if here >= 0 else ""
+        if self._matches:
+            status = f"“{self._query}” {self._match + 1}/{len(self._matches)}"
+        elif self._query:
+            status = tr(f"“{self._query}” is not here", f"没有找到“{self._query}”")
+        self.set_heading(plain_line(self._page.chapter.title), status)
+
+    def on_rows_clicked(self) -> None:
+        self.go_to(self._sections[self._contents.cursor].id)
+
+    def action_step(self, by: int) -> None:
+        index = min(self._here + by, len(self._sections) - 1)
+        self.go_to(self._sections[index].id if index >= 0 else "")
+
+    def action_unfold(self) -> None:
+        self._page = self._page._replace(folded_as=None)
+        self._text.draw()
+        self.refresh_keys()
+
+    def action_turn_page(self) -> None:
+        self._go_to_line(int(self._sheet.scroll_y) + self._sheet.size.height - 2)
+
+    def action_contents(self) -> None:
+        workspace, chapter = self.study.workspace, self._page.chapter
+        exercises = [
+            e
+            for e in workspace.catalogue.entries(workspace.catalogue.exercises())
+            if e.chapter == chapter.id
+        ]
+        others = [
+            *((tr("Lab", "实验"), lab.title, lab.id) for lab in chapter.labs),
+            *((tr("Exercise", "练习"), entry.title, entry.id) for entry in exercises),
+            *(
+                (tr("Read first", "前置"), title, id)
+                for title, id in self._page.prerequisites
+                if id
+            ),
+        ]
+        rows = [
+            (self._title(at), f"{chapter.id}#{each.id}") for at, each in enumerate(self._sections)
+        ]
+        rows += [
+            (Text.assemble((f"{kind}  ", "dim"), plain_line(title)), id)
+            for kind, title, id in others
+        ]
+        self.app.push_screen(Pick(tr("Contents", "目录"), rows, max(self._here, 0)), self._open)
+
+    def _open(self, target: str | None) -> None:
+        if target:
+            self.call_later(open_in_course, self.study, target)
+
+    def action_lab(self) -> None:
+        labs = self._page.chapter.labs
+        if lab := next((lab for lab in labs if lab.section == self._wanted), None):
+            open_lab(self.study, lab)
+        else:
+            rows = [(Text(plain_line(lab.title)), lab.id) for lab in labs]
+            self.app.push_screen(Pick(tr("Labs", "实验"), rows), self._open)
+
+    def action_practise(self) -> None:
+        from study.tui.review.review_screen import Review
+
+        workspace = self.study.workspace
+        items = in_chapter(workspace.cache, self.chapter_id)
+        here = [item for item in items if workspace.item(item).section == self._wanted]
+        self.app.push_screen(Review(here or items))
+
+    def action_search(self) -> None:
+        find = Phrase("find", "查找")
+        self.app.push_screen(Ask(tr("Search", "搜索"), nothing, find, self._query), self._find)
+
+    def _find(self, query: str | None) -> None:
+        self._query = query or ""
+        self._text.draw()
+        self._text.lines()
+        self._match = bisect_right(self._matches, self._sheet.scroll_y - 1) - 1
+        self.refresh_keys()
+        if self._matches:
+            self.action_next_match()
+        self._show_place()
+
+    def action_next_match(self) -> None:
+        self._match = (self._match + 1) % len(self._matches)
+        self._go_to_line(self._matches[self._match] - 2)
+        self._show_place()
+
+    def _draw(self, width: int, palette: Palette) -> list[Text]:
+        lines = [Text(), *opening_lines(self._page, width, palette)]
+        self._starts = []
+        for section in self._page.chapter.sections:
+            if drawn := section_lines(self._page, section, width, palette):
+                lines.append(Text())
+                self._starts += [len(lines)] * bool(section.title)
+                lines += drawn
+        self._matches = highlight(lines, self._query, f"reverse {palette.warning}")
+        # Room for the last section to reach the top of the window.
+        last = len(lines) - (self._starts[-1] if self._starts else 0)
+        return lines + [Text()] * max(self.size.height - last - 3, 1)
+
+    def _title(self, index: int) -> Text:
+        section = self._sections[index]
+        return Text("  " * max(section.level - 2, 0) + plain_line(section.title))
+
+    def _draw_contents(self, index: int, width: int, palette: Palette) -> Text:
+        return fitted(self._title(index), width)

@@ -1,0 +1,147 @@
+"""How a card, and the end of a sitting, look."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from rich.style import Style
+from rich.text import Text
+
+from study.language import counted, tr
+from study.progress.days import Day
+from study.progress.events import LETTERS, Letter
+from study.render.markdown.document import render
+from study.render.markdown.title import plain_line
+from study.render.palette import Palette
+from study.render.wrap import wrap
+from study.text import printable
+from study.tui.review.review_keys import READ
+from study.views.phrases import MEANINGS, how_soon
+from study.views.text_layout import (
+    hanging,
+    heading,
+    letter_colour,
+    letter_text,
+    marked,
+    paragraph,
+    parted,
+)
+from study.workspace.card_session import Recall
+from study.workspace.sitting import Step, Turn
+
+
+def hint_lines(
+    hints: Sequence[str], shown: int, base: Path, width: int, palette: Palette
+) -> list[Text]:
+    def hint(number: int, text: str) -> list[Text]:
+        label = tr("Hint", "提示") + (f" {number}/{len(hints)}" if len(hints) > 1 else "")
+        lines = [Text(label, palette.warning), *render(text, width - 2, palette, base)]
+        return [Text.assemble(("▎ ", palette.warning), line) for line in lines]
+
+    return parted(*(hint(number, text) for number, text in enumerate(hints[:shown], 1)))
+
+
+def question_lines(recall: Recall, base: Path, width: int, palette: Palette) -> list[Text]:
+    posed = recall.posed
+    return parted(
+        render(posed.question, width, palette, base),
+        hint_lines(posed.hints, recall.hints, base, width, palette),
+        _typed(recall, width, palette),
+    )
+
+
+def answer_lines(recall: Recall, base: Path, width: int, palette: Palette) -> list[Text]:
+    if not recall.revealed:
+        return []
+    answer = render(recall.posed.answer, width, palette, base)
+    return [heading(tr("Answer", "答案"), width, palette), *answer]
+
+
+def _typed(recall: Recall, width: int, palette: Palette) -> list[Text]:
+    if not recall.takes_number and not recall.judgement:
+        advice = tr(
+            "Answer in your head or on paper, then press space.", "在心里或纸上作答，然后按空格。"
+        )
+        return [] if recall.revealed else paragraph(advice, width, palette.muted)
+    lines = marked("= ", f"bold {palette.heading}", recall.typed, width - 1, "bold")
+    if recall.takes_number:
+        lines[-1].append(" " * recall.typed.endswith(" ")).append("▏", palette.heading)
+        if not recall.typed:
+            invitation = tr("type a number, or answer in your head", "输入数值，也可以只在心里作答")
+            lines[-1].append(invitation, palette.muted)
+    if recall.judgement:
+        right = recall.judgement.outcome == "right"
+        mark = Text("✓ ", palette.good) if right else Text("✗ ", palette.bad)
+        lines += hanging(mark, render(recall.judgement.message, width - 2, palette))
+    return lines
+
+
+def summary_lines(
+    letters: Counter[Letter], outlook: str, width: int, palette: Palette
+) -> list[Text]:
+    rated = counted(letters.total(), "rating", "次评级")
+    title = tr(f"✓ Done: {rated}, all saved", f"✓ 本轮完成：{rated}，均已保存")
+    rows = [
+        Text.assemble(
+            (f"  {letter} {letters[letter]:>4}  ", f"bold {letter_colour(letter, palette)}"),
+            str(MEANINGS[letter]),
+        )
+        for letter in LETTERS
+    ]
+    if not letters:
+        title, rows = tr("Nothing to ask right now", "现在没有要问的内容"), []
+    return parted(paragraph(title, width, f"bold {palette.good}"), rows, paragraph(outlook, width))
+
+
+def caption_lines(turn: Turn, width: int, palette: Palette) -> list[Text]:
+    """Why this is being asked now, and its section where that is worth reading first."""
+    standing, section = turn.entry.standing, plain_line(turn.section)
+    if section and standing.stuck:
+        advice = tr(
+            f"This keeps getting C. Reread “{section}” first.",
+            f"这张卡片总是得 C，先重读“{section}”吧。",
+        )
+    elif section and turn.opens_section:
+        advice = tr(
+            f"A new section: “{section}”. Read it first?", f"新的小节：“{section}”。要先读一读吗？"
+        )
+    elif section and standing.rating == "C":
+        advice = tr(
+            f"Once more. It is taught in “{section}”.", f"再来一次。相关小节是“{section}”。"
+        )
+    else:
+        return paragraph(" · ".join(filter(None, (_occasion(turn), section))), width, palette.muted)
+    line = Text.assemble((printable(advice), palette.warning), "  ", READ.button(palette))
+    return wrap(line, width)
+
+
+def _occasion(turn: Turn) -> str:
+    standing = turn.entry.standing
+    if standing.rating == "C":
+        return tr("Once more", "再来一次")
+    if standing.called is not None:
+        return tr("Called up by a mistake in your code", "你的代码出过这方面的错")
+    if turn.practice:
+        return tr("Practice: an A changes no date", "加练：得 A 不改变复习日期")
+    return tr("Review", "复习") if standing.rating else tr("New", "新卡片")
+
+
+def receipt(step: Step | None, today: Day, palette: Palette) -> Text:
+    """What the last key did, with a way back to the section after a C."""
+    if step is None:
+        return Text()
+    turn, rated, undone = step
+    if rated is None:
+        return Text(
+            tr(" resumed", " 已恢复") if undone else tr(" suspended", " 已暂停"), palette.muted
+        )
+    letter = letter_text(rated.rating.rating, palette)
+    if undone:
+        return Text.assemble((tr(" took back ", " 已撤销 "), palette.muted), letter)
+    after = Text(how_soon(rated.standing.due or today, today), palette.muted)
+    if rated.rating.rating == "C" and turn.section:
+        link = Style(link=f"study:{turn.entry.chapter}#{turn.item.section}", color=palette.link)
+        after = Text.assemble((tr("reread its section", "重读相关小节"), link))
+    return Text.assemble(
+        (tr(" saved ", " 已记录 "), palette.muted), letter, (" · ", palette.muted), after
+    )

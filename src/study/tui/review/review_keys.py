@@ -1,0 +1,67 @@
+"""A card's keys. Those with names mean the same on an exercise."""
+
+from study.language import Phrase
+from study.tui.keys import Key
+from study.tui.review.letter_choice import LETTER_KEYS
+
+HINT = Key("h", "hint", Phrase("hint", "提示"), Phrase("Open the next hint", "显示下一条提示"))
+READ = Key(
+    "r",
+    "read",
+    Phrase("read", "读讲解"),
+    Phrase("Open the section that teaches this; r comes back", "打开相关小节，再按 r 返回"),
+)
+UNDO = Key(
+    "u",
+    "undo",
+    Phrase("undo", "撤销"),
+    Phrase("Take back the last rating or suspension", "撤销上一次评级或暂停"),
+)
+LEAVE = Key(
+    "q escape",
+    "back",
+    Phrase("quit", "退出"),
+    Phrase("Leave; everything so far is saved", "结束本轮；已完成的内容都已保存"),
+)
+SKIP = Key("n", "skip", Phrase("skip", "跳过"), Phrase("Pass over it this time", "本轮先跳过"))
+SUSPEND = Key(
+    "x",
+    "suspend",
+    Phrase("suspend", "暂停"),
+    Phrase(
+        "Keep it out of the queue until you resume it in the browser",
+        "暂停；在浏览页恢复之前不再进入队列",
+    ),
+)
+CARD_KEYS = (
+    Key(
+        "space enter",
+        "answer",
+        Phrase("answer", "答案"),
+        Phrase(
+            "Show the answer, checking any number that you typed",
+            "显示答案，并核对你输入的数值",
+        ),
+    ),
+    Key("enter", "check", Phrase("check", "核对"), Phrase("Check the number", "核对输入的数值")),
+    Key("enter space", "finish", Phrase("finish", "结束"), Phrase("End the sitting", "结束本轮")),
+    Key(
+        "space",
+        "scroll(5)",
+        Phrase("more", "往下看"),
+        Phrase("Scroll; also ↑ ↓", "向下滚动，也可用 ↑ ↓"),
+    ),
+    HINT,
+    *LETTER_KEYS,
+    READ,
+    UNDO,
+    LEAVE,
+    Key(
+        "e",
+        "edit",
+        Phrase("edit", "编辑"),
+        Phrase("Open a card from your own notes in $EDITOR", "用 $EDITOR 打开自己笔记里的这张卡片"),
+    ),
+    SKIP,
+    SUSPEND,
+)

@@ -1,0 +1,38 @@
+"""The statistics screen."""
+
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+
+from study.language import Phrase, tr
+from study.progress.scheduling.queue import WEAK_PRACTICE, weakest
+from study.tui.keys import Key
+from study.tui.page import BACK, SCROLL, Page
+from study.tui.widgets.lines import Lines
+from study.views.statistics_view import insight_lines
+from study.workspace.statistics import insight
+
+
+class Statistics(Page):
+    KEYS = (SCROLL, Key("w", "weak", Phrase("practise the weakest", "加练薄弱项")), BACK)
+    DEFAULT_CSS = "Statistics .sheet > Lines { margin: 1 0; }"
+
+    def __init__(self) -> None:
+        super().__init__(tr("Statistics", "统计"))
+        self._figures = Lines()
+
+    def compose_body(self) -> ComposeResult:
+        yield VerticalScroll(self._figures, classes="sheet")
+
+    def on_screen_resume(self) -> None:
+        self.reload()
+
+    def reload(self) -> None:
+        self.study.workspace.catch_up()
+        self._figures.draw(partial(insight_lines, insight(self.study.workspace)))
+
+    def action_weak(self) -> None:
+        from study.tui.review.review_screen import Review
+
+        self.app.push_screen(Review(weakest(self.study.workspace.cache, WEAK_PRACTICE)))

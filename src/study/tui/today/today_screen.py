@@ -1,0 +1,209 @@
+"""The first screen: what is due, how each chapter stands, and one key to begin."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Vertical, VerticalScroll
+
+from study.index.catalogue import Heading
+from study.index.tallies import Mastery, mastery_by_chapter
+from study.language import current_language, tr, use_language
+from study.progress.scheduling.queue import WEAK_PRACTICE, in_chapter, weakest
+from study.render.markdown.title import plain_line
+from study.render.palette import Palette
+from study.settings import choose_language
+from study.tui.page import Page
+from study.tui.review.letter_choice import explanation_lines
+from study.tui.theme import palette_of
+from study.tui.today.plan_lines import plan_lines
+from study.tui.today.today_keys import KEYS, REMEDIES
+from study.tui.widgets.lines import Lines
+from study.tui.widgets.rows import Rows
+from study.views.objectives_view import objective_lines
+from study.views.phrases import long_date, when_due
+from study.views.reminders import Reminder, reminders
+from study.views.text_layout import boxed, fitted, heading, letter_text, mastery_row, parted
+from study.workspace.statistics import objectives_of
+from study.workspace.today import Plan, plan_for_today
+
+
+class Today(Page):
+    FOOTER_ROWS = 2
+    KEYS = KEYS
+    DEFAULT_CSS = """
+    Today .sheet > #plan { margin-top: 1; }
+    Today .sheet > Rows { padding: 0 1; }
+    Today .sheet > VerticalScroll {
+        height: 1fr; margin-top: 1; padding: 0 1 0 2;
+        scrollbar-size-vertical: 1; scrollbar-gutter: stable;
+    }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._workspace = self.study.workspace
+        self._plan: Plan | None = None
+        self._reminders: list[Reminder] = []
+        self._headings: list[Heading] = []
+        self._mastery: dict[str, Mastery] = {}
+        self._top = Lines(self._draw_top, id="plan")
+        self._chapters = Rows(self._draw_chapter)
+        self._below = Lines(self._draw_below)
+
+    def compose_body(self) -> ComposeResult:
+        below = VerticalScroll(self._below, can_focus=False)
+        yield Vertical(self._top, self._chapters, below, classes="sheet")
+
+    def on_screen_resume(self) -> None:
+        self.reload()
+
+    def on_resize(self) -> None:
+        self._chapters.styles.height = min(len(self._headings), max(self.size.height - 18, 3))
+
+    def reload(self) -> None:
+        workspace = self._workspace
+        workspace.catch_up()
+        self._plan, self._reminders = plan_for_today(workspace), reminders(workspace)
+        self._headings, self._mastery = (
+            workspace.catalogue.headings(),
+            mastery_by_chapter(workspace.cache),
+        )
+        self.set_heading(tr("Today", "今天"), long_date(workspace.today()))
+        self.on_resize()
+        self._chapters.show(len(self._headings))
+        self._top.draw()
+        self._below.draw()
+        self.refresh_keys()
+
+    @property
+    def _chapter(self) -> str:
+        return self._headings[self._chapters.cursor].id
+
+    def on_rows_moved(self) -> None:
+        self._below.draw()
+
+    def on_rows_clicked(self, clicked: Rows.Clicked) -> None:
+        if clicked.again:
+            self.action_read()
+
+    def _review(self, chosen: list[str] | None) -> None:
+        from study.tui.review.review_screen import Review
+
+        self.app.push_screen(Review(chosen))
+
+    def action_begin(self) -> None:
+        self._review(None)
+
+    def action_practise(self) -> None:
+        self._review(in_chapter(self._workspace.cache, self._chapter))
+
+    def action_weak(self) -> None:
+        self._review(weakest(self._workspace.cache, WEAK_PRACTICE))
+
+    def action_read(self) -> None:
+        self._open(self._chapter)
+
+    def _open(self, target: str | None) -> None:
+        from study.tui.navigation import open_in_course
+
+        if target:
+            with self.study.explaining():
+                open_in_course(self.study, target)
+
+    def action_exercises(self) -> None:
+        from study.tui.dialogs.dialog import Pick
+
+        catalogue, palette = self._workspace.catalogue, palette_of(self.app)
+        rows = [
+            (
+                Text.assemble(
+                    letter_text(entry.standing.rating, palette),
+                    " ",
+                    fitted(plain_line(entry.title), 50),
+                    (f" {when_due(entry.standing, self._workspace.today())}", palette.muted),
+                ),
+                entry.id,
+            )
+            for entry in catalogue.entries(catalogue.exercises())
+        ]
+        self.app.push_screen(Pick(tr("Exercises", "练习"), rows), self._open)
+
+    def action_labs(self) -> None:
+        from study.tui.dialogs.dialog import Pick
+
+        rows = [
+            (Text(plain_line(lab.title)), id)
+            for id, lab in self._workspace.catalogue.labs().items()
+        ]
+        self.app.push_screen(Pick(tr("Labs", "实验"), rows), self._open)
+
+    def action_browse(self) -> None:
+        from study.tui.browser_screen import Browser
+
+        self.app.push_screen(Browser())
+
+    def action_statistics(self) -> None:
+        from study.tui.statistics_screen import Statistics
+
+        self.app.push_screen(Statistics())
+
+    def action_export(self) -> None:
+        from study.tui.dialogs.errands import ask_to_export
+
+        ask_to_export(self.study)
+
+    def action_import(self) -> None:
+        from study.tui.dialogs.errands import ask_to_import
+
+        ask_to_import(self.study)
+
+    def action_match(self) -> None:
+        from study.tui.dialogs.errands import ask_about_edits
+
+        ask_about_edits(self.study)
+
+    def action_faults(self) -> None:
+        from study.tui.dialogs.errands import show_faults
+
+        show_faults(self.study)
+
+    def action_undo(self) -> None:
+        from study.tui.dialogs.errands import ask_to_undo
+
+        ask_to_undo(self.study)
+
+    def action_language(self) -> None:
+        use_language("zh" if current_language() == "en" else "en")
+        self.reload()
+        choose_language(self._workspace.home.settings, current_language())
+
+    def _draw_top(self, width: int, palette: Palette) -> list[Text]:
+        if self._plan is None:
+            return []
+        notes = [
+            Text.assemble(
+                ("! ", f"bold {palette.warning}"), f"{text} ", REMEDIES[command].button(palette)
+            )
+            for text, command in self._reminders
+        ]
+        return parted(
+            boxed(plan_lines(self._plan, width - 4, palette), width, palette.heading) + notes,
+            [heading(tr("Chapters", "章节"), width, palette)],
+        )
+
+    def _draw_chapter(self, index: int, width: int, palette: Palette) -> Text:
+        chapter = self._headings[index]
+        mastery = self._mastery.get(chapter.id, Mastery())
+        return mastery_row(plain_line(chapter.title), mastery, self._digits, width, palette)
+
+    @property
+    def _digits(self) -> int:
+        return len(str(max((mastery.total for mastery in self._mastery.values()), default=0)))
+
+    def _draw_below(self, width: int, palette: Palette) -> list[Text]:
+        if not self._workspace.has_ratings():
+            title = tr("You give each answer a letter", "每答一题，给自己一个评级")
+            return [heading(title, width, palette), *explanation_lines(width, palette)]
+        chapter = self._workspace.catalogue.chapter(self._chapter) if self._headings else None
+        objectives = objectives_of(self._workspace, chapter) if chapter else []
+        rows = objective_lines(objectives, self._digits, width, palette)
+        return [heading(tr("Its objectives", "本章目标"), width, palette), *rows] if rows else []

@@ -1,0 +1,107 @@
+"""Widgets that show the renderer's finished lines, so no text is ever read as markup."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.geometry import Size
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from study.render.palette import Palette
+from study.tui.theme import palette_of
+from study.views.text_layout import paragraph
+
+Drawing = Callable[[int, Palette], list[Text]]
+
+
+def nothing(width: int, palette: Palette) -> list[Text]:
+    return []
+
+
+def plain(text: str) -> Drawing:
+    return lambda width, palette: paragraph(text, width)
+
+
+def strip_of(line: Text, widget: Widget, style: Style) -> Strip:
+    # Assembling turns the line's own style into a span, which `render` would otherwise drop.
+    strip = Strip(Text.assemble(line).render(widget.app.console)).apply_style(style)
+    return strip.adjust_cell_length(widget.size.width, style)
+
+
+class Lines(Widget):
+    """Shows whatever a function draws for the present width and theme.
+
+    A click on a link posts `Followed`; one on a span with an `action` in its meta runs that.
+    """
+
+    ALLOW_SELECT = False
+    DEFAULT_CSS = "Lines { height: auto; width: 1fr; }"
+
+    class Followed(Message):
+        def __init__(self, target: str) -> None:
+            super().__init__()
+            self.target = target
+
+    def __init__(
+        self, drawing: Drawing = nothing, *, id: str | None = None, classes: str | None = None
+    ) -> None:
+        super().__init__(id=id, classes=classes)
+        self._drawing = drawing
+        self._drawn: dict[tuple[int, Palette], list[Text]] = {}
+
+    def draw(self, drawing: Drawing | None = None) -> None:
+        """Draws again, with another function if one is given."""
+        self._drawing = drawing or self._drawing
+        self._drawn.clear()
+        self.refresh(layout=self.styles.is_auto_height)
+
+    def lines(self, width: int | None = None) -> list[Text]:
+        key = (max(width or self.size.width, 8), palette_of(self.app))
+        if key not in self._drawn:
+            # Two widths are kept, since layout tries with and without a scroll bar.
+            self._drawn = dict(list(self._drawn.items())[-1:])
+            self._drawn[key] = self._drawing(*key)
+        return self._drawn[key]
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self.lines(width))
+
+    def render_line(self, y: int) -> Strip:
+        lines, style = self.lines(), self.rich_style
+        if y >= len(lines):
+            return Strip.blank(self.size.width, style)
+        return strip_of(lines[y], self, style)
+
+    async def on_click(self, event: events.Click) -> None:
+        if event.style.link:
+            self.post_message(self.Followed(event.style.link))
+        elif action := event.style.meta.get("action"):
+            event.stop()
+            await self.screen.run_action(action)
+
+
+def markdown(text: str, base: Path | None = None) -> Drawing:
+    def drawing(width: int, palette: Palette) -> list[Text]:
+        from study.render.markdown.document import render  # Today opens without it.
+
+        return render(text, width, palette, base)
+
+    return drawing
+
+
+class Prose(Lines):
+    """Markdown with maths. `base` is the folder that its images are in."""
+
+    def __init__(
+        self,
+        text: str = "",
+        base: Path | None = None,
+        *,
+        id: str | None = None,
+        classes: str | None = None,
+    ) -> None:
+        super().__init__(markdown(text, base), id=id, classes=classes)

@@ -1,0 +1,120 @@
+"""A chapter as one long page: objectives, prerequisites, contents and sections."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from rich.style import Style
+from rich.text import Text
+
+from study.course.model import Chapter, Section
+from study.language import tr
+from study.render.markdown.document import render
+from study.render.markdown.title import plain_line
+from study.render.palette import Palette
+from study.render.wrap import wrap
+from study.text import printable
+from study.views.phrases import how_to_add_cards
+from study.views.text_layout import hanging, heading, marked, mastery_bar, paragraph, parted
+from study.workspace.statistics import ObjectiveMastery, objectives_of
+from study.workspace.workspace import Workspace
+
+
+class ChapterPage(NamedTuple):
+    chapter: Chapter
+    objectives: list[ObjectiveMastery]
+    # Each with its chapter's id, if it is a chapter that is here.
+    prerequisites: list[tuple[str, str | None]]
+    has_items: bool
+    # What stands in for a section with a solution in it, until the learner asks to see that.
+    folded_as: Callable[[Section], str] | None
+
+    @property
+    def base(self) -> Path:
+        return Path(self.chapter.path).parent
+
+
+def page_of(
+    workspace: Workspace, chapter: Chapter, folded_as: Callable[[Section], str] | None
+) -> ChapterPage:
+    titles = {heading.id: heading.title for heading in workspace.catalogue.headings()}
+    return ChapterPage(
+        chapter,
+        objectives_of(workspace, chapter),
+        [
+            (titles[name], name) if name in titles else (name, None)
+            for name in chapter.prerequisites
+        ],
+        has_items=bool(workspace.cache.value("SELECT 1 FROM items WHERE chapter = ?", chapter.id)),
+        folded_as=folded_as,
+    )
+
+
+def opening_lines(page: ChapterPage, width: int, palette: Palette) -> list[Text]:
+    title = paragraph(plain_line(page.chapter.title), width, f"bold {palette.heading}")
+    listing = f"`study list {page.chapter.id}`"
+    only_cards = tr(
+        f"This chapter has only cards: {listing} shows them.",
+        f"本章只有卡片，可用 {listing} 列出。",
+    )
+    return parted(
+        [*title, Text("━" * width, palette.muted)],
+        [] if page.has_items else marked("▎ ", palette.warning, how_to_add_cards(), width),
+        []
+        if page.chapter.has_prose or not page.has_items
+        else paragraph(only_cards, width, palette.muted),
+        _objectives(page, width, palette),
+        _prerequisites(page.prerequisites, width, palette),
+        _contents(page.chapter, width, palette),
+    )
+
+
+def section_lines(page: ChapterPage, section: Section, width: int, palette: Palette) -> list[Text]:
+    title = plain_line(section.title)
+    if section.level <= 2:
+        head = [heading(title, width, palette)] if len(title) * 2 < width else []
+        head = head or paragraph(title, width, f"bold {palette.heading}")
+    else:
+        head = paragraph(title, width, "bold")
+    if section.folded and page.folded_as:
+        advice = tr("The solution is folded away. To see it: ", "参考实现已折叠。展开方法：")
+        return parted(head, paragraph(advice + page.folded_as(section), width, palette.muted))
+    return parted(head if title else [], render(section.text, width, palette, page.base))
+
+
+def chapter_lines(page: ChapterPage, width: int, palette: Palette) -> list[Text]:
+    sections = (section_lines(page, section, width, palette) for section in page.chapter.sections)
+    return parted(opening_lines(page, width, palette), *sections)
+
+
+def _link(title: str, target: str, palette: Palette) -> Text:
+    style = Style(color=palette.link, link=f"study:{target}")
+    return Text.assemble((printable(title), style))
+
+
+def _objectives(page: ChapterPage, width: int, palette: Palette) -> list[Text]:
+    lines = [Text(tr("You will be able to", "学完本章，你应当能够"), "bold")]
+    begun = any(each.mastery.new < each.mastery.total for each in page.objectives)
+    for objective in page.objectives:
+        bar = mastery_bar(objective.mastery, 8, palette) if begun else Text("•", palette.muted)
+        mark = Text.assemble(bar, " ")
+        lines += hanging(mark, render(objective.text, width - mark.cell_len, palette))
+    return lines if page.objectives else []
+
+
+def _prerequisites(
+    chapters: Sequence[tuple[str, str | None]], width: int, palette: Palette
+) -> list[Text]:
+    names = [_link(title, id, palette) if id else Text(printable(title)) for title, id in chapters]
+    line = Text.assemble((tr("Read first: ", "前置章节："), "bold"), Text(" · ").join(names))
+    return wrap(line, width) if names else []
+
+
+def _contents(chapter: Chapter, width: int, palette: Palette) -> list[Text]:
+    links = [
+        _link(plain_line(section.title), f"{chapter.id}#{section.id}", palette)
+        for section in chapter.sections
+        if section.title and section.level <= 2
+    ]
+    line = Text.assemble((tr("Contents: ", "目录："), "bold"), Text(" · ").join(links))
+    return wrap(line, width) if len(links) > 1 else []

@@ -1,0 +1,84 @@
+"""One item's history, and an attempt's code beside the reference."""
+
+import difflib
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from study.language import tr
+from study.progress.events import (
+    Attempt,
+    Event,
+    Explanation,
+    Peek,
+    Rating,
+    Reminder,
+    Rename,
+    Suspension,
+    Undo,
+    in_time_order,
+)
+from study.render.palette import Palette
+from study.views.phrases import MEANINGS
+from study.views.text_layout import letter_colour, marked, paragraph
+
+
+def history_lines(events: Sequence[Event], width: int, palette: Palette) -> list[Text]:
+    undone = {event.target for event in events if isinstance(event, Undo)}
+    lines = []
+    for event in sorted(events, key=in_time_order):
+        if text := describe(event):
+            colour = _colour(event, palette)
+            if event.id in undone:
+                text, colour = text + tr(" (undone)", "（已撤销）"), palette.muted
+            lines += marked(f"{event.at:%Y-%m-%d %H:%M}  ", palette.muted, text, width, colour)
+    return lines or paragraph(tr("Not studied yet.", "还没有学习记录。"), width, palette.muted)
+
+
+def describe(event: Event) -> str:
+    match event:
+        case Rating(rating=letter, practice=practice):
+            return f"{letter}  {MEANINGS[letter]}{tr(', in practice', '（加练）') * practice}"
+        case Attempt(passed=True):
+            return tr("✓  passed", "✓  通过")
+        case Attempt(mistakes=mistakes):
+            return "  ".join([tr("✗  did not pass", "✗  未通过"), *mistakes])
+        case Explanation(text=text):
+            return f"“{text}”"
+        case Peek(what="hint"):
+            return tr("opened a hint", "看了提示")
+        case Peek(what="section"):
+            return tr("opened its section", "看了相关小节")
+        case Peek():
+            return tr("opened the reference", "看了参考实现")
+        case Reminder():
+            return tr("called up by a coding mistake", "因编程错误加入队列")
+        case Suspension(suspended=suspended):
+            return tr("suspended", "暂停") if suspended else tr("resumed", "恢复")
+        case Rename():
+            return tr("edited in the notes", "在笔记中被修改")
+    return ""
+
+
+def _colour(event: Event, palette: Palette) -> str:
+    if isinstance(event, Rating):
+        return letter_colour(event.rating, palette)
+    if isinstance(event, Attempt):
+        return palette.good if event.passed else palette.bad
+    return ""
+
+
+def difference_lines(code: str, reference: str, width: int, palette: Palette) -> list[Text]:
+    yours, theirs = tr("yours", "你的代码"), tr("reference", "参考实现")
+    changes = difflib.unified_diff(
+        code.splitlines(), reference.splitlines(), yours, theirs, lineterm="", n=1000
+    )
+    colours = {"-": palette.warning, "+": palette.good}
+    lines = [
+        line
+        for change in changes
+        if not change.startswith("@@")
+        for colour in [colours.get(change[0], "")]
+        for line in marked(change[0], colour, change[1:], width, colour)
+    ]
+    return lines or paragraph(tr("The two are the same.", "两者完全相同。"), width)

@@ -1,0 +1,112 @@
+"""`study check`: every fault in some notes, found by reading them afresh and running their code."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from study.course.authoring.content_faults import content_faults, texts_of
+from study.course.formats.registry import read_chapter
+from study.course.lab import lab_faults
+from study.course.model import Chapter, Exercise, Fault
+from study.course.sources import BUILT_IN, Source, find_sources
+from study.grading.host.grader import Grader
+from study.grading.host.proof import prove, taught_by
+from study.language import LANGUAGES, Language, tr
+from study.render.markdown.document import unrendered_formulas
+from study.ticker import Ticker, silent, stage
+
+
+class Checked(NamedTuple):
+    chapters: list[Chapter]
+    faults: list[Fault]
+    # Chapter folders whose Python was not run.
+    not_run: list[str]
+
+
+def check_notes(
+    roots: Sequence[Path], may_run: Callable[[str], bool], tick: Ticker = silent
+) -> Checked:
+    sources: dict[str, Source] = {}
+    faults: list[Fault] = []
+    for root in roots:
+        found, missed = find_sources(root)
+        sources.update((source.path, source) for source in found)
+        faults += missed
+    versions = _read(list(sources.values()), faults, stage(tick, 0, 0.1))
+    chapters = versions[LANGUAGES[0]]
+    others = [source for source in find_sources(BUILT_IN)[0] if source.path not in sources]
+    elsewhere = _targets(_read(others, [])[LANGUAGES[0]])
+    faults += content_faults(versions, elsewhere)
+    distinct = {id(chapter): chapter for version in versions.values() for chapter in version}
+    for done, chapter in enumerate(distinct.values()):
+        stage(tick, 0.1, 0.3)(done, len(distinct))
+        faults += _formula_faults(chapter)
+
+    not_run = [path for path, source in sources.items() if source.has_python and not may_run(path)]
+    trusted = [chapter for chapter in chapters if chapter.folder not in not_run]
+    faults += _code_faults(trusted, elsewhere | _targets(chapters), stage(tick, 0.3, 1))
+    return Checked(chapters, list(dict.fromkeys(faults)), not_run)
+
+
+def _read(
+    sources: Sequence[Source], faults: list[Fault], tick: Ticker = silent
+) -> dict[Language, list[Chapter]]:
+    versions: dict[Language, list[Chapter]] = {language: [] for language in LANGUAGES}
+    for done, source in enumerate(sources):
+        tick(done, len(sources))
+        reading = None
+        for language in LANGUAGES:
+            if reading is None or source.languages:
+                reading = read_chapter(source, language)
+                faults += reading.faults
+            if reading.chapter:
+                versions[language].append(reading.chapter)
+    return versions
+
+
+def _targets(chapters: Sequence[Chapter]) -> set[str]:
+    return {
+        target
+        for chapter in chapters
+        for target in (
+            chapter.id,
+            *(part.id for part in (*chapter.items, *chapter.labs)),
+            *(f"{chapter.id}#{section.id}" for section in chapter.sections),
+        )
+    }
+
+
+def _formula_faults(chapter: Chapter) -> Iterator[Fault]:
+    for place, text in texts_of(chapter):
+        for formula in unrendered_formulas(text) if "$" in text or "\\" in text else ():
+            yield Fault(
+                place,
+                tr(
+                    f"This formula cannot be typeset, and shows as its source: {formula}",
+                    f"这个公式无法排版，将显示源码：{formula}",
+                ),
+            )
+
+
+def _code_faults(chapters: Sequence[Chapter], targets: set[str], tick: Ticker) -> Iterator[Fault]:
+    exercises = [
+        (item, Path(item.folder))
+        for chapter in chapters
+        for item in chapter.items
+        if isinstance(item, Exercise) and item.folder
+    ]
+    with Grader() as grader:
+        for done, (exercise, folder) in enumerate(exercises):
+            tick(done, len(exercises))
+            yield from prove(exercise, grader)
+            for card in sorted(taught_by(folder) - targets):
+                yield Fault(
+                    exercise.place,
+                    tr(
+                        f"A mistake points to the card {card}, which does not exist.",
+                        f"某个错误指向了不存在的卡片 {card}。",
+                    ),
+                )
+    for chapter in chapters:
+        for lab in chapter.labs:
+            yield from lab_faults(lab)

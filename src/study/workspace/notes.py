@@ -1,0 +1,109 @@
+"""Adding and removing the learner's own notes."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from study.course.model import Fault, Place
+from study.course.sources import BUILT_IN, CHAPTER_FILES, find_sources
+from study.errors import StudyError
+from study.index.catalogue import Heading, decode_item
+from study.language import tr
+from study.ticker import Ticker, silent
+from study.workspace.workspace import Workspace
+
+
+class Contents(NamedTuple):
+    heading: Heading
+    cards: int
+    exercises: int
+
+
+def root_of(path: Path) -> Path:
+    root = Path(os.path.realpath(os.path.expanduser(path)))
+    return root.parent if root.name in CHAPTER_FILES else root
+
+
+def add_notes(
+    workspace: Workspace, path: Path, tick: Ticker = silent
+) -> tuple[list[Contents], list[Fault]]:
+    """What was found at the path, and what was not taken."""
+    root = root_of(path)
+    sources, faults = find_sources(root)
+    if not sources:
+        nothing = tr(
+            f"{root} holds no notes: study reads Markdown, text, CSV and TSV files.",
+            f"{root} 里没有笔记：study 能读取 Markdown、纯文本、CSV 和 TSV 文件。",
+        )
+        raise StudyError("\n".join(map(str, faults)) or nothing)
+    with workspace.log.transaction():
+        earlier = workspace.machine.notes
+        is_new = not any(root.is_relative_to(added) for added in (str(BUILT_IN), *earlier))
+        if is_new:
+            workspace.remember(notes=(*earlier, str(root)))
+    try:
+        workspace.refresh(tick)
+        faults += faults_under(workspace, root)
+        contents = contents_under(workspace, root)
+        if not contents:
+            raise StudyError("\n".join(map(str, faults)))
+    except BaseException:
+        if is_new:
+            with workspace.log.transaction():
+                workspace.remember(
+                    notes=tuple(n for n in workspace.machine.notes if n != str(root))
+                )
+        raise
+    return contents, faults
+
+
+def remove_notes(workspace: Workspace, path: Path) -> Path:
+    with workspace.log.transaction():
+        root, machine = root_of(path), workspace.machine
+        kept = tuple(added for added in machine.notes if not Path(added).is_relative_to(root))
+        if kept == machine.notes:
+            added = "\n".join(machine.notes) or tr("(none)", "（无）")
+            raise StudyError(
+                tr(
+                    f"{root} is not among the added paths, which are:\n{added}",
+                    f"{root} 不在已添加的路径中。已添加的有：\n{added}",
+                )
+            )
+        trusted = tuple(
+            folder for folder in machine.trusted if not Path(folder).is_relative_to(root)
+        )
+        workspace.remember(notes=kept, trusted=trusted)
+        return root
+
+
+def contents_under(workspace: Workspace, root: Path) -> list[Contents]:
+    sql = "SELECT total(kind = 'card'), total(kind = 'exercise') FROM items WHERE chapter = ?"
+    return [
+        Contents(heading, *map(int, workspace.cache.run(sql, heading.id)[0]))
+        for heading in workspace.catalogue.headings()
+        if Path(heading.path).is_relative_to(root)
+    ]
+
+
+def faults_under(workspace: Workspace, root: Path | None = None) -> list[Fault]:
+    """What was not taken from the notes at a path, or from all of them."""
+    faults = [fault for found in workspace.catalogue.faults().values() for fault in found]
+    for repeat, first in workspace.cache.run(
+        """SELECT repeat.en, first.en FROM notes AS repeat CROSS JOIN notes AS first USING (written)
+           WHERE repeat.item IS NULL AND first.item IS NOT NULL"""
+    ):
+        item, place = decode_item(repeat), decode_item(first).place
+        faults.append(Fault(item.place, _repeated(item.id if item.named else None, place)))
+    return [f for f in faults if root is None or Path(f.place.path).is_relative_to(root)]
+
+
+def _repeated(id: str | None, first: Place) -> str:
+    if id is None:
+        return tr(
+            f"The same card is at {first}; it is asked once.",
+            f"与 {first} 处的卡片相同，只问一次。",
+        )
+    return tr(
+        f"Not taken: the id {id} is already used at {first}. Give it another.",
+        f"未收录：id {id} 已在 {first} 使用，请换一个。",
+    )

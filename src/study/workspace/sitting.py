@@ -1,0 +1,135 @@
+"""One run through a list of items, with undo."""
+
+import time
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from study.course.model import Item
+from study.course.sources import BUILT_IN
+from study.index.catalogue import Entry
+from study.progress.events import Letter
+from study.workspace import ratings
+from study.workspace.pace import Pace
+from study.workspace.workspace import Workspace
+
+# After a C, this many other items pass before it is asked again.
+_RELEARNING_GAP = 6
+
+
+class Turn(NamedTuple):
+    item: Item
+    entry: Entry
+    # The titles of its chapter and section.
+    chapter: str
+    section: str
+    has_prose: bool
+    # It is new, and the first of its section.
+    opens_section: bool
+    # It is from the learner's own notes, not the built-in course.
+    own: bool
+    # It is not due, so an A leaves its schedule alone.
+    practice: bool
+
+
+class Step(NamedTuple):
+    """What was done with an item: a rating, or else a suspension."""
+
+    turn: Turn
+    rated: ratings.Rated | None
+    undone: bool = False
+
+
+class Sitting:
+    def __init__(self, workspace: Workspace, chosen: Sequence[str] | None = None) -> None:
+        """Goes through the chosen items, or through today's queue."""
+        self._workspace = workspace
+        self._from_queue = chosen is None
+        self._ahead = workspace.queue().items if chosen is None else list(dict.fromkeys(chosen))
+        self._pace = Pace(workspace, self._ahead)
+        self._steps: list[Step] = []
+        self.last: Step | None = None
+        self._asked_at = time.monotonic()
+
+    @property
+    def left(self) -> int:
+        return len(self._ahead)
+
+    @property
+    def letters(self) -> Counter[Letter]:
+        return Counter(step.rated.rating.rating for step in self._steps if step.rated)
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._steps)
+
+    @property
+    def minutes_left(self) -> int:
+        return self._pace.minutes(self._ahead)
+
+    def turn(self) -> Turn | None:
+        """The item to ask now, passing over any that was dealt with elsewhere in the meantime."""
+        self._workspace.catch_up()
+        today = self._workspace.today()
+        while self._ahead:
+            id = self._ahead[0]
+            entry, item = self._workspace.catalogue.entry(id), self._workspace.catalogue.item(id)
+            if entry and item:
+                due = entry.standing.is_due(today)
+                if not self._from_queue or (due and not entry.standing.suspended):
+                    return self._turn_for(item, entry, practice=not due)
+            del self._ahead[0]
+        return None
+
+    def _turn_for(self, item: Item, entry: Entry, *, practice: bool) -> Turn:
+        chapter = self._workspace.chapter(entry.chapter)
+        before = self._workspace.catalogue.item_before(entry.id)
+        return Turn(
+            item,
+            entry,
+            chapter=chapter.title,
+            section=chapter.section_title(item.section),
+            has_prose=chapter.has_prose,
+            opens_section=not entry.standing.reviews
+            and not (before and before.section == item.section),
+            own=not Path(item.place.path).is_relative_to(BUILT_IN),
+            practice=practice,
+        )
+
+    def rate(self, turn: Turn, letter: Letter) -> None:
+        seconds = time.monotonic() - self._asked_at
+        rated = ratings.rate(
+            self._workspace, turn.item, letter, seconds=seconds, practice=turn.practice
+        )
+        self._took(Step(turn, rated))
+        if letter == "C":
+            self._ahead.insert(_RELEARNING_GAP, turn.item.id)
+
+    def skip(self, turn: Turn) -> None:
+        self._ahead = [item for item in self._ahead if item != turn.item.id]
+        self.last, self._asked_at = None, time.monotonic()
+
+    def suspend(self, turn: Turn) -> None:
+        ratings.suspend(self._workspace, [turn.item.id], suspended=True)
+        self._took(Step(turn, None))
+
+    def _took(self, step: Step) -> None:
+        self.skip(step.turn)
+        self._steps.append(step)
+        self.last = step
+
+    def add(self, items: Sequence[str]) -> None:
+        """Cards that a diagnosis called for come straight after the present item."""
+        self._ahead[1:1] = [item for item in items if item not in self._ahead]
+
+    def undo(self) -> None:
+        """Takes back this sitting's latest step, and asks its item next."""
+        turn, rated, _ = self._steps[-1]
+        if rated:
+            ratings.undo(self._workspace, rated.rating)
+        else:
+            ratings.suspend(self._workspace, [turn.item.id], suspended=False)
+        self.skip(turn)
+        self._ahead.insert(0, turn.item.id)
+        self.last = self._steps.pop()._replace(undone=True)

@@ -1,0 +1,87 @@
+"""Where the learner stands, gathered for the statistics screen and `study stats`."""
+
+from datetime import date
+
+from msgspec import Struct
+
+from study.course.model import Chapter
+from study.index import tallies
+from study.index.tallies import Mastery, Recall, RecurringMistake
+from study.progress.days import date_of
+from study.progress.events import Attempt
+from study.progress.scheduling.queue import weakest
+from study.workspace.workspace import Workspace
+
+_LISTED = 8
+
+
+class ObjectiveMastery(Struct, frozen=True):
+    text: str
+    items: tuple[str, ...]
+    mastery: Mastery
+
+
+class ChapterMastery(Struct, frozen=True):
+    id: str
+    title: str
+    mastery: Mastery
+    objectives: list[ObjectiveMastery]
+
+
+class WeakItem(Struct, frozen=True):
+    id: str
+    title: str
+    recent: str
+
+
+class Insight(Struct, frozen=True):
+    today: date
+    reviews: int
+    streak: int
+    chapters: list[ChapterMastery]
+    calendar: dict[date, int]
+    forecast: list[int]
+    recall: Recall
+    weakest: list[WeakItem]
+    mistakes: list[RecurringMistake]
+
+
+def insight(workspace: Workspace) -> Insight:
+    today, cache = workspace.today(), workspace.cache
+    calendar = tallies.ratings_by_day(cache)
+    mastery = tallies.mastery_by_chapter(cache)
+    return Insight(
+        today=date_of(today),
+        reviews=sum(calendar.values()),
+        streak=tallies.streak(cache, today),
+        chapters=[
+            ChapterMastery(
+                heading.id,
+                heading.title,
+                mastery.get(heading.id, Mastery()),
+                objectives_of(workspace, workspace.chapter(heading.id)),
+            )
+            for heading in workspace.catalogue.headings()
+        ],
+        calendar=calendar,
+        forecast=tallies.forecast(cache, today),
+        recall=tallies.recall(cache, today, workspace.settings.retention),
+        weakest=[
+            WeakItem(entry.id, entry.title, entry.standing.recent)
+            for entry in workspace.catalogue.entries(weakest(cache, _LISTED))
+        ],
+        mistakes=tallies.recurring_mistakes(workspace.log.every(Attempt))[:_LISTED],
+    )
+
+
+def objectives_of(workspace: Workspace, chapter: Chapter) -> list[ObjectiveMastery]:
+    return [
+        ObjectiveMastery(
+            objective.text,
+            objective.items,
+            tallies.mastery_of(
+                entry.standing.rating for entry in workspace.catalogue.entries(objective.items)
+            ),
+        )
+        for objective in chapter.objectives
+    ]

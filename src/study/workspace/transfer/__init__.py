@@ -1,0 +1,1 @@
+"""Moving progress and cards in and out: backups, sync, Anki and CSV."""

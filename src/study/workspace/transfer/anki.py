@@ -1,0 +1,77 @@
+"""The cards as an Anki package."""
+
+import html
+import sqlite3
+import time
+import zipfile
+from contextlib import closing
+from hashlib import blake2b
+from itertools import count
+from pathlib import Path
+
+import genanki
+
+from study.course.calculations.posing import pose
+from study.course.model import Card
+from study.files import replacing
+from study.render.markdown.html import to_html
+from study.ticker import Ticker, silent
+from study.workspace.workspace import Workspace
+
+_MARK = b"exported by study"
+_MODEL = genanki.Model(
+    1_874_203_561,  # Fixed: Anki updates a note only while its note type stays the same.
+    "study card",
+    fields=[{"name": "Question"}, {"name": "Hint"}, {"name": "Answer"}],
+    templates=[
+        {
+            "name": "Recall",
+            "qfmt": "{{Question}}{{#Hint}}{{hint:Hint}}{{/Hint}}",
+            "afmt": "{{Question}}<hr id=answer>{{Answer}}",
+        }
+    ],
+    css=".card { font: 20px/1.5 sans-serif; max-width: 40em; margin: 1em auto; }",
+)
+
+
+def is_anki_export(path: Path) -> bool:
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as package:
+        return package.comment == _MARK
+
+
+def export_anki(workspace: Workspace, path: Path, tick: Ticker = silent) -> int:
+    """A deck for each chapter. Calculations keep their first numbers. Returns how many cards."""
+    decks, headings = [], workspace.catalogue.headings()
+    for done, heading in enumerate(headings):
+        name = f"study::{heading.title.replace('::', ':')}"
+        deck = genanki.Deck(int.from_bytes(blake2b(name.encode(), digest_size=5).digest()), name)
+        entries = workspace.catalogue.entries_in(heading.id)
+        for position, entry in enumerate(entries):
+            if isinstance(card := workspace.item(entry.id), Card):
+                deck.add_note(_note(card, position))
+            tick(done * len(entries) + position, len(headings) * len(entries))
+        if deck.notes:
+            decks.append(deck)
+    # The package's own writer would leave a copy of the cards in the temporary folder.
+    with closing(sqlite3.connect(":memory:")) as collection:
+        moment = time.time()
+        genanki.Package(decks).write_to_db(collection.cursor(), moment, count(int(moment * 1000)))
+        collection.commit()
+        with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as package:
+            package.writestr("collection.anki2", collection.serialize())
+            package.writestr("media", "{}")
+            package.comment = _MARK
+    return sum(len(deck.notes) for deck in decks)
+
+
+def _note(card: Card, position: int) -> genanki.Note:
+    posed = pose(card, reviews=0)
+    return genanki.Note(
+        _MODEL,
+        [to_html(posed.question), "".join(map(to_html, posed.hints)), to_html(posed.answer)],
+        sort_field=html.escape(card.title),
+        guid=genanki.guid_for("study", card.id),
+        due=position,
+    )

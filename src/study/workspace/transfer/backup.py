@@ -1,0 +1,143 @@
+"""Moving progress between machines: export, import and sync."""
+
+import os
+import re
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from study.errors import StudyError
+from study.language import tr
+from study.progress.backups.format import count_types, read_backup, unseen, write_backup
+from study.progress.backups.snapshots import SMALL_LOG, back_up_before_import
+from study.progress.days import date_of
+from study.progress.events import now
+from study.progress.log import Record
+from study.ticker import Ticker, silent, stage
+from study.workspace.workspace import Workspace
+
+_SYNC_SUFFIX = ".study.json"
+_PAGE = 50_000
+
+
+class Merged(NamedTuple):
+    new: Counter[str]
+    already_here: int
+    items: list[str]
+
+
+class Synced(NamedTuple):
+    new: Counter[str]
+    machines: int
+    skipped: list[StudyError]
+    own_file: Path
+
+
+def usual_backup_name(workspace: Workspace) -> str:
+    return f"study-backup-{date_of(workspace.today())}.json"
+
+
+def export_backup(workspace: Workspace, path: Path, tick: Ticker = silent) -> int:
+    """Replaces only a backup that holds nothing which would be lost."""
+    if path.exists() and (path.stat().st_size or not path.is_file()):
+        try:
+            lost = unseen(workspace.log, read_backup(path, stage(tick, 0, 0.6)), path)
+        except StudyError as error:
+            raise not_replaced(path, str(error)) from None
+        if lost:
+            raise not_replaced(
+                path,
+                tr(
+                    f"It holds {len(lost):,} events that are not here: import it first.",
+                    f"其中有 {len(lost):,} 条记录不在本机：请先导入它。",
+                ),
+            )
+        tick = stage(tick, 0.6, 1)
+    written = write_backup(workspace.log, path, tick)
+    # A backup matters most when the home folder is full or broken, so that must not fail it.
+    with suppress(StudyError):
+        workspace.remember(last_export=date_of(workspace.today()))
+    return written
+
+
+def not_replaced(path: Path, reason: str) -> StudyError:
+    return StudyError(
+        tr(
+            f"{path} exists and was not replaced; choose another name. {reason}",
+            f"{path} 已存在，未被覆盖；请换一个文件名。{reason}",
+        )
+    )
+
+
+def import_backup(
+    workspace: Workspace, path: Path, *, dry_run: bool, tick: Ticker = silent
+) -> Merged:
+    records = read_backup(path, stage(tick, 0, 0.25))
+    size = workspace.log.size()
+    new = unseen(workspace.log, records, path)
+    if new and not dry_run:
+        _take_in(workspace, new, path, size, stage(tick, 0.25, 1))
+        if not size:  # That backup holds all there is.
+            workspace.remember(last_export=date_of(workspace.today()))
+    items = list(dict.fromkeys([record[2] for record in new if record[2]]))
+    return Merged(count_types(new), len(records) - len(new), items)
+
+
+def _take_in(
+    workspace: Workspace, records: list[Record], path: Path, size_seen: int, tick: Ticker
+) -> None:
+    """All of them or none. They were new when the log held `size_seen` events."""
+    log = workspace.log
+    if log.size():
+        back_up_before_import(log, workspace.home.backups, now())
+    with log.in_bulk():
+        with log.transaction():
+            if log.size() != size_seen:
+                records = unseen(log, records, path)
+            for start in range(0, len(records), _PAGE):
+                log.insert(records[start : start + _PAGE], imported=True)
+                tick(start, 2 * len(records))
+        # A large log is not copied again: the backup just made and the file itself hold it all.
+        workspace.has_recorded = log.size() <= SMALL_LOG
+        workspace.catch_up(stage(tick, 0.5, 1))
+
+
+def sync(workspace: Workspace, folder: Path, tick: Ticker = silent) -> Synced:
+    """Takes in every machine's file, then writes this machine's, which holds all that it knows."""
+    if not folder.is_dir():
+        raise StudyError(
+            tr(
+                f"{folder} is not a folder. Create it, or connect its drive, first.",
+                f"{folder} 不是文件夹。请先创建它，或连接它所在的磁盘。",
+            )
+        )
+    own_file = folder / f"{_sync_name(workspace)}{_SYNC_SUFFIX}"
+    # Sync services name a conflicting copy by adding words before the last dot.
+    files = sorted(folder.glob("[!.]*.study*.json"))
+    new: dict[str, Record] = {}
+    skipped, size = [], workspace.log.size()
+    for done, file in enumerate(files):
+        try:
+            records = unseen(workspace.log, [*new.values(), *read_backup(file)], file)
+        except StudyError as error:
+            skipped.append(error)
+        else:
+            new = {record[0]: record for record in records}
+        tick(done + 1, len(files) + 2)
+    if new:
+        _take_in(workspace, list(new.values()), folder, size, silent)
+    write_backup(workspace.log, own_file)
+    workspace.remember(sync_folder=str(folder), last_export=date_of(workspace.today()))
+    others = sum(file != own_file for file in files)
+    return Synced(count_types(list(new.values())), others, skipped, own_file)
+
+
+def _sync_name(workspace: Workspace) -> str:
+    """Has the host in it, so that a home folder copied to a new machine writes a new file."""
+    import platform
+
+    if workspace.machine.sync_name is None:
+        workspace.remember(sync_name=os.urandom(4).hex())
+    host = re.sub(r"\W+", "-", platform.node().partition(".")[0]) or "machine"
+    return f"{host}-{workspace.machine.sync_name}"

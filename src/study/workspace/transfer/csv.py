@@ -1,0 +1,66 @@
+"""The history of ratings as a CSV file that spreadsheets open safely."""
+
+import csv
+import io
+import unicodedata
+from pathlib import Path
+
+from study.files import replacing
+from study.index.standings import histories
+from study.progress.days import date_of
+from study.progress.scheduling.replay import Step, steps_of
+from study.text import printable
+from study.ticker import Ticker, silent, stage
+from study.workspace.workspace import Workspace
+
+_COLUMNS = ("time", "day", "id", "kind", "chapter", "title", "rating", "seconds", "practice")
+# Without the byte order mark, Excel reads the Chinese in the system's own encoding.
+_ENCODING = "utf-8-sig"
+_PAGE = 20_000
+
+
+def is_spreadsheet_export(path: Path) -> bool:
+    header = f"{','.join(_COLUMNS)}\r\n".encode(_ENCODING)
+    with path.open("rb") as file:
+        return file.read(len(header)) == header
+
+
+def export_spreadsheet(workspace: Workspace, path: Path, tick: Ticker = silent) -> int:
+    """One row for each rating that stands, oldest first. Returns how many."""
+    log = workspace.log
+    entries = {
+        entry.id: entry for entry in workspace.catalogue.entries(workspace.catalogue.search(""))
+    }
+    rows = []
+    for item, events in histories(
+        log, workspace.log.aliases(), log.items(), log.size(), stage(tick, 0, 0.5)
+    ):
+        entry = entries.get(item)
+        about = (item, entry.kind, entry.chapter, entry.title) if entry else (item, "", "", "")
+        cells = tuple(map(_as_text, about))
+        for step in steps_of(events, workspace.settings.day_starts_at):
+            rows.append((step.rating.at.timestamp(), cells, step))
+    rows.sort(key=lambda row: row[0])
+    with replacing(path) as file:
+        text = io.TextIOWrapper(file, _ENCODING, newline="")
+        csv.writer(text).writerow(_COLUMNS)
+        # Quoted, so that a spreadsheet which splits at semicolons finds no new cell in a title.
+        writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+        for start in range(0, len(rows), _PAGE):
+            stage(tick, 0.5, 1)(start, len(rows))
+            writer.writerows(_row(cells, step) for _, cells, step in rows[start : start + _PAGE])
+        text.detach()
+    return len(rows)
+
+
+def _row(about: tuple[str, ...], step: Step) -> tuple[object, ...]:
+    rating = step.rating
+    when = rating.at.isoformat(timespec="seconds"), date_of(step.day).isoformat()
+    return *when, *about, rating.rating, rating.seconds or "", int(rating.practice)
+
+
+def _as_text(cell: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from reading the cell as a formula."""
+    cell = printable(cell)
+    opening = unicodedata.normalize("NFKC", cell.lstrip()[:1])
+    return f"'{cell}" if opening in ("=", "+", "-", "@") else cell
