@@ -51,6 +51,9 @@ class Card(Struct, frozen=True, tag="card"):
     calculation: Calculation | None = None
     # False when the notes give no id, and `id` is a fingerprint of the wording.
     named: bool = False
+    # The question and answer that identify the card, where they differ from the displayed ones.
+    # An unnamed card's id is always `fingerprint(*(wording or (question, answer)))`.
+    wording: tuple[str, str] | None = None
 
 
 class Reflection(Struct, frozen=True):
