@@ -87,6 +87,18 @@ def separable_path():
     return descend(X, SEPARABLE, 0.1, 100_000)
 
 
+def l1_optimum(features):
+    """The students' weights at C = 1. Neither is negative, so the penalty is their sum."""
+    best = optimize.minimize(
+        lambda theta: 2 * loss(features, ADMITTED, theta) + theta[1:].sum(),
+        np.zeros(3),
+        jac="3-point",
+        bounds=[(None, None), (0, None), (0, None)],
+        tol=1e-14,
+    )
+    return best.x[1:]
+
+
 def loss_figures():
     truth, prediction = np.array([3, 5, 4, 8]), np.array([4, 4, 4, 10])
     for row in zip(truth, prediction, prediction - truth, (prediction - truth) ** 2, strict=True):
@@ -134,6 +146,8 @@ def cross_entropy_figures():
     yield plain(given) + fixed(3, -np.log(given))
     yield fixed(3, expit([2.5, -3]))
     yield fixed(3, metrics.log_loss(ADMITTED, expit([2.5, -3])))
+    rare = np.arange(100) < 2
+    yield ["2", *fixed(3, metrics.log_loss(rare, np.full(100, rare.mean())))]
 
 
 def training_figures():
@@ -146,14 +160,15 @@ def training_figures():
 
 
 def scaling_figures():
-    raw, scaled = student_losses(STUDENTS, 300), student_losses(scale(STUDENTS), 2)
+    raw, scaled = student_losses(STUDENTS, 5000), student_losses(scale(STUDENTS), 2)
     yield fixed(3, raw[0]) + fixed(1, raw[1:3]) + fixed(3, scaled)
     yield fixed(1, raw.max())
-    yield plain(np.argmax(raw < 0.69))
+    dip, last_high = np.argmax(raw < raw[0]), np.flatnonzero(raw > raw[0])[-1]
+    yield plain(dip) + fixed(3, raw[dip]) + fixed(1, raw[dip + 2]) + plain(last_high)
     yield plain(STUDENTS[:, 1].mean(), STUDENTS[:, 1].std())
     yield plain(STUDENTS[:, 1], scale(STUDENTS)[:, 1])
     bias, *weights = descend(STUDENTS, ADMITTED, 0.1, 5000)[-1]
-    yield ["5000", *fixed(3, weights, bias)]
+    yield ["5000", "0.1", *fixed(3, weights, bias)]
 
 
 def softmax_figures():
@@ -171,6 +186,7 @@ def library_figures():
         2, [chances(logistic(C=c, max_iter=1000))[1] for c in (0.01, 1, 100)]
     )
     yield fixed(2, chances(make_pipeline(StandardScaler(), LogisticRegression()))[1])
+    yield fixed(3, l1_optimum(STUDENTS)[1])
 
 
 def odds_figures():
@@ -209,6 +225,10 @@ def ranking_figures():
     yield fixed(4, metrics.average_precision_score(LABELS, SCORES), metrics.auc(recall, precision))
     hits, alarms = 0.8 * 100, 0.05 * 9900
     yield plain(hits, alarms) + fixed(3, hits / (hits + alarms))
+    logits, labels = [38, 40, 39, 45], [0, 1, 0, 1]
+    before, after = (metrics.roc_auc_score(labels, score) for score in (logits, expit(logits)))
+    yield plain(logits, labels, before, np.unique(expit(logits)), after)
+    yield plain(np.argmax(expit(np.arange(100)) == 1), 1)
     halves_and_thirds = {0: "0", 1: "1", 1 / 2: "1/2", 2 / 3: "2/3"}
     for threshold, label in zip(SCORES, LABELS, strict=True):
         flagged = threshold <= SCORES
@@ -334,6 +354,37 @@ def test_l1_needs_a_solver_that_supports_it():
         slope(solver="lbfgs")
     with nullcontext() if HAS_ALPHA else pytest.raises(ValueError, match="lbfgs"):
         assert slope() == 0
+
+
+@each_language
+def test_the_sample_of_saga_ends_at_the_optimum(language):
+    defined = {}
+    exec("".join(CODE.findall(sections(language)["scikit-learn"])), defined)
+    [saga] = (each for each in defined.values() if getattr(each, "solver", None) == "saga")
+    assert saga.coef_[0] == pytest.approx(l1_optimum(STUDENTS), abs=5e-4)
+
+
+@pytest.mark.filterwarnings("error")
+def test_on_raw_features_saga_admits_both_students_without_a_warning():
+    model = logistic(l1_ratio=1, solver="saga", random_state=0).fit(STUDENTS, ADMITTED)
+    assert model.predict(STUDENTS).tolist() == [1, 1]
+
+
+def test_on_standardised_students_l1_leaves_no_weight():
+    assert l1_optimum(scale(STUDENTS)) == pytest.approx([0, 0], abs=1e-6)
+
+
+@each_language
+def test_the_ridge_figures_come_from_the_settings_that_the_text_gives(language):
+    def fitted(**settings):
+        model = logistic(C=1, **settings).fit(X[:, None], OVERLAPPING)
+        return np.append(model.intercept_, model.coef_)
+
+    text = sections(language)["penalty"]
+    stated = fitted(**{name: float(value) for name, value in re.findall(r"`(tol)=(.+?)`", text)})
+    assert all(figure in text for figure in fixed(6, stated))
+    assert fixed(3, fitted()) == fixed(3, stated)
+    assert fixed(4, fitted()) != fixed(4, stated)
 
 
 def test_the_defaults_are_those_that_the_text_gives():

@@ -119,7 +119,8 @@ def test_the_descent_text():
     raw, scaled = losses(steps=5000)
     assert [*raw[:3], raw.max()] == pytest.approx([0.693, 22.7, 220.7, 241.9], abs=0.05)
     assert raw[-1] < 0.01 and np.all(np.diff(scaled) < 0)
-    assert read("descent", rate=0.001, steps=100)["Steps uphill, raw"] > 10
+    bouncing, _ = losses(rate=0.001, steps=5000)
+    assert 3000 < np.flatnonzero(np.diff(bouncing) > 0)[-1] < 3500
     slow = read("descent", rate=0.0005, steps=5000)
     assert slow["Steps uphill, raw"] == 0
     assert scaled[10] < slow["Last loss, raw"]
@@ -127,7 +128,9 @@ def test_the_descent_text():
         "descent",
         *(f"{figure:.1f}" for figure in (raw[1], raw.max())),
         f"{scaled[1]:.3f}",
-        str(np.argmax(raw < 0.69)),
+        f"{raw[np.argmax(raw < raw[0])]:.3f}",
+        str(np.argmax(raw < raw[0])),
+        str(np.flatnonzero(raw > raw[0])[-1]),
         f"{slow['Last loss, raw']:.2f}",
     )
 
@@ -153,6 +156,12 @@ def test_full_overlap_gives_the_run_records_labels():
     shown = read("separation", overlap=5)
     assert shown["Slope"] == pytest.approx(1.33002, abs=5e-6)
     assert shown["Norm ‖θ‖"] == pytest.approx(math.hypot(0.31041, 1.33002), abs=1e-5)
+
+
+def test_the_separation_text_says_which_label_is_flipped():
+    before, after = (view("separation", overlap=count).plots[2].series[1] for count in (0, 1))
+    [flipped] = np.array(after.x)[np.not_equal(before.y, after.y)]
+    assert_printed("separation", f"{abs(flipped):.2f}")
 
 
 def test_every_finite_optimum_is_scikit_learns():
@@ -246,7 +255,11 @@ def test_the_thresholds_text():
     for rate in ("Precision", "Recall"):
         assert weighted[rate] == pytest.approx(lowered[rate], abs=0.01)
     assert plain["Share of positives"] == pytest.approx(0.25, abs=0.02)
-    assert_printed("thresholds", f"{plain['Log loss']:.3f}", f"{weighted['Log loss']:.3f}")
+    _, y = script("thresholds").DEVELOPMENT
+    baseline = metrics.log_loss(y, np.full(len(y), y.mean()))
+    assert weighted["Log loss"] > baseline
+    figures = plain["Log loss"], weighted["Log loss"], baseline
+    assert_printed("thresholds", *(f"{figure:.3f}" for figure in figures))
 
 
 @pytest.mark.parametrize(
