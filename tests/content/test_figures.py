@@ -361,6 +361,7 @@ def test_the_sample_of_saga_ends_at_the_optimum(language):
     defined = {}
     exec("".join(CODE.findall(sections(language)["scikit-learn"])), defined)
     [saga] = (each for each in defined.values() if getattr(each, "solver", None) == "saga")
+    assert saga.random_state is not None, "about one order of the rows in 30 prints another figure"
     assert saga.coef_[0] == pytest.approx(l1_optimum(STUDENTS), abs=5e-4)
 
 
