@@ -15,6 +15,8 @@ class Machine(Struct, frozen=True, omit_defaults=True):
     notes: tuple[str, ...] = ()
     # Chapter folders whose Python the learner has agreed to run.
     trusted: tuple[str, ...] = ()
+    # For each of those, a digest of the Python that was agreed to, or "mine" for any Python.
+    trusted_code: dict[str, str] = {}
     # The ids given to notes whose file name another file had taken, by path.
     numbered_chapters: dict[str, str] = {}
     theme: str = "dark"

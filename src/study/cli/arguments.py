@@ -9,6 +9,7 @@ import click
 from study.cli.output import at_terminal, progress_bar, remark
 from study.errors import StudyError
 from study.language import tr
+from study.workspace.trust import pin_earlier_trust, trust, trust_question, untrusted_folder
 from study.workspace.workspace import Workspace
 
 
@@ -16,6 +17,7 @@ from study.workspace.workspace import Workspace
 def open_workspace(*, refreshed: bool = True) -> Iterator[Workspace]:
     """Afterwards, if the command recorded anything, the day's automatic backup is made."""
     with Workspace() as workspace:
+        pin_earlier_trust(workspace)
         if refreshed:
             with progress_bar(tr("Reading notes", "正在读取笔记")) as tick:
                 workspace.refresh(tick)
@@ -36,11 +38,9 @@ def back_up(workspace: Workspace) -> None:
 
 def agreed_to_run(workspace: Workspace, path: str) -> bool:
     """Whether the Python of the chapter at `path` may run, asking if there is someone to ask."""
-    from study.workspace.trust import trust, trust_question, untrusted_folder
-
     folder = untrusted_folder(workspace, path)
     if folder and at_terminal():
-        remark(trust_question(folder))
+        remark(trust_question(workspace, folder))
         if click.confirm(tr("Run it?", "允许运行吗？"), err=True):
             trust(workspace, folder)
             return True

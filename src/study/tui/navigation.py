@@ -84,4 +84,4 @@ def once_trusted(app: "StudyApp", path: str, then: Callable[[], object]) -> None
 
     title = tr("Run this chapter's Python?", "运行本章的 Python 代码吗？")
     yes, no = Phrase("run it", "允许运行"), Phrase("do not", "不运行")
-    app.push_screen(YesOrNo(title, plain(trust_question(folder)), yes, no), answered)
+    app.push_screen(YesOrNo(title, plain(trust_question(app.workspace, folder)), yes, no), answered)

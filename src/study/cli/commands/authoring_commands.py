@@ -32,7 +32,7 @@ def new_command(name: Path) -> None:
     with open_workspace(refreshed=False) as workspace:
         folder = root_of(name)
         write_chapter(folder)
-        trust(workspace, str(folder))
+        trust(workspace, str(folder), mine=True)
     typed = as_argument(name)
     say(
         tr(

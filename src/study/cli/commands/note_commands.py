@@ -35,16 +35,21 @@ _LISTED = 30
     "--trust",
     "trusted",
     is_flag=True,
-    help=tr("Agree to run the Python in its chapters.", "同意运行其中各章的 Python 代码。"),
+    help=tr("Agree to run its Python, as it is now.", "同意运行其中现有的 Python 代码。"),
 )
-def add_command(paths: tuple[Path, ...], trusted: bool) -> None:
+@click.option(
+    "--mine",
+    is_flag=True,
+    help=tr("Like --trust, and agree to later changes.", "同 --trust，并同意今后的改动。"),
+)
+def add_command(paths: tuple[Path, ...], trusted: bool, mine: bool) -> None:
     with open_workspace() as workspace:
         if not paths:
             say("\n".join(workspace.machine.notes) or tr("No notes are added.", "还没有添加笔记。"))
         errors = []
         for path in paths:
             try:
-                _add(workspace, path, trusted)
+                _add(workspace, path, trusted=trusted, mine=mine)
             except StudyError as error:
                 errors.append(str(error))
         if open_doubts(workspace):
@@ -58,14 +63,16 @@ def add_command(paths: tuple[Path, ...], trusted: bool) -> None:
             raise StudyError("\n".join(errors))
 
 
-def _add(workspace: Workspace, path: Path, trusted: bool) -> None:
+def _add(workspace: Workspace, path: Path, *, trusted: bool, mine: bool) -> None:
     with progress_bar(tr("Reading notes", "正在读取笔记")) as tick:
         contents, faults = add_notes(workspace, path, tick)
     _print_contents(root_of(path), contents)
     for fault in faults:
         say(str(fault))
+    if mine:
+        trust(workspace, str(root_of(path)), mine=True)
     for source in find_sources(root_of(path))[0]:
-        if source.has_python and trusted:
+        if source.has_python and trusted and not mine:
             trust(workspace, source.path)
         elif source.has_python and not agreed_to_run(workspace, source.path):
             remark(str(not_trusted(workspace, source.path)))
