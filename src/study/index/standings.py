@@ -11,7 +11,7 @@ from study.progress.days import Day
 from study.progress.events import Event, Fitting
 from study.progress.log import Log
 from study.progress.scheduling.memory import DEFAULT_PARAMETERS, Memory, Parameters
-from study.progress.scheduling.replay import Rules, Standing, Step, replay, steps_of
+from study.progress.scheduling.replay import DayRating, Rules, Standing, replay, steps_of
 from study.settings import Settings
 from study.ticker import Ticker, silent
 
@@ -95,7 +95,7 @@ def _replayed(log: Log, cache: Database, rules_key: str) -> int:
     return 0
 
 
-def _tally(tallies: dict[Day, list[float]], steps: Sequence[Step], sign: int) -> None:
+def _tally(tallies: dict[Day, list[float]], steps: Sequence[DayRating], sign: int) -> None:
     """Adds to, or takes from, each day's ratings, tested, recalled, timed and seconds."""
     for step in steps:
         tally = tallies[step.day]

@@ -2,7 +2,8 @@
 
 from study.language import counted, tr
 from study.views.phrases import events_by_type
-from study.workspace.transfer.backup import Merged, Synced
+from study.workspace.transfer.backup import Merged
+from study.workspace.transfer.sync import Synced
 from study.workspace.workspace import Workspace
 
 _NAMED = 8

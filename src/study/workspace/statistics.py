@@ -6,10 +6,14 @@ from msgspec import Struct
 
 from study.course.model import Chapter
 from study.index import tallies
+from study.index.standings import histories, parameters_of
 from study.index.tallies import Mastery, Recall, RecurringMistake
 from study.progress.days import date_of
-from study.progress.events import Attempt
+from study.progress.events import Attempt, Fitting, after_all, new_id
+from study.progress.scheduling.fitting import ScoredFit, TooFew, try_fitting
 from study.progress.scheduling.queue import weakest
+from study.progress.scheduling.replay import steps_of
+from study.ticker import Ticker, silent, stage
 from study.workspace.workspace import Workspace
 
 _LISTED = 8
@@ -85,3 +89,15 @@ def objectives_of(workspace: Workspace, chapter: Chapter) -> list[ObjectiveMaste
         )
         for objective in chapter.objectives
     ]
+
+
+def optimise(workspace: Workspace, tick: Ticker = silent) -> ScoredFit | TooFew:
+    """Fits FSRS to the learner's ratings, and adopts the fit only if it predicts better."""
+    log, starts_at = workspace.log, workspace.settings.day_starts_at
+    items = histories(log, workspace.log.aliases(), log.items(), log.size(), stage(tick, 0, 0.4))
+    fit = try_fitting((steps_of(events, starts_at) for _, events in items), parameters_of(log))
+    if isinstance(fit, ScoredFit) and fit.better:
+        at = after_all(log.every(Fitting))
+        workspace.record(Fitting(id=new_id(), at=at, parameters=fit.parameters))
+        workspace.catch_up(stage(tick, 0.6, 1))
+    return fit

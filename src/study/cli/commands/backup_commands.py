@@ -11,8 +11,9 @@ from study.home import find_home
 from study.language import counted, tr
 from study.progress.backups.recovery import recover
 from study.views.transfer_messages import merged_message, synced_message
-from study.workspace.transfer.backup import import_backup, sync
+from study.workspace.transfer.backup import import_backup
 from study.workspace.transfer.export import export
+from study.workspace.transfer.sync import sync
 
 
 @click.command(

@@ -6,7 +6,8 @@ from study.cli.arguments import complete_item, open_workspace
 from study.cli.output import json_option, print_json, progress_bar, say, show
 from study.language import tr
 from study.progress.events import in_time_order
-from study.workspace.statistics import insight
+from study.progress.scheduling.fitting import REVIEWS_NEEDED, TooFew
+from study.workspace.statistics import insight, optimise
 
 
 @click.command(
@@ -55,9 +56,6 @@ def history_command(id: str, as_json: bool) -> None:
     ),
 )
 def optimise_command() -> None:
-    from study.progress.scheduling.fitting import REVIEWS_NEEDED, TooFew
-    from study.workspace.optimising import optimise
-
     with open_workspace() as workspace, progress_bar(tr("Fitting", "正在拟合")) as tick:
         trial = optimise(workspace, tick)
     if isinstance(trial, TooFew):

@@ -23,6 +23,7 @@ from study.ticker import Ticker, silent
 FORMAT = "study-backup"
 VERSION = 1
 LIMIT_MB = 1024
+_OPENING = f'{{"format": "{FORMAT}", "version": {VERSION}, "events": ['.encode()
 _PAGE = 20_000
 _DEEPEST = 200
 _NOT_BRACKETS = re.compile(rb'"(?:[^"\\]++|\\.)*+"|[^"\[\]{}]++')
@@ -49,7 +50,7 @@ def write_backup(log: Log, path: Path, tick: Ticker = silent) -> int:
     """Returns the number of events written, one to a line."""
     size, written = log.size(), 0
     with replacing(path) as file:
-        file.write(f'{{"format": "{FORMAT}", "version": {VERSION}, "events": ['.encode())
+        file.write(_OPENING)
         for page in log.pages():
             file.write((b",\n" if written else b"\n") + b",\n".join(page))
             written += len(page)
@@ -181,6 +182,15 @@ def _same_event(one: bytes, other: bytes) -> bool:
 
 def count_types(records: Sequence[Record]) -> Counter[str]:
     return Counter([record[1] for record in records])
+
+
+def holds_nothing_new(log: Log, path: Path) -> bool:
+    """Whether the file is as `write_backup` wrote it, or cut short, and the log has all of it."""
+    with suppress(OSError):
+        opening, *lines = path.read_bytes().split(b"\n")
+        events = {line.removesuffix(b",") for line in lines[:-1]} - {b"]}"}
+        return _OPENING.startswith(opening) and not events.difference(*log.pages())
+    return False
 
 
 def event_lines(path: Path) -> list[bytes]:

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from study.progress.scheduling.memory import Memory, Parameters, fit
-from study.progress.scheduling.replay import Step, reviews_of
+from study.progress.scheduling.replay import DayRating, reviews_of
 
 # Reviews made on a later day than the one before them; only those test a memory.
 REVIEWS_NEEDED = 400
@@ -14,7 +14,7 @@ _TRAINING_SHARE = 0.8
 _MOST_RATINGS = 100_000
 
 
-class Trial(NamedTuple):
+class ScoredFit(NamedTuple):
     """Log losses on the latest fifth of the history."""
 
     parameters: Parameters
@@ -35,7 +35,7 @@ class TooFew(NamedTuple):
 
 class _Test(NamedTuple):
     at: datetime
-    steps: Sequence[Step]
+    steps: Sequence[DayRating]
     position: int
 
     @property
@@ -43,7 +43,9 @@ class _Test(NamedTuple):
         return self.steps[self.position].rating.rating == "A"
 
 
-def try_fitting(histories: Iterable[Sequence[Step]], present: Parameters) -> Trial | TooFew:
+def try_fitting(
+    histories: Iterable[Sequence[DayRating]], present: Parameters
+) -> ScoredFit | TooFew:
     """Trains on the first 80% of ratings by time, and scores on the later-day reviews after."""
     counted = [[step for step in steps if step.gap is not None] for steps in histories]
     # Whole histories are sampled, since the fit starts from how first reviews went.
@@ -64,7 +66,7 @@ def try_fitting(histories: Iterable[Sequence[Step]], present: Parameters) -> Tri
 
     fitted = fit([reviews_of(test.steps[: test.position + 1]) for test in training])
     average = sum(test.recalled for test in training) / len(training)
-    return Trial(
+    return ScoredFit(
         parameters=fitted,
         trained_on=len(training),
         scored_on=len(scoring),

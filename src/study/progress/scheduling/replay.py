@@ -47,7 +47,7 @@ class Standing(Struct, frozen=True, gc=False):
         )
 
 
-class Step(Struct, gc=False):
+class DayRating(Struct, gc=False):
     """A rating that stands. `gap` is the days since the last counted one, or None for practice."""
 
     rating: Rating
@@ -95,25 +95,25 @@ def _with_clocks_corrected(ratings: list[Rating]) -> list[Rating]:
     return ordered
 
 
-def steps_of(events: Iterable[Event], day_starts_at: int) -> list[Step]:
+def steps_of(events: Iterable[Event], day_starts_at: int) -> list[DayRating]:
     steps = []
     counted = day = 0
     for rating in standing_ratings(events):
         # Flying west turns the wall clock back, but not the item's days.
         day = max(day, study_day(rating.at, day_starts_at))
         if rating.practice and rating.rating == "A" and counted:
-            steps.append(Step(rating, day, None))
+            steps.append(DayRating(rating, day, None))
         else:
-            steps.append(Step(rating, day, day - (counted or day)))
+            steps.append(DayRating(rating, day, day - (counted or day)))
             counted = day
     return steps
 
 
-def reviews_of(steps: Iterable[Step]) -> list[Review]:
+def reviews_of(steps: Iterable[DayRating]) -> list[Review]:
     return [(step.rating.rating, step.gap) for step in steps if step.gap is not None]
 
 
-def replay(events: Sequence[Event], rules: Rules) -> tuple[Standing, list[Step]]:
+def replay(events: Sequence[Event], rules: Rules) -> tuple[Standing, list[DayRating]]:
     steps = steps_of(events, rules.day_starts_at)
     suspended, called = False, None
     if len(steps) < len(events):
@@ -146,7 +146,7 @@ def _suspended(events: Sequence[Event]) -> bool:
     return bool(changes) and max(changes, key=in_time_order).suspended
 
 
-def _reminded(events: Sequence[Event], steps: Sequence[Step], rules: Rules) -> Day | None:
+def _reminded(events: Sequence[Event], steps: Sequence[DayRating], rules: Rules) -> Day | None:
     return min(
         (
             study_day(event.at, rules.day_starts_at)

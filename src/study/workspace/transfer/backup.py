@@ -1,7 +1,5 @@
-"""Moving progress between machines: export, import and sync."""
+"""Exporting all progress to a backup file, and importing one."""
 
-import os
-import re
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
@@ -17,7 +15,6 @@ from study.progress.log import Record
 from study.ticker import Ticker, silent, stage
 from study.workspace.workspace import Workspace
 
-_SYNC_SUFFIX = ".study.json"
 _PAGE = 50_000
 
 
@@ -25,13 +22,6 @@ class Merged(NamedTuple):
     new: Counter[str]
     already_here: int
     items: list[str]
-
-
-class Synced(NamedTuple):
-    new: Counter[str]
-    machines: int
-    skipped: list[StudyError]
-    own_file: Path
 
 
 def usual_backup_name(workspace: Workspace) -> str:
@@ -77,17 +67,17 @@ def import_backup(
     size = workspace.log.size()
     new = unseen(workspace.log, records, path)
     if new and not dry_run:
-        _take_in(workspace, new, path, size, stage(tick, 0.25, 1))
+        store_imported(workspace, new, path, size, stage(tick, 0.25, 1))
         if not size:  # That backup holds all there is.
             workspace.remember(last_export=date_of(workspace.today()))
     items = list(dict.fromkeys([record[2] for record in new if record[2]]))
     return Merged(count_types(new), len(records) - len(new), items)
 
 
-def _take_in(
+def store_imported(
     workspace: Workspace, records: list[Record], path: Path, size_seen: int, tick: Ticker
 ) -> None:
-    """All of them or none. They were new when the log held `size_seen` events."""
+    """Stores all of the records or none. They were new when the log held `size_seen` events."""
     log = workspace.log
     if log.size():
         back_up_before_import(log, workspace.home.backups, now())
@@ -101,43 +91,3 @@ def _take_in(
         # A large log is not copied again: the backup just made and the file itself hold it all.
         workspace.has_recorded = log.size() <= SMALL_LOG
         workspace.catch_up(stage(tick, 0.5, 1))
-
-
-def sync(workspace: Workspace, folder: Path, tick: Ticker = silent) -> Synced:
-    """Takes in every machine's file, then writes this machine's, which holds all that it knows."""
-    if not folder.is_dir():
-        raise StudyError(
-            tr(
-                f"{folder} is not a folder. Create it, or connect its drive, first.",
-                f"{folder} 不是文件夹。请先创建它，或连接它所在的磁盘。",
-            )
-        )
-    own_file = folder / f"{_sync_name(workspace)}{_SYNC_SUFFIX}"
-    # Sync services name a conflicting copy by adding words before the last dot.
-    files = sorted(folder.glob("[!.]*.study*.json"))
-    new: dict[str, Record] = {}
-    skipped, size = [], workspace.log.size()
-    for done, file in enumerate(files):
-        try:
-            records = unseen(workspace.log, [*new.values(), *read_backup(file)], file)
-        except StudyError as error:
-            skipped.append(error)
-        else:
-            new = {record[0]: record for record in records}
-        tick(done + 1, len(files) + 2)
-    if new:
-        _take_in(workspace, list(new.values()), folder, size, silent)
-    write_backup(workspace.log, own_file)
-    workspace.remember(sync_folder=str(folder), last_export=date_of(workspace.today()))
-    others = sum(file != own_file for file in files)
-    return Synced(count_types(list(new.values())), others, skipped, own_file)
-
-
-def _sync_name(workspace: Workspace) -> str:
-    """Has the host in it, so that a home folder copied to a new machine writes a new file."""
-    import platform
-
-    if workspace.machine.sync_name is None:
-        workspace.remember(sync_name=os.urandom(4).hex())
-    host = re.sub(r"\W+", "-", platform.node().partition(".")[0]) or "machine"
-    return f"{host}-{workspace.machine.sync_name}"

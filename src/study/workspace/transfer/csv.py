@@ -8,7 +8,7 @@ from pathlib import Path
 from study.files import replacing
 from study.index.standings import histories
 from study.progress.days import date_of
-from study.progress.scheduling.replay import Step, steps_of
+from study.progress.scheduling.replay import DayRating, steps_of
 from study.text import printable
 from study.ticker import Ticker, silent, stage
 from study.workspace.workspace import Workspace
@@ -53,7 +53,7 @@ def export_spreadsheet(workspace: Workspace, path: Path, tick: Ticker = silent) 
     return len(rows)
 
 
-def _row(about: tuple[str, ...], step: Step) -> tuple[object, ...]:
+def _row(about: tuple[str, ...], step: DayRating) -> tuple[object, ...]:
     rating = step.rating
     when = rating.at.isoformat(timespec="seconds"), date_of(step.day).isoformat()
     return *when, *about, rating.rating, rating.seconds or "", int(rating.practice)
