@@ -1,45 +1,63 @@
-"""The app: its theme, its errors, and keeping up with changes made outside it."""
+"""The app: it opens screens, follows links, and keeps up with changes made outside it."""
 
+import asyncio
 import gc
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+import signal
+from collections.abc import Callable
+from contextlib import suppress
+from pkgutil import resolve_name
+from typing import Any, ClassVar
+from urllib.parse import unquote, urlsplit
 
 from textual import work
-from textual.app import App, SuspendNotSupported
 from textual.binding import Binding, BindingType
-from textual.dom import DOMNode
+from textual.screen import Screen
 from textual.worker import get_current_worker
 
 from study.course.model import Fault
 from study.errors import StudyError
 from study.language import tr
 from study.settings import Settings
-from study.text import printable
+from study.tui.base_app import BaseApp
 from study.tui.page import Page
+from study.tui.terminal import TerminalApp
 from study.tui.theme import THEMES
-from study.tui.widgets.lines import Lines, plain
+from study.tui.widgets.lines import Lines
 from study.workspace.workspace import Workspace
 
-if TYPE_CHECKING:
-    from study.grading.host.grader import Grader
-
+# Each is imported when it is first opened. Loading them all would add about 130 ms to the start.
+_SCREENS = {
+    "today": "today.today_screen:Today",
+    "review": "review.review_screen:Review",
+    "exercise": "exercise.exercise_screen:ExerciseScreen",
+    "reader": "reader_screen:Reader",
+    "lab": "lab.lab_screen:LabScreen",
+    "browser": "browser_screen:Browser",
+    "statistics": "statistics_screen:Statistics",
+    "export": "dialogs.transfer_dialogs:ExportDialog",
+    "import": "dialogs.transfer_dialogs:ImportDialog",
+}
+# A link in someone's notes must not be able to start a program.
+_VIEWABLE = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".bmp", ".pdf", ".mp3", ".wav")
 _LOOK_EVERY_SECONDS = 1.0
 _CRASHED = 70
 
 
-class StudyApp(App[None]):
+def screen_class(name: str) -> Callable[..., Screen[Any]]:
+    found: Callable[..., Screen[Any]] = resolve_name(f"study.tui.{_SCREENS[name]}")
+    return found
+
+
+class StudyApp(TerminalApp, BaseApp):
     TITLE = "study"
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+t", "other_theme", priority=True)]
 
-    def __init__(self, workspace: Workspace, first_page: Callable[[], Page]) -> None:
+    def __init__(self, workspace: Workspace, first_page: Callable[[], Screen[Any]]) -> None:
         super().__init__()
         self.workspace = workspace
         self._first_page = first_page
-        self._grader: Grader | None = None
-        self._fatal: StudyError | None = None
+        self._fatal: BaseException | None = None
         self._fingerprint: object = None
         self._backed_up_on: int | None = None
         self._looking = False
@@ -49,9 +67,20 @@ class StudyApp(App[None]):
         self.theme = "light" if workspace.machine.theme == "light" else "dark"
 
     def run_to_end(self) -> None:
+        """Runs the app. Closing the terminal, or `kill`, ends it as quitting does."""
+        loop = asyncio.new_event_loop()
+
+        def end(number: int, _: object) -> None:
+            self._fatal = SystemExit(128 + number)
+            loop.call_soon_threadsafe(self.exit)
+
+        # The handlers stay in place, so that a second signal does not cut the backup short.
+        for number in signal.Signals:
+            if number.name in ("SIGHUP", "SIGTERM"):
+                signal.signal(number, end)
         # A full collection over everything imported would stall a key for tens of milliseconds.
         gc.freeze()
-        self.run()
+        self.run(loop=loop)
         if self._fatal:
             raise self._fatal
         if self.return_code:
@@ -61,40 +90,6 @@ class StudyApp(App[None]):
         self.push_screen(self._first_page())
         self._fingerprint = self.workspace.fingerprint()
         self.set_interval(_LOOK_EVERY_SECONDS, self.look_for_changes)
-
-    def on_unmount(self) -> None:
-        if self._grader:
-            self._grader.close()
-
-    @property
-    def grader(self) -> "Grader":
-        from study.grading.host.grader import Grader
-
-        self._grader = self._grader or Grader()
-        return self._grader
-
-    def tell(self, message: str) -> None:
-        self.notify(printable(message), markup=False)
-
-    @contextmanager
-    def explaining(self) -> Iterator[None]:
-        """Shows bad input, or a disk that refuses a write, as a message instead of an exit."""
-        try:
-            yield
-        except (StudyError, OSError) as error:
-            from study.tui.dialogs.dialog import Notice
-
-            self.push_screen(Notice(tr("That did not work", "操作未完成"), plain(str(error))))
-
-    async def run_action(
-        self,
-        action: Any,
-        default_namespace: DOMNode | None = None,
-        namespaces: Mapping[str, DOMNode] | None = None,
-    ) -> bool:
-        with self.explaining():
-            return await super().run_action(action, default_namespace, namespaces)
-        return True
 
     def _handle_exception(self, error: Exception) -> None:
         if isinstance(error, StudyError):
@@ -110,24 +105,40 @@ class StudyApp(App[None]):
     def action_help_quit(self) -> None:
         self.exit()
 
+    def open(
+        self, screen: str, *arguments: object, then: Callable[..., None] | None = None
+    ) -> None:
+        self.push_screen(screen_class(screen)(*arguments), then)
+
+    def open_in_course(self, target: str | None) -> None:
+        if not target:
+            return
+        name, _, section = target.partition("#")
+        catalogue = self.workspace.catalogue
+        with self.showing_errors():
+            if isinstance(self.screen, Page) and self.screen.scroll_to_section(name, section):
+                return
+            if chapter := catalogue.chapter(name):
+                self.open("reader", chapter, section)
+            elif not catalogue.entry(name) and (lab := catalogue.labs().get(name)):
+                self.once_trusted(lab.script, lambda: self.open("lab", lab))
+            else:
+                self.open("review", [self.workspace.entry(name).id])
+
     def on_lines_followed(self, followed: Lines.Followed) -> None:
-        from study.tui.navigation import follow
-
-        with self.explaining():
-            follow(self, followed.target)
-
-    def edit_outside(self, path: Path, line: int = 0) -> None:
-        from study.external_editor import open_in_editor
-
-        # The error is held back because `suspend` does not restore the screen after one.
-        failure = None
-        with suppress(SuspendNotSupported), self.suspend():
-            try:
-                open_in_editor(path, line)
-            except StudyError as error:
-                failure = error
-        if failure:
-            raise failure
+        link = followed.target
+        scheme, _, rest = link.partition(":")
+        if scheme.lower() == "study":
+            self.open_in_course(unquote(rest))
+        elif scheme.lower() in ("http", "https") or (scheme.lower() == "file" and _is_media(link)):
+            self.open_url(link)
+        else:
+            self.tell(
+                tr(
+                    f"Only web pages and media are opened: {link}",
+                    f"只会打开网页和媒体文件：{link}",
+                )
+            )
 
     def look_for_changes(self) -> None:
         if not self._looking:
@@ -162,5 +173,10 @@ class StudyApp(App[None]):
         self.workspace.settings, self.workspace.unreachable = settings, unreachable
         if fingerprint != self._fingerprint and isinstance(self.screen, Page):
             self._fingerprint = fingerprint
-            with self.explaining():
+            with self.showing_errors():
                 self.screen.reload()
+
+
+def _is_media(link: str) -> bool:
+    address = urlsplit(link)
+    return not address.netloc and address.path.lower().endswith(_VIEWABLE)

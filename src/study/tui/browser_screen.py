@@ -118,7 +118,7 @@ class Browser(Page):
         self.reload()
         self._rows.focus()
 
-    def on_rows_moved(self) -> None:
+    def on_rows_cursor_moved(self) -> None:
         self._details.draw()
 
     def on_rows_clicked(self, clicked: Rows.Clicked) -> None:
@@ -142,16 +142,12 @@ class Browser(Page):
         self._details.draw()
 
     def action_study(self) -> None:
-        from study.tui.review.review_screen import Review
-
         if entry := self._entry(self._rows.cursor):
-            self.app.push_screen(Review([entry.id]))
+            self.study.open("review", [entry.id])
 
     def action_read(self) -> None:
-        from study.tui.navigation import read_about
-
         if entry := self._entry(self._rows.cursor):
-            read_about(self.study, entry.id)
+            self.study.read_about(entry.id)
 
     def action_suspend(self) -> None:
         if entry := self._entry(self._rows.cursor):

@@ -1,6 +1,6 @@
 """The frame that every screen shares: a title bar, a footer of keys, and help under `?`."""
 
-from typing import TYPE_CHECKING, Any, ClassVar, cast
+from typing import Any, ClassVar, cast
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -9,11 +9,10 @@ from textual.screen import Screen
 from study.language import Phrase
 from study.render.palette import Palette
 from study.text import printable
+from study.tui.base_app import BaseApp
+from study.tui.dialogs.dialog import KeyHelp
 from study.tui.keys import Key, bindings_for
 from study.tui.widgets.lines import Lines
-
-if TYPE_CHECKING:
-    from study.tui.app import StudyApp
 
 HELP = Key("? f1", "help", Phrase("help", "帮助"), Phrase("Show these keys", "显示按键说明"))
 BACK = Key("q escape", "back", Phrase("back", "返回"), Phrase("Go back", "返回上一屏"))
@@ -27,8 +26,8 @@ SCROLL = Key(
 _SCROLL_UP = Key("k", "scroll(-1)", SCROLL.label)
 
 
-class Page(Screen[None]):
-    """Give `KEYS` and `compose_body`. A key leaves the footer while `check_action` denies it."""
+class Page(Screen[Any]):
+    """A screen gives `KEYS` and `compose_body`. `check_action` says which keys apply now."""
 
     KEYS: ClassVar[tuple[Key, ...]] = ()
     FOOTER_ROWS: ClassVar[int] = 1
@@ -56,11 +55,15 @@ class Page(Screen[None]):
             self._key_bar.styles.height = "auto"
 
     @property
-    def study(self) -> "StudyApp":
-        return cast("StudyApp", self.app)
+    def study(self) -> BaseApp:
+        return cast(BaseApp, self.app)
 
     def reload(self) -> None:
-        """Called when the notes or the progress have changed behind this screen's back."""
+        """Called when the notes or the progress have changed outside this screen."""
+
+    def scroll_to_section(self, chapter: str, section: str) -> bool:
+        """Returns False unless this screen shows that chapter."""
+        return False
 
     def compose(self) -> ComposeResult:
         yield self._title_bar
@@ -94,14 +97,12 @@ class Page(Screen[None]):
             self.focused.scroll_relative(y=rows, animate=False)
 
     def action_help(self) -> None:
-        from study.tui.dialogs.dialog import Help
-
         # Where one key has several jobs, the one that it has now is listed.
         listed: dict[str, Key] = {}
         for key in filter(None, map(self._as_typed, self.KEYS)):
             if self._applies(key) or (key.keys and key.cap not in listed):
                 listed[key.cap] = key
-        self.app.push_screen(Help(list(listed.values())))
+        self.app.push_screen(KeyHelp(list(listed.values())))
 
     def _applies(self, key: Key) -> bool:
         return bool(self.check_action(key.action.partition("(")[0], ()))
@@ -128,7 +129,7 @@ class Page(Screen[None]):
         return rows
 
     def _as_typed(self, key: Key) -> Key | None:
-        """The key, less those of its forms that the focused text box would swallow."""
+        """Returns the key without the alternatives that the focused text box takes as typing."""
         if self.focused is None or key.priority or not key.keys:
             return key
         free = [

@@ -13,7 +13,6 @@ from study.render.markdown.title import plain_line
 from study.render.palette import Palette
 from study.tui.dialogs.dialog import Ask, Pick
 from study.tui.keys import Key
-from study.tui.navigation import open_in_course, open_lab
 from study.tui.page import BACK, SCROLL, Page
 from study.tui.widgets.lines import Lines, nothing
 from study.tui.widgets.rows import Rows
@@ -88,6 +87,11 @@ class Reader(Page):
         }
         return bool(available.get(action, True))
 
+    def scroll_to_section(self, chapter: str, section: str) -> bool:
+        if chapter == self.chapter_id:
+            self.go_to(section)
+        return chapter == self.chapter_id
+
     def go_to(self, section: str) -> None:
         self._text.lines()
         ids = [each.id for each in self._sections]
@@ -150,27 +154,23 @@ class Reader(Page):
             (Text.assemble((f"{kind}  ", "dim"), plain_line(title)), id)
             for kind, title, id in others
         ]
-        self.app.push_screen(Pick(tr("Contents", "目录"), rows, max(self._here, 0)), self._open)
-
-    def _open(self, target: str | None) -> None:
-        if target:
-            self.call_later(open_in_course, self.study, target)
+        self.app.push_screen(
+            Pick(tr("Contents", "目录"), rows, max(self._here, 0)), self.study.open_in_course
+        )
 
     def action_lab(self) -> None:
         labs = self._page.chapter.labs
         if lab := next((lab for lab in labs if lab.section == self._wanted), None):
-            open_lab(self.study, lab)
+            self.study.once_trusted(lab.script, lambda: self.study.open("lab", lab))
         else:
             rows = [(Text(plain_line(lab.title)), lab.id) for lab in labs]
-            self.app.push_screen(Pick(tr("Labs", "实验"), rows), self._open)
+            self.app.push_screen(Pick(tr("Labs", "实验"), rows), self.study.open_in_course)
 
     def action_practise(self) -> None:
-        from study.tui.review.review_screen import Review
-
         workspace = self.study.workspace
         items = in_chapter(workspace.cache, self.chapter_id)
         here = [item for item in items if workspace.item(item).section == self._wanted]
-        self.app.push_screen(Review(here or items))
+        self.study.open("review", here or items)
 
     def action_search(self) -> None:
         find = Phrase("find", "查找")

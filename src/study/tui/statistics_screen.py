@@ -33,6 +33,4 @@ class Statistics(Page):
         self._figures.draw(partial(insight_lines, insight(self.study.workspace)))
 
     def action_weak(self) -> None:
-        from study.tui.review.review_screen import Review
-
-        self.app.push_screen(Review(weakest(self.study.workspace.cache, WEAK_PRACTICE)))
+        self.study.open("review", weakest(self.study.workspace.cache, WEAK_PRACTICE))

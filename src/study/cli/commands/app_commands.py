@@ -1,5 +1,7 @@
 """The commands that open the app: `study`, `study review` and `study lab`."""
 
+from functools import partial
+
 import click
 
 from study.cli.arguments import (
@@ -13,19 +15,17 @@ from study.did_you_mean import unknown
 from study.errors import StudyError
 from study.language import tr
 from study.progress.scheduling.queue import WEAK_PRACTICE, weakest
+from study.workspace.trust import not_trusted
+from study.workspace.workspace import Workspace
 
 
 def open_today(context: click.Context) -> None:
-    if not at_terminal():
-        from study.cli.commands.list_commands import due_command
-
-        context.invoke(due_command)
-        return
-    with open_workspace() as workspace:
-        from study.tui.app import StudyApp
-        from study.tui.today.today_screen import Today
-
-        StudyApp(workspace, Today).run_to_end()
+    """Opens the app's first screen. Without a terminal, it runs `study due` instead."""
+    if at_terminal():
+        with open_workspace() as workspace:
+            _run_app(workspace, "today")
+    else:
+        context.invoke(context.command.get_command(context, "due"))  # type: ignore[attr-defined]
 
 
 @click.command(
@@ -47,10 +47,7 @@ def review_command(ids: tuple[str, ...], weak: bool) -> None:
         chosen = [entry.id for entry in named if entry.id in ids or not entry.standing.suspended]
         chosen += weakest(workspace.cache, WEAK_PRACTICE) if weak else []
         _need_terminal("review", "study due / show / rate")
-        from study.tui.app import StudyApp
-        from study.tui.review.review_screen import Review
-
-        StudyApp(workspace, lambda: Review(chosen if ids or weak else None)).run_to_end()
+        _run_app(workspace, "review", chosen if ids or weak else None)
 
 
 @click.command(
@@ -62,8 +59,6 @@ def review_command(ids: tuple[str, ...], weak: bool) -> None:
 )
 @click.argument("name", required=False, shell_complete=complete_lab)
 def lab_command(name: str | None) -> None:
-    from study.workspace.trust import not_trusted
-
     with open_workspace() as workspace:
         labs = workspace.catalogue.labs()
         if name is None:
@@ -73,10 +68,14 @@ def lab_command(name: str | None) -> None:
         _need_terminal("lab", "study read")
         if not agreed_to_run(workspace, labs[name].script):
             raise not_trusted(workspace, labs[name].script)
-        from study.tui.app import StudyApp
-        from study.tui.lab.lab_screen import LabScreen
+        return _run_app(workspace, "lab", labs[name])
 
-        return StudyApp(workspace, lambda: LabScreen(labs[name])).run_to_end()
+
+def _run_app(workspace: Workspace, screen: str, *arguments: object) -> None:
+    # Deferred: Textual takes about 200 ms to load, which `study --help` and errors need not pay.
+    from study.tui.app import StudyApp, screen_class
+
+    StudyApp(workspace, partial(screen_class(screen), *arguments)).run_to_end()
 
 
 def _need_terminal(command: str, instead: str) -> None:

@@ -10,7 +10,7 @@ from study.errors import StudyError
 from study.language import tr
 from study.progress.scheduling.suggestion import effort_on
 from study.render.markdown.title import plain_line
-from study.views.code_fence import fenced
+from study.views.markdown_view import fenced
 from study.views.phrases import MEANINGS, how_soon
 from study.workspace import ratings
 from study.workspace.exercise_session import (

@@ -109,7 +109,7 @@ def show_command(id: str, hints: int, answer: bool, typed: str | None, as_json: 
 
 
 def _posed_exercise(exercise: Exercise, *, as_code: bool) -> Posed:
-    from study.views.code_fence import fenced
+    from study.views.markdown_view import fenced
     from study.workspace.exercise_session import reference_of
 
     code = reference_of(exercise)

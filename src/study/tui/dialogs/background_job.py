@@ -12,9 +12,9 @@ from study.home import Home
 from study.language import Phrase, tr
 from study.render.palette import Palette
 from study.ticker import Ticker
-from study.tui.dialogs.dialog import Dialog
+from study.tui.dialogs.dialog import Dialog, Notice
 from study.tui.keys import Key
-from study.tui.widgets.lines import Lines
+from study.tui.widgets.lines import Lines, plain
 from study.views.text_layout import progress_bar
 from study.workspace.workspace import Workspace
 
@@ -23,8 +23,8 @@ class _Stopped(Exception):
     pass
 
 
-class Working(Dialog[str]):
-    """Dismissed with what the job says, or with why it failed."""
+class JobDialog(Dialog[None]):
+    """Runs the job in a thread, then shows the message that it returns, or why it failed."""
 
     BINDINGS: ClassVar[list[BindingType]] = [("escape,ctrl+c", "stop")]
 
@@ -55,7 +55,7 @@ class Working(Dialog[str]):
         self.call_later(self._finish, message)
 
     def _finish(self, message: str) -> None:
-        self.dismiss(message)
+        self.app.switch_screen(Notice(self._title, plain(message)))
 
     def _tick(self, done: int, total: int) -> None:
         if self._stopping:

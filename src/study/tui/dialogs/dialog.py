@@ -65,7 +65,7 @@ class Dialog(ModalScreen[Answer | None]):
 
 
 class Notice(Dialog[None]):
-    """Something to read."""
+    """Shows a message until a key closes it."""
 
     KEYS = (Key("enter space q ?", "dismiss", _CLOSE),)
     BINDINGS = bindings_for(KEYS)
@@ -74,7 +74,7 @@ class Notice(Dialog[None]):
         super().__init__(title, body, self.KEYS)
 
 
-class Help(Notice):
+class KeyHelp(Notice):
     def __init__(self, keys: Sequence[Key]) -> None:
         def table(width: int, palette: Palette) -> list[Text]:
             lines = []
@@ -107,17 +107,17 @@ class Ask(Dialog[str]):
     def __init__(self, title: str, body: Drawing, accept: Phrase, value: str = "") -> None:
         keys = (Key("enter", "accept", accept), CANCEL)
         super().__init__(title, body, keys)
-        self._entry = Input(value, compact=True)
+        self.entry = Input(value, compact=True)
 
     def compose_entry(self) -> ComposeResult:
-        yield self._entry
+        yield self.entry
 
     def on_input_submitted(self, event: events.Event) -> None:
         event.stop()
         self.action_accept()
 
     def action_accept(self) -> None:
-        self.dismiss(self._entry.value.strip() or None)
+        self.dismiss(self.entry.value.strip() or None)
 
 
 class Pick(Dialog[str]):

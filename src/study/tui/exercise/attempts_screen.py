@@ -12,8 +12,8 @@ from study.render.palette import Palette
 from study.tui.keys import Key
 from study.tui.page import BACK, SCROLL, Page
 from study.tui.widgets.lines import Lines
-from study.views.code_fence import fenced
 from study.views.history_view import difference_lines, history_lines
+from study.views.markdown_view import fenced
 from study.views.text_layout import marked, paragraph, parted
 from study.workspace.exercise_session import attempts_at, peek, reference_of
 

@@ -21,8 +21,8 @@ class Graded(Message):
 
 
 class Grading:
-    def __init__(self, grader: Grader, bench: WorkingFile, listener: MessagePump) -> None:
-        self._grader, self._bench, self._listener = grader, bench, listener
+    def __init__(self, bench: WorkingFile, listener: MessagePump) -> None:
+        self.grader, self._bench, self._listener = Grader(), bench, listener
         self.running = False
         self._next: Path | None = None
 
@@ -32,7 +32,7 @@ class Grading:
             self._next = checks
         else:
             self.running = True
-            job = checks, self._bench.read(), self._grader.ticket()
+            job = checks, self._bench.read(), self.grader.ticket()
             threading.Thread(target=self._run, args=job).start()
 
     def finish(self) -> None:
@@ -41,16 +41,16 @@ class Grading:
         if checks:
             self.start(checks)
         else:
-            self._grader.warm()
+            self.grader.warm()
 
     def cancel(self) -> None:
         self._next = None
-        self._grader.cancel()
+        self.grader.cancel()
 
     def _run(self, checks: Path, code: bytes, ticket: int) -> None:
         result: Report | str
         try:
-            result = self._grader.grade(
+            result = self.grader.grade(
                 checks, code, self._bench.file, figures=self._bench.figures, ticket=ticket
             )
         except Cancelled:

@@ -19,10 +19,11 @@ from study.progress.scheduling.suggestion import Effort, effort_on
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
 from study.tui.exercise import panes
+from study.tui.exercise.attempts_screen import Attempts
 from study.tui.exercise.background_grading import Graded, Grading
 from study.tui.exercise.editor import Editor
 from study.tui.exercise.exercise_keys import KEYS
-from study.tui.navigation import once_trusted, read_about
+from study.tui.exercise.reflection_screen import ReflectionScreen
 from study.tui.page import Page
 from study.tui.review import letter_choice
 from study.tui.widgets.lines import Drawing, Lines, plain
@@ -43,12 +44,11 @@ class ExerciseScreen(Page):
     def __init__(self, sitting: Sitting, turn: Turn) -> None:
         assert isinstance(turn.item, Exercise)
         super().__init__(plain_line(turn.item.title))
-        self.ends_sitting = False
         self._sitting, self._turn, self._exercise = sitting, turn, turn.item
         self._workspace = self.study.workspace
         self._bench = WorkingFile(self._workspace, self._exercise)
         self._say_kept(self._bench.start())
-        self._grading = Grading(self.study.grader, self._bench, self)
+        self._grading = Grading(self._bench, self)
         self._effort = self._effort_so_far()
         self._hints = min(self._effort.hints, len(self._exercise.hints))
         self._pane: panes.Pane = "task"
@@ -67,7 +67,10 @@ class ExerciseScreen(Page):
 
     def on_mount(self) -> None:
         if self._exercise.folder:
-            self.call_after_refresh(self.study.grader.warm)
+            self.call_after_refresh(self._grading.grader.warm)
+
+    def on_unmount(self) -> None:
+        self._grading.grader.close()
 
     def on_resize(self) -> None:
         self.set_class(self.size.width >= _SIDE_BY_SIDE_FROM_COLUMNS, "wide")
@@ -156,8 +159,8 @@ class ExerciseScreen(Page):
         self._editor.look_outside()
 
     def on_editor_saved_outside(self) -> None:
-        if self._exercise.folder and self.is_current:
-            with self.study.explaining():
+        if self._exercise.folder and self.is_active:
+            with self.study.showing_errors():
                 self.action_grade()
 
     def action_hint(self) -> None:
@@ -174,15 +177,13 @@ class ExerciseScreen(Page):
         exercise_session.peek(self._workspace, self._exercise, what)
 
     def action_attempts(self) -> None:
-        from study.tui.exercise.attempts_screen import Attempts
-
         self.app.push_screen(Attempts(self._exercise))
 
     def action_read(self) -> None:
         mistakes = self._report.mistakes if self._report else ()
         cards = self._workspace.catalogue.entries([m.card for m in mistakes if m.card])
         self._peek("section")
-        read_about(self.study, cards[0].id if cards else self._exercise.id)
+        self.study.read_about(cards[0].id if cards else self._exercise.id)
 
     def action_fresh(self) -> None:
         self._editor.save()
@@ -214,13 +215,13 @@ class ExerciseScreen(Page):
             self._grading.start(checks)
             self._turn_to("report")
 
-        once_trusted(self.study, str(checks), start)
+        self.study.once_trusted(str(checks), start)
 
     def action_cancel(self) -> None:
         self._grading.cancel()
 
     def on_graded(self, graded: Graded) -> None:
-        with self.study.explaining():
+        with self.study.showing_errors():
             if isinstance(report := graded.result, str):
                 self._report_drawing = plain(report)
             else:
@@ -236,8 +237,6 @@ class ExerciseScreen(Page):
         self._turn_to("report")
 
     def action_explain(self) -> None:
-        from study.tui.exercise.reflection_screen import ReflectionScreen
-
         screen = ReflectionScreen(self._exercise)
 
         def closed(_: None) -> None:
@@ -271,8 +270,7 @@ class ExerciseScreen(Page):
         self._grading.cancel()
         if step:
             step()
-        self.ends_sitting = step is None
-        self.dismiss()
+        self.dismiss(step is None)
 
     def _draw_tabs(self, width: int, palette: Palette) -> list[Text]:
         current = "code" if self._editing else self._pane

@@ -13,7 +13,7 @@ from study.render.markdown.document import render
 from study.render.palette import Palette
 from study.tui.keys import Key
 from study.tui.review.card_lines import hint_lines
-from study.views.code_fence import fenced
+from study.views.markdown_view import fenced
 from study.views.text_layout import boxed, heading, paragraph, parted
 from study.workspace.exercise_session import reference_of
 

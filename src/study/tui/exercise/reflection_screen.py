@@ -58,7 +58,7 @@ class ReflectionScreen(Page):
 
     def on_text_area_changed(self) -> None:
         if not self.compared:
-            with self.study.explaining():
+            with self.study.showing_errors():
                 write_text(self._draft, self._own.text)
 
     def _keep(self) -> None:

@@ -11,20 +11,21 @@ from textual.widgets import Input
 from study.course.lab import LabError, Setting, View
 from study.course.model import LabFile
 from study.language import Phrase, tr
+from study.render.markdown.document import render
 from study.render.palette import Palette
 from study.render.wrap import wrap
 from study.text import printable
 from study.tui.keys import Key
-from study.tui.lab.lab_thread import Bench
+from study.tui.lab.lab_thread import LabThread
 from study.tui.lab.plot_grid import Plots
 from study.tui.lab.readouts import note_lines, readout_lines
-from study.tui.lab.slider import SliderBar, written
+from study.tui.lab.slider import SliderBar, as_text
 from study.tui.page import BACK, Page
-from study.tui.widgets.lines import Lines, Prose, nothing
+from study.tui.widgets.lines import Lines, nothing
 from study.views.text_layout import paragraph
 
-# Most views arrive sooner than this many seconds, and a sign for those would only flicker.
-_PATIENCE = 0.1
+# Most views are computed sooner than this, and "computing…" would only flicker for them.
+_BUSY_AFTER_SECONDS = 0.1
 
 
 class LabScreen(Page):
@@ -77,7 +78,7 @@ class LabScreen(Page):
     def __init__(self, lab: LabFile) -> None:
         super().__init__(lab.title)
         self._file = lab
-        self._bench = Bench(lab, self.post_message)
+        self._lab = LabThread(lab, self.post_message)
         self._reading = VerticalScroll(id="reading", can_focus=False)
         self._entry = Input(
             placeholder=tr(
@@ -98,12 +99,13 @@ class LabScreen(Page):
 
     def compose_body(self) -> ComposeResult:
         folder = Path(self._file.script).parent
+        question, answer = self._file.prediction.question, self._file.prediction.answer
         with self._reading:
-            yield Prose(self._file.introduction, folder, id="introduction")
+            yield Lines(partial(render, self._file.introduction, base=folder), id="introduction")
             with Vertical(id="prediction"):
-                yield Prose(self._file.prediction.question, folder)
+                yield Lines(partial(render, question, base=folder))
                 yield self._guess
-            yield Prose(self._file.prediction.answer, folder, id="answer")
+            yield Lines(partial(render, answer, base=folder), id="answer")
         yield self._entry
         yield self._plots
         with Horizontal(id="bench"):
@@ -113,11 +115,11 @@ class LabScreen(Page):
             yield Lines(id="readouts")
 
     def on_mount(self) -> None:
-        self._bench.open()
-        self.set_timer(_PATIENCE, self._show_status)
+        self._lab.open()
+        self.set_timer(_BUSY_AFTER_SECONDS, self._show_status)
 
     def on_unmount(self) -> None:
-        self._bench.close()
+        self._lab.close()
 
     @property
     def setting(self) -> Setting:
@@ -127,21 +129,21 @@ class LabScreen(Page):
     def busy(self) -> bool:
         return self._answered != self.setting
 
-    async def on_bench_loaded(self, event: Bench.Loaded) -> None:
+    async def on_lab_thread_loaded(self, event: LabThread.Loaded) -> None:
         if isinstance(event.lab, LabError):
-            self.on_bench_observed(Bench.Observed({}, event.lab))
+            self.on_lab_thread_observed(LabThread.Observed({}, event.lab))
             return
         self._bars = [SliderBar(slider, event.lab.sliders) for slider in event.lab.sliders]
-        self._bench.ask(self.setting)
+        self._lab.ask(self.setting)
         await self.query_one("#sliders").mount_all(self._bars)
         if not self.has_class("predicting"):
             self.action_choose(0)
 
-    def on_slider_bar_moved(self) -> None:
-        self._bench.ask(self.setting)
-        self.set_timer(_PATIENCE, self._show_status)
+    def on_slider_bar_changed(self) -> None:
+        self._lab.ask(self.setting)
+        self.set_timer(_BUSY_AFTER_SECONDS, self._show_status)
 
-    def on_bench_observed(self, event: Bench.Observed) -> None:
+    def on_lab_thread_observed(self, event: LabThread.Observed) -> None:
         self._answered = event.setting
         if isinstance(event.view, LabError):
             self._show_error(event.view)
@@ -210,7 +212,7 @@ class LabScreen(Page):
         earlier, before = self._shown or (setting, None)
         self._shown = setting, view
         self._last_move = ", ".join(
-            f"{slider.label} {written(earlier[slider.name])} → {written(setting[slider.name])}"
+            f"{slider.label} {as_text(earlier[slider.name])} → {as_text(setting[slider.name])}"
             for slider in (bar.slider for bar in self._bars)
             if earlier[slider.name] != setting[slider.name]
         )

@@ -10,8 +10,8 @@ from study.course.lab import Lab, LabError, Setting, View, load_lab
 from study.course.model import LabFile
 
 
-class Bench:
-    """Loads the lab, then computes the latest setting asked for and skips any it has overtaken."""
+class LabThread:
+    """Loads the lab, then computes the latest setting asked for and skips older ones."""
 
     class Loaded(Message):
         def __init__(self, lab: Lab | LabError) -> None:

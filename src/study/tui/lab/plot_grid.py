@@ -13,7 +13,7 @@ from study.render.palette import Palette
 from study.render.plots.chart import draw
 from study.render.wrap import wrap
 from study.text import printable
-from study.tui.lab.change import Change, plot_change
+from study.tui.lab.movement import Movement, plot_change
 from study.tui.widgets.lines import Lines
 
 _NARROWEST, _LOWEST = 24, 10
@@ -24,20 +24,20 @@ _GAP = 2
 _PLEASING, _TALLEST = 3.5, 2
 
 
-class Grid(NamedTuple):
+class PanelGrid(NamedTuple):
     columns: int
     panels: int
     width: int
     height: int
 
 
-def grid_for(plots: int, width: int, height: int) -> Grid:
+def grid_for(plots: int, width: int, height: int) -> PanelGrid:
     """As many plots as can be read in this space, as large as they can be."""
     most_columns = max(1, (width + _GAP) // (_NARROWEST + _GAP))
     most_rows = max(1, (height + 1) // (_LOWEST + 1))
     count = max(1, min(plots, most_columns * most_rows))
     grids = [
-        Grid(columns, count, (width + _GAP) // columns - _GAP, (height + 1) // rows - 1)
+        PanelGrid(columns, count, (width + _GAP) // columns - _GAP, (height + 1) // rows - 1)
         for columns in range(min(count, most_columns), 0, -1)
         if (rows := -(-count // columns)) <= most_rows
     ]
@@ -51,7 +51,7 @@ class Plots(Lines):
 
     def __init__(self) -> None:
         super().__init__()
-        self._plots: list[tuple[Plot, Change]] = []
+        self._plots: list[tuple[Plot, Movement]] = []
         self._first = 0
 
     @property
@@ -89,7 +89,7 @@ class Plots(Lines):
         return [Text()] * ((self.size.height - len(lines) + 1) // 2) + lines
 
 
-def _panel(plot: Plot, change: Change, grid: Grid, palette: Palette) -> list[Text]:
+def _panel(plot: Plot, change: Movement, grid: PanelGrid, palette: Palette) -> list[Text]:
     badge = change.badge(palette)
     heading = Text.assemble((printable(plot.title), "bold"))
     room = grid.width - heading.cell_len - 1

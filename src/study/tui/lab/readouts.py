@@ -9,7 +9,7 @@ from study.course.lab import Table, View
 from study.render.palette import Palette
 from study.render.wrap import wrap
 from study.text import printable
-from study.tui.lab.change import Change, readout_change, table_change
+from study.tui.lab.movement import Movement, readout_change, table_change
 
 
 def readout_lines(view: View, before: View | None, width: int, palette: Palette) -> list[Text]:
@@ -52,5 +52,5 @@ def _table_lines(table: Table, before: Table | None, palette: Palette) -> list[T
     return lines
 
 
-def _emphasis(change: Change, palette: Palette) -> str:
-    return "bold" if change in (Change.UNKNOWN, Change.SAME) else f"bold {palette.warning}"
+def _emphasis(change: Movement, palette: Palette) -> str:
+    return "bold" if change in (Movement.UNKNOWN, Movement.SAME) else f"bold {palette.warning}"

@@ -1,4 +1,4 @@
-"""A slider for keys and mouse. It holds a place in a list of values, never a sum of steps."""
+"""A slider that steps through a list of values, so no rounding error builds up."""
 
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
@@ -13,14 +13,14 @@ from study.tui.widgets.lines import Lines
 _POINTER = "▸ "
 
 
-def written(value: float) -> str:
+def as_text(value: float) -> str:
     return f"{value:,.10g}"
 
 
 class SliderBar(Lines, can_focus=True):
     DEFAULT_CSS = "SliderBar { height: 1; }"
 
-    class Moved(Message):
+    class Changed(Message):
         pass
 
     def __init__(self, slider: Slider, neighbours: tuple[Slider, ...]) -> None:
@@ -29,7 +29,7 @@ class SliderBar(Lines, can_focus=True):
         self.slider = slider
         self.place = slider.values.index(slider.start)
         self._label_width = max(cell_len(str(other.label)) for other in neighbours)
-        self._value_width = max(len(written(v)) for other in neighbours for v in other.values)
+        self._value_width = max(len(as_text(v)) for other in neighbours for v in other.values)
         self._track_start = len(_POINTER) + self._label_width + 1
         self._last = len(slider.values) - 1
 
@@ -42,7 +42,7 @@ class SliderBar(Lines, can_focus=True):
         if place != self.place:
             self.place = place
             self.draw()
-            self.post_message(self.Moved())
+            self.post_message(self.Changed())
 
     def reset(self) -> None:
         self.move_to(self.slider.values.index(self.slider.start))
@@ -87,6 +87,6 @@ class SliderBar(Lines, can_focus=True):
             ("━" * knob, colour),
             ("●", emphasis),
             ("─" * (length - 1 - knob), palette.muted),
-            (f" {written(self.value)}", emphasis),
+            (f" {as_text(self.value)}", emphasis),
         )
         return [bar]

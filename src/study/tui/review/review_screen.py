@@ -17,6 +17,7 @@ from study.language import tr
 from study.progress.events import Letter
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
+from study.tui.dialogs.match_dialog import ask_about_edits
 from study.tui.page import Page
 from study.tui.review import card_lines, letter_choice
 from study.tui.review.review_keys import CARD_KEYS
@@ -94,18 +95,11 @@ class Review(Page):
         }
         return bool(available.get(action, True))
 
-    async def on_key(self, event: events.Key) -> None:
-        """Runs the bindings too, so that a burst of keys is taken strictly in order."""
+    def on_key(self, event: events.Key) -> None:
         character = event.character if event.is_printable else None
-        typed = self._recall and self._recall.after_key(event.key, character)
-        binding = self.active_bindings.get(event.key)
-        if typed:
+        if typed := self._recall and self._recall.after_key(event.key, character):
             self._show(typed)
-        elif binding and binding.node is self:
-            await self.run_action(binding.binding.action)
-        else:
-            return
-        event.stop()
+            event.stop()
 
     def on_paste(self, event: events.Paste) -> None:
         if self._recall and self._recall.takes_number:
@@ -145,12 +139,10 @@ class Review(Page):
             self._next()
 
     def action_read(self) -> None:
-        from study.tui.navigation import read_about
-
         if self._turn and self._recall:
             if not self._recall.revealed and self._turn.entry.standing.rating in ("A", "B"):
                 self._recall = replace(self._recall, reread=True)
-            read_about(self.study, self._turn.item.id)
+            self.study.read_about(self._turn.item.id)
 
     def action_edit(self) -> None:
         if self._turn:
@@ -158,8 +150,6 @@ class Review(Page):
             self.study.edit_outside(Path(place.path), place.line)
             self._workspace.refresh()
             if open_doubts(self._workspace):
-                from study.tui.dialogs.errands import ask_about_edits
-
                 ask_about_edits(self.study)
             else:
                 self.reload()
@@ -187,19 +177,15 @@ class Review(Page):
             self._question.draw(partial(card_lines.summary_lines, self._sitting.letters, ahead))
 
     def _open_exercise(self, turn: Turn) -> None:
-        from study.tui.exercise.exercise_screen import ExerciseScreen
-
-        screen = ExerciseScreen(self._sitting, turn)
-
-        def closed(_: None) -> None:
+        def closed(ends_sitting: bool) -> None:
             self._in_exercise = False
-            if screen.ends_sitting:
+            if ends_sitting:
                 self.action_back()
             else:
                 self._next()
 
         self._in_exercise = True
-        self.app.push_screen(screen, closed)
+        self.study.open("exercise", self._sitting, turn, then=closed)
 
     def _show(self, recall: Recall) -> None:
         assert self._turn

@@ -6,22 +6,26 @@ from textual.containers import Vertical, VerticalScroll
 
 from study.index.catalogue import Heading
 from study.index.tallies import Mastery, mastery_by_chapter
-from study.language import current_language, tr, use_language
+from study.language import Phrase, current_language, tr, use_language
 from study.progress.scheduling.queue import WEAK_PRACTICE, in_chapter, weakest
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
 from study.settings import choose_language
+from study.tui.dialogs.dialog import Notice, Pick, YesOrNo
+from study.tui.dialogs.match_dialog import ask_about_edits
 from study.tui.page import Page
 from study.tui.review.letter_choice import explanation_lines
 from study.tui.theme import palette_of
 from study.tui.today.plan_lines import plan_lines
 from study.tui.today.today_keys import KEYS, REMEDIES
-from study.tui.widgets.lines import Lines
+from study.tui.widgets.lines import Lines, plain
 from study.tui.widgets.rows import Rows
 from study.views.objectives_view import objective_lines
 from study.views.phrases import long_date, when_due
 from study.views.reminders import Reminder, reminders
 from study.views.text_layout import boxed, fitted, heading, letter_text, mastery_row, parted
+from study.workspace import ratings
+from study.workspace.notes import faults_under
 from study.workspace.statistics import objectives_of
 from study.workspace.today import Plan, plan_for_today
 
@@ -78,40 +82,26 @@ class Today(Page):
     def _chapter(self) -> str:
         return self._headings[self._chapters.cursor].id
 
-    def on_rows_moved(self) -> None:
+    def on_rows_cursor_moved(self) -> None:
         self._below.draw()
 
     def on_rows_clicked(self, clicked: Rows.Clicked) -> None:
         if clicked.again:
             self.action_read()
 
-    def _review(self, chosen: list[str] | None) -> None:
-        from study.tui.review.review_screen import Review
-
-        self.app.push_screen(Review(chosen))
-
     def action_begin(self) -> None:
-        self._review(None)
+        self.study.open("review")
 
     def action_practise(self) -> None:
-        self._review(in_chapter(self._workspace.cache, self._chapter))
+        self.study.open("review", in_chapter(self._workspace.cache, self._chapter))
 
     def action_weak(self) -> None:
-        self._review(weakest(self._workspace.cache, WEAK_PRACTICE))
+        self.study.open("review", weakest(self._workspace.cache, WEAK_PRACTICE))
 
     def action_read(self) -> None:
-        self._open(self._chapter)
-
-    def _open(self, target: str | None) -> None:
-        from study.tui.navigation import open_in_course
-
-        if target:
-            with self.study.explaining():
-                open_in_course(self.study, target)
+        self.study.open_in_course(self._chapter)
 
     def action_exercises(self) -> None:
-        from study.tui.dialogs.dialog import Pick
-
         catalogue, palette = self._workspace.catalogue, palette_of(self.app)
         rows = [
             (
@@ -125,51 +115,44 @@ class Today(Page):
             )
             for entry in catalogue.entries(catalogue.exercises())
         ]
-        self.app.push_screen(Pick(tr("Exercises", "练习"), rows), self._open)
+        self.app.push_screen(Pick(tr("Exercises", "练习"), rows), self.study.open_in_course)
 
     def action_labs(self) -> None:
-        from study.tui.dialogs.dialog import Pick
-
         rows = [
             (Text(plain_line(lab.title)), id)
             for id, lab in self._workspace.catalogue.labs().items()
         ]
-        self.app.push_screen(Pick(tr("Labs", "实验"), rows), self._open)
+        self.app.push_screen(Pick(tr("Labs", "实验"), rows), self.study.open_in_course)
 
     def action_browse(self) -> None:
-        from study.tui.browser_screen import Browser
-
-        self.app.push_screen(Browser())
+        self.study.open("browser")
 
     def action_statistics(self) -> None:
-        from study.tui.statistics_screen import Statistics
-
-        self.app.push_screen(Statistics())
+        self.study.open("statistics")
 
     def action_export(self) -> None:
-        from study.tui.dialogs.errands import ask_to_export
-
-        ask_to_export(self.study)
+        self.study.open("export", self._workspace)
 
     def action_import(self) -> None:
-        from study.tui.dialogs.errands import ask_to_import
-
-        ask_to_import(self.study)
+        self.study.open("import", self._workspace)
 
     def action_match(self) -> None:
-        from study.tui.dialogs.errands import ask_about_edits
-
         ask_about_edits(self.study)
 
     def action_faults(self) -> None:
-        from study.tui.dialogs.errands import show_faults
-
-        show_faults(self.study)
+        faults = [*self._workspace.unreachable, *faults_under(self._workspace)][:200]
+        text = "\n\n".join(map(str, faults)) or tr("All of it was read.", "所有内容都已读取。")
+        title = tr("Not taken from your notes", "笔记中未收录的内容")
+        self.app.push_screen(Notice(title, plain(text)))
 
     def action_undo(self) -> None:
-        from study.tui.dialogs.errands import ask_to_undo
-
-        ask_to_undo(self.study)
+        rating = ratings.last_rating(self._workspace)
+        entry = self._workspace.catalogue.entry(rating.item)
+        title = plain_line(entry.title) if entry else rating.item
+        body = plain(f"{rating.at:%Y-%m-%d %H:%M}  {rating.rating}\n{title}")
+        yes, no = Phrase("undo", "撤销"), Phrase("keep it", "保留")
+        question = YesOrNo(tr("Take back this rating?", "撤销这次评级吗？"), body, yes, no)
+        self.study.confirm(question, lambda: ratings.undo(self._workspace, rating))
 
     def action_language(self) -> None:
         use_language("zh" if current_language() == "en" else "en")

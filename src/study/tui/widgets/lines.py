@@ -1,7 +1,6 @@
 """Widgets that show the renderer's finished lines, so no text is ever read as markup."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 from rich.style import Style
 from rich.text import Text
@@ -82,26 +81,3 @@ class Lines(Widget):
         elif action := event.style.meta.get("action"):
             event.stop()
             await self.screen.run_action(action)
-
-
-def markdown(text: str, base: Path | None = None) -> Drawing:
-    def drawing(width: int, palette: Palette) -> list[Text]:
-        from study.render.markdown.document import render  # Today opens without it.
-
-        return render(text, width, palette, base)
-
-    return drawing
-
-
-class Prose(Lines):
-    """Markdown with maths. `base` is the folder that its images are in."""
-
-    def __init__(
-        self,
-        text: str = "",
-        base: Path | None = None,
-        *,
-        id: str | None = None,
-        classes: str | None = None,
-    ) -> None:
-        super().__init__(markdown(text, base), id=id, classes=classes)

@@ -33,7 +33,7 @@ class Rows(ScrollView, can_focus=True):
         ("end", "move(1000000000)"),
     ]
 
-    class Moved(Message):
+    class CursorMoved(Message):
         pass
 
     class Clicked(Message):
@@ -68,7 +68,7 @@ class Rows(ScrollView, can_focus=True):
 
     def action_move(self, rows: int) -> None:
         self.place_cursor(self.cursor + rows)
-        self.post_message(self.Moved())
+        self.post_message(self.CursorMoved())
 
     def action_turn_page(self, direction: int) -> None:
         self.action_move(direction * self.size.height)

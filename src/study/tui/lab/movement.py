@@ -1,4 +1,4 @@
-"""What the last move of a slider did to each thing on show."""
+"""Says whether the last move of a slider changed each readout, plot and table."""
 
 import math
 from enum import Enum
@@ -11,7 +11,7 @@ from study.plot import Plot, Series
 from study.render.palette import Palette
 
 
-class Change(Enum):
+class Movement(Enum):
     UNKNOWN = Phrase("", "")
     SAME = Phrase("= same", "= 不变")
     ROSE = Phrase("▲", "▲")
@@ -20,33 +20,33 @@ class Change(Enum):
     SAME_CURVE = Phrase("= same curve", "= 曲线不变")
 
     def badge(self, palette: Palette) -> Text:
-        still = self in (Change.SAME, Change.SAME_CURVE)
+        still = self in (Movement.SAME, Movement.SAME_CURVE)
         return Text(str(self.value), palette.muted if still else f"bold {palette.warning}")
 
 
-def readout_change(before: Readout | None, now: Readout) -> Change:
+def readout_change(before: Readout | None, now: Readout) -> Movement:
     if before is None or before.label != now.label:
-        return Change.UNKNOWN
+        return Movement.UNKNOWN
     if before.value is None or now.value is None:
-        return Change.SAME if before.value == now.value else Change.MOVED
+        return Movement.SAME if before.value == now.value else Movement.MOVED
     if _close(before.value, now.value):
-        return Change.SAME
-    return Change.ROSE if now.value > before.value else Change.FELL
+        return Movement.SAME
+    return Movement.ROSE if now.value > before.value else Movement.FELL
 
 
-def plot_change(before: Plot | None, now: Plot) -> Change:
+def plot_change(before: Plot | None, now: Plot) -> Movement:
     if before is None:
-        return Change.UNKNOWN
+        return Movement.UNKNOWN
     if _alike(before.series, now.series):
-        return Change.SAME
+        return Movement.SAME
     old, new = ([s for s in plot.series if s.style == "line"] for plot in (before, now))
-    return Change.SAME_CURVE if new and _alike(old, new) else Change.MOVED
+    return Movement.SAME_CURVE if new and _alike(old, new) else Movement.MOVED
 
 
-def table_change(before: Table | None, now: Table) -> Change:
+def table_change(before: Table | None, now: Table) -> Movement:
     if before is None:
-        return Change.UNKNOWN
-    return Change.SAME if before == now else Change.MOVED
+        return Movement.UNKNOWN
+    return Movement.SAME if before == now else Movement.MOVED
 
 
 def _alike(before: list[Series], now: list[Series]) -> bool:

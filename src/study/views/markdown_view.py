@@ -1,0 +1,22 @@
+"""Markdown and Python source as styled lines."""
+
+import re
+from pathlib import Path
+
+from rich.text import Text
+
+from study.render.palette import Palette
+
+
+def markdown_lines(text: str, width: int, palette: Palette, base: Path | None = None) -> list[Text]:
+    """Renders Markdown with maths. `base` is the folder that its images are in."""
+    # Deferred: the renderer takes about 55 ms to load, and JSON output never needs it.
+    from study.render.markdown.document import render
+
+    return render(text, width, palette, base)
+
+
+def fenced(code: str) -> str:
+    """Wraps Python source in a Markdown code block, so that it is highlighted."""
+    fence = "`" * (3 + max(map(len, re.findall("`+", code)), default=0))
+    return f"{fence}python\n{code.rstrip()}\n{fence}"
