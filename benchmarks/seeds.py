@@ -9,11 +9,11 @@ import sys
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from study.grading.checks import Check
+from study.grading.api.function import Check
+from study.grading.api.suite import generator, load_suite, run_check
 from study.grading.sharing import borrow
 from study.grading.source_code import reference_code
 from study.grading.worker.loading import Solution
-from study.grading.worker.suite import generator, load_suite, run_check
 
 corpus = borrow(__file__, "../tests/content/solutions/corpus.py")
 
@@ -43,7 +43,9 @@ def main(seeds: int, exercises: list[str]) -> int:
         false = {}
         for one in known:
             with redirect_stdout(io.StringIO()):
-                passed = passes(suite.checks(), suite.load(one.code, Path("solution.py")), seeds)
+                passed = passes(
+                    suite.checks(), Solution(one.code, Path("solution.py"), suite), seeds
+                )
             if count := seeds - passed if one.label == "right" else passed:
                 false[one.name] = count
         right = sum(one.label == "right" for one in known)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from study.grading.api.suite import load_suite
 from study.grading.sharing import borrow
-from study.grading.worker.suite import load_suite
-from study.grading.worker.verdict import mark
+from study.grading.worker.verdict import grade_code
 
 corpus = borrow(__file__, "solutions/corpus.py")
 
@@ -16,7 +16,7 @@ corpus = borrow(__file__, "solutions/corpus.py")
 def test_verdict_and_diagnosis(known, monkeypatch):
     monkeypatch.setattr(sys, "path", sys.path.copy())
     suite = load_suite(corpus.FOLDERS[known.exercise])
-    report = mark(suite, known.code, Path("/nowhere/solution.py"), seed=len(known.code))
+    report = grade_code(suite, known.code, Path("/nowhere/solution.py"), seed=len(known.code))
     failed = [(check.name, check.message) for check in report.checks if not check.passed]
     assert report.checks, report.problem
     assert report.passed == (known.label == "right"), failed

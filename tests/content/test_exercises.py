@@ -7,10 +7,10 @@ import pytest
 from scipy import optimize, special
 from sklearn import metrics
 
+from study.grading.api.suite import load_suite
 from study.grading.sharing import borrow
 from study.grading.source_code import reference_code
-from study.grading.worker.known_solutions import rehearse
-from study.grading.worker.suite import load_suite
+from study.grading.worker.known_solutions import exercise_faults
 
 FOLDERS = borrow(__file__, "solutions/corpus.py").FOLDERS
 logistic = borrow(__file__, "conftest.py").logistic
@@ -43,7 +43,7 @@ def coefficients(model):
 @pytest.mark.parametrize("exercise", FOLDERS)
 def test_starter_fails_reference_passes_and_each_mistake_is_named(exercise, monkeypatch):
     monkeypatch.setattr(sys, "path", sys.path.copy())
-    assert list(rehearse(load_suite(FOLDERS[exercise]))) == []
+    assert list(exercise_faults(load_suite(FOLDERS[exercise]))) == []
     assert "study" not in reference_code(FOLDERS[exercise])
 
 

@@ -25,18 +25,14 @@ class Prove(Request, frozen=True):
     """Try the starter, the reference and each known wrong implementation."""
 
 
-class ListCards(Request, frozen=True):
-    """Which cards do the exercise's mistakes point to?"""
-
-
-class Checked(Struct, frozen=True, tag=True):
+class CheckDone(Struct, frozen=True, tag=True):
     """Sent after each check, so that an accident does not lose the earlier ones."""
 
     result: CheckResult
 
 
-class Failed(Struct, frozen=True, tag=True):
-    """The verdict before its diagnosis, which calls the solution again and may never end."""
+class ReportSoFar(Struct, frozen=True, tag=True):
+    """Sent before a step that calls the solution again, and so may never end."""
 
     report: Report
 
@@ -45,17 +41,20 @@ class Spawned(Struct, frozen=True, tag=True):
     """The solution started a process, so there may be one to clear up."""
 
 
-class Graded(Struct, frozen=True, tag=True):
+class FinalReport(Struct, frozen=True, tag=True):
     report: Report
 
 
-class Listed(Struct, frozen=True, tag=True):
-    lines: list[str]
+class Proof(Struct, frozen=True, tag=True):
+    """The answer to `Prove`: the exercise's faults, and the cards that its mistakes point to."""
+
+    faults: list[str]
+    cards: set[str]
 
 
 class Stopped(Struct, frozen=True, tag=True):
     problem: Problem
 
 
-Answer = Graded | Listed | Stopped
-Message = Checked | Failed | Spawned | Answer
+Answer = FinalReport | Proof | Stopped
+Message = CheckDone | ReportSoFar | Spawned | Answer

@@ -1,11 +1,12 @@
-"""Python source as the learner meets it: their own file, the starter and the reference."""
+"""Reads Python source: the learner's own file, the starter and the reference."""
 
 import re
+import sys
 from importlib.util import decode_source
 from pathlib import Path
 
 from study.errors import StudyError
-from study.grading.sharing import assemble
+from study.grading.notebook import notebook_code
 from study.language import current_language, tr
 from study.text import decode
 
@@ -14,14 +15,15 @@ CODE_LIMIT = MEGABYTE
 # A notebook also holds its pictures.
 NOTEBOOK_LIMIT = 50 * MEGABYTE
 
+_SHARING = "study.grading.sharing"
+_BORROWED = re.compile(r'^\w+ = borrow\(\s*__file__,\s*"(.+)",?\s*\)\.\w+$', re.MULTILINE)
+_IMPORT = re.compile(r"(import|from) [\w.]+[\w., ]*")
 _TRANSLATED_COMMENT = re.compile(r"^([ \t]*# )(en|zh): (.*\n)", re.MULTILINE)
 
 
 def read_solution(path: Path) -> bytes:
     """The Python source in a .py file, as it was saved, or in a Jupyter notebook's code cells."""
     if path.suffix.lower() == ".ipynb":
-        from study.grading.notebook import notebook_code
-
         code = notebook_code(_read(path, NOTEBOOK_LIMIT), path).encode(errors="replace")
         return _within(CODE_LIMIT, code, path)
     code = _read(path, CODE_LIMIT)
@@ -63,13 +65,40 @@ def reference_code(folder: Path) -> str:
 
 def _shown(path: Path) -> str:
     try:
-        code = assemble(path)
+        code = _assembled(path)
     except OSError as error:
         raise _unreadable(Path(error.filename or path), error) from None
     except UnicodeError:
         raise StudyError(tr(f"Save {path} as UTF-8.", f"请把 {path} 另存为 UTF-8。")) from None
     return _TRANSLATED_COMMENT.sub(
         lambda comment: comment[1] + comment[3] if comment[2] == current_language() else "", code
+    )
+
+
+def _assembled(path: Path) -> str:
+    """The file's text, with each `name = borrow(__file__, "...").name` line replaced by that
+    file, and all their imports gathered at the top."""
+    lines = _pasted(path.resolve(), set()).splitlines()
+    if not any(line.startswith(f"from {_SHARING} ") for line in lines):
+        return "\n".join(lines) + "\n"
+    imports = {line for line in lines if _IMPORT.fullmatch(line) and _SHARING not in line}
+    standard = {line for line in imports if re.split("[ .]", line)[1] in sys.stdlib_module_names}
+    groups = [
+        "\n".join(sorted(group, key=lambda line: (line.startswith("from"), line)))
+        for group in (standard, imports - standard)
+    ]
+    body = "\n".join(line for line in lines if not _IMPORT.fullmatch(line))
+    text = "\n\n".join(groups).strip() + "\n\n\n" + body.strip()
+    return re.sub(r"\n{4,}", "\n\n\n", text).strip() + "\n"
+
+
+def _pasted(path: Path, seen: set[Path]) -> str:
+    if path in seen:
+        return ""
+    seen.add(path)
+    return _BORROWED.sub(
+        lambda line: f"\n\n{_pasted((path.parent / line[1]).resolve(), seen)}\n\n",
+        path.read_text(encoding="utf-8-sig"),
     )
 
 

@@ -1,22 +1,26 @@
 """`study check`: every fault in some notes, found by reading them afresh and running their code."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
 from study.course.authoring.content_faults import content_faults, texts_of
 from study.course.formats.registry import read_chapter
 from study.course.lab import lab_faults
-from study.course.model import Chapter, Exercise, Fault
+from study.course.model import Chapter, Exercise, Fault, Place
 from study.course.sources import BUILT_IN, Source, find_sources
 from study.grading.host.grader import Grader
-from study.grading.host.proof import prove, taught_by
+from study.grading.host.proof import prove
 from study.language import LANGUAGES, Language, tr
 from study.render.markdown.document import unrendered_formulas
 from study.ticker import Ticker, silent, stage
 
+_MOST_WORKERS = 8
 
-class Checked(NamedTuple):
+
+class ContentReport(NamedTuple):
     chapters: list[Chapter]
     faults: list[Fault]
     # Chapter folders whose Python was not run.
@@ -25,7 +29,7 @@ class Checked(NamedTuple):
 
 def check_notes(
     roots: Sequence[Path], may_run: Callable[[str], bool], tick: Ticker = silent
-) -> Checked:
+) -> ContentReport:
     sources: dict[str, Source] = {}
     faults: list[Fault] = []
     for root in roots:
@@ -45,7 +49,7 @@ def check_notes(
     not_run = [path for path, source in sources.items() if source.has_python and not may_run(path)]
     trusted = [chapter for chapter in chapters if chapter.folder not in not_run]
     faults += _code_faults(trusted, elsewhere | _targets(chapters), stage(tick, 0.3, 1))
-    return Checked(chapters, list(dict.fromkeys(faults)), not_run)
+    return ContentReport(chapters, list(dict.fromkeys(faults)), not_run)
 
 
 def _read(
@@ -89,17 +93,16 @@ def _formula_faults(chapter: Chapter) -> Iterator[Fault]:
 
 
 def _code_faults(chapters: Sequence[Chapter], targets: set[str], tick: Ticker) -> Iterator[Fault]:
-    exercises = [
-        (item, Path(item.folder))
-        for chapter in chapters
-        for item in chapter.items
-        if isinstance(item, Exercise) and item.folder
-    ]
-    with Grader() as grader:
+    items = (item for chapter in chapters for item in chapter.items)
+    exercises = [(e, Path(e.folder)) for e in items if isinstance(e, Exercise) and e.folder]
+    # Each thread waits for one worker process. On Ctrl-C the grader closes first, and ends them.
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_WORKERS)) as pool, Grader() as grader:
+        proofs = [pool.submit(prove, folder, grader, grader.ticket()) for _, folder in exercises]
         for done, (exercise, folder) in enumerate(exercises):
             tick(done, len(exercises))
-            yield from prove(exercise, grader)
-            for card in sorted(taught_by(folder) - targets):
+            proof = proofs[done].result()
+            yield from (Fault(Place(str(folder / "checks.py")), fault) for fault in proof.faults)
+            for card in sorted(proof.cards - targets):
                 yield Fault(
                     exercise.place,
                     tr(

@@ -140,7 +140,7 @@ def test_the_starter_is_recognised_in_either_language(grade, loss_grad):
 
 
 def test_printing_a_report_does_not_pass(grade):
-    forged = '{"type": "Graded", "report": {"passed": true, "seed": 1}}'
+    forged = '{"type": "FinalReport", "report": {"passed": true, "seed": 1}}'
     report = grade(f"import os\nos.write(1, b'{forged}\\n')\nos._exit(0)")
     assert not report.passed
     assert forged in report.output
@@ -249,6 +249,6 @@ def test_the_main_process_never_loads_numpy(loss_grad, tmp_path):
         f"folder = Path({str(loss_grad)!r})\n"
         "code = solution.reference_code(folder).encode()\n"
         "assert grader.Grader().grade(folder, code, Path('s.py'), figures=Path()).passed\n"
-        "assert proof.taught_by(folder) and 'numpy' not in sys.modules"
+        "assert proof.prove(folder, grader.Grader()).cards and 'numpy' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)

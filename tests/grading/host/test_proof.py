@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from study.course.model import Exercise, Place
 from study.grading.host.grader import Grader
-from study.grading.host.proof import prove, taught_by
+from study.grading.host.proof import prove
 
 MANUAL = Path(__file__).parents[3] / "docs" / "exercises.md"
 
@@ -22,10 +21,13 @@ def variance(tmp_path):
     return folder
 
 
-def faults(folder):
+def proof(folder):
     with Grader(preload=False) as grader:
-        exercise = Exercise("variance", "", "", Place(""), folder=str(folder))
-        return [fault.message for fault in prove(exercise, grader)]
+        return prove(folder, grader)
+
+
+def faults(folder):
+    return proof(folder).faults
 
 
 def edit(path, old, new):
@@ -83,4 +85,4 @@ def test_broken_checks_never_pass_a_solution(variance, grade):
 def test_the_cards_that_mistakes_point_to(variance):
     edit(variance / "checks.py", "mean=True", "card='spread', cards={'overflow': 'floats'}")
     edit(variance / "checks.py", '距离？"', '距离？", "centring"')
-    assert taught_by(variance) == {"spread", "floats", "centring"}
+    assert proof(variance).cards == {"spread", "floats", "centring"}

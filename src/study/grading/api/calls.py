@@ -1,21 +1,30 @@
 """One call of an implementation, with its results as arrays of floats."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
+from inspect import Parameter
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 from msgspec import Struct
 
-if TYPE_CHECKING:
-    from study.grading.checks import Function
+from study.language import Phrase
 
 Array = np.ndarray[Any, np.dtype[np.float64]]
 Arguments = tuple[Any, ...]
 Implementation = Callable[..., Any]
+
+
+class Specification(Protocol):
+    """The part of a `Function` that says how to call an implementation and judge its results."""
+
+    name: str
+    reference: Implementation
+    parameters: Mapping[str, Parameter]
+    returns: Sequence[Phrase]
+    tolerance: float
+    via: Implementation | None
 
 
 class Call(Struct, frozen=True):
@@ -29,12 +38,12 @@ class Call(Struct, frozen=True):
 
 
 def call(
-    function: Function,
+    function: Specification,
     implementation: Implementation,
     arguments: Arguments,
     given: Arguments | None = None,
 ) -> Call:
-    """Calls it with copies of the arguments, or with the copies that are `given`."""
+    """Calls the implementation with copies of the arguments: fresh ones, or those `given`."""
     given = given or deepcopy(arguments)
     try:
         returned = function.via(implementation, *given) if function.via else implementation(*given)
@@ -51,7 +60,7 @@ def call(
     return Call(arguments, returned, results, changed=changed)
 
 
-def right_results(function: Function, arguments: Arguments) -> tuple[Array, ...]:
+def right_results(function: Specification, arguments: Arguments) -> tuple[Array, ...]:
     with np.errstate(all="ignore"):
         right = call(function, function.reference, arguments)
     if right.results is None:
@@ -82,13 +91,13 @@ def error_size(got: Array, right: Array) -> Array:
 
 
 class Inconclusive(Exception):
-    """The solution gave a probe nothing to look at."""
+    """The solution raised or returned no numbers, so an experiment shows nothing."""
 
 
 class Probe:
     """The learner's function, for a symptom to experiment on."""
 
-    def __init__(self, function: Function, implementation: Implementation) -> None:
+    def __init__(self, function: Specification, implementation: Implementation) -> None:
         self._function = function
         self._implementation = implementation
 
@@ -97,7 +106,7 @@ class Probe:
         return _unpacked(self._results(arguments))
 
     def expected(self, *arguments: Any) -> Any:
-        """The reference's, in the same form."""
+        """The reference's result, in the same form."""
         return _unpacked(right_results(self._function, arguments))
 
     def is_right(self, *arguments: Any) -> bool:

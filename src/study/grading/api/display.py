@@ -16,11 +16,11 @@ _SEAM = re.compile(r"(?<=[一-鿿])(?=[A-Za-z0-9])|(?<=[A-Za-z0-9\]])(?=[一-鿿
 
 
 def spaced(text: str) -> str:
-    """Chinese sets Latin words off with spaces, and a name that is filled in may be either."""
+    """Puts a space between Chinese and Latin text, where a filled-in name left none."""
     return _SEAM.sub(" ", text)
 
 
-def digits_to_tell(numbers: Iterable[float]) -> int:
+def distinguishing_digits(numbers: Iterable[float]) -> int:
     """The fewest significant digits with which no two different numbers look the same."""
     different = {number + 0.0 for number in numbers if math.isfinite(number)}
     for digits in range(FEWEST_DIGITS, 17):
@@ -30,7 +30,7 @@ def digits_to_tell(numbers: Iterable[float]) -> int:
 
 
 def without_noise(result: Array) -> Array:
-    """What rounding leaves of a zero, such as 5.55e-17, is 0."""
+    """Replaces rounding noise, such as 5.55e-17, by 0."""
     return np.where(np.abs(result) < 1e-12, 0.0, result)
 
 
@@ -41,14 +41,14 @@ def shape_text(shape: tuple[int, ...]) -> str:
 
 
 def show(value: object, digits: int | None = None) -> str:
-    """Unless told how many, with the digits that keep entries apart, and 0.9999999 from 1."""
+    """A value as one short line, by default with enough digits to tell 0.9999999 from 1."""
     if callable(value):
         return (value.__doc__ or getattr(value, "__name__", "f")).split("\n")[0]
     shape = value.shape if isinstance(value, np.ndarray) else ()
     whole = math.prod(shape) <= (_MOST_IN_A_MATRIX if len(shape) > 1 else _MOST_NUMBERS)
     shown = _abridged(value, whole)
     floats = list(_floats(shown))
-    text = _text(shown, digits or digits_to_tell([*floats, *np.round(floats)]))
+    text = _text(shown, digits or distinguishing_digits([*floats, *np.round(floats)]))
     return text if whole else f"{text} " + tr(f"of shape {shape}", f"形状 {shape}")
 
 

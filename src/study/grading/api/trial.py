@@ -1,10 +1,10 @@
 """One run of one check: it calls the solution, and keeps what was tried, expected and got."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from copy import deepcopy
-from typing import TYPE_CHECKING, Any, NoReturn
+from types import ModuleType
+from typing import Any, Protocol
 
 import numpy as np
 from msgspec import Struct
@@ -14,6 +14,8 @@ from study.grading.api.calls import (
     Arguments,
     Array,
     Call,
+    Implementation,
+    Specification,
     as_results,
     call,
     error_size,
@@ -22,54 +24,63 @@ from study.grading.api.calls import (
 )
 from study.grading.api.display import (
     FEWEST_DIGITS,
-    digits_to_tell,
+    distinguishing_digits,
     shape_text,
     show,
     show_named,
     without_noise,
 )
 from study.grading.report import Problem
-from study.grading.worker.error_messages import explain
 from study.language import tr
 from study.plot import Plot
 
-if TYPE_CHECKING:
-    from study.grading.checks import Function
-    from study.grading.worker.loading import Solution
+
+class Submission(Protocol):
+    """The learner's loaded code, as the checks see it. The worker's `Solution` is one."""
+
+    module: ModuleType
+
+    def find(self, name: str) -> Implementation | Problem: ...
+    def explain(self, error: BaseException) -> Problem: ...
+    def noting_warnings(self) -> AbstractContextManager[None]: ...
 
 
-class Finding(Struct, frozen=True):
+class CaseResult(Struct, frozen=True):
+    """One input of a check: what was tried, expected and got."""
+
     message: str
     tried: str = ""
     expected: str = ""
     got: str = ""
     problem: Problem | None = None
-    function: Function | None = None
+    function: Specification | None = None
     call: Call | None = None
 
 
-class Abandoned(Exception):
+class CheckAbandoned(Exception):
     """The check cannot go on. The reason is among the trial's failures."""
 
 
 class Trial:
-    def __init__(self, solution: Solution, rng: np.random.Generator) -> None:
+    def __init__(self, solution: Submission, rng: np.random.Generator) -> None:
         self.rng = rng
         self.plots: list[Plot] = []
         # Rows of text, the header first.
         self.table: list[Sequence[str]] = []
-        self.failures: list[Finding] = []
+        self.failures: list[CaseResult] = []
         self._solution = solution
-        self._first_pass: Finding | None = None
+        self._first_pass: CaseResult | None = None
         self._passes = 0
-        self._latest: tuple[Function, Call] | tuple[None, None] = None, None
+        self._latest: tuple[Specification, Call] | tuple[None, None] = None, None
 
-    def compare(self, function: Function, *arguments: Any, tolerance: float | None = None) -> None:
+    def compare(
+        self, function: Specification, *arguments: Any, tolerance: float | None = None
+    ) -> None:
         """The solution must agree with the reference. Try small cases first: the first failure is
         the one shown, while the rest go on to inform the diagnosis."""
         self._judge(function, self._call(function, arguments), tolerance or function.tolerance)
 
-    def compare_in_turn(self, function: Function, first: Arguments, second: Arguments) -> None:
+    def compare_in_turn(self, function: Specification, first: Arguments, second: Arguments) -> None:
         """Compares on the first, the second and the first again, refilling the same arrays."""
         given: Arguments = deepcopy(first)
         earlier = None
@@ -86,24 +97,24 @@ class Trial:
                 self._fail(function, earlier, message, earlier.results or (), now)
             earlier = made
 
-    def call(self, function: Function, *arguments: Any) -> Any:
+    def call(self, function: Specification, *arguments: Any) -> Any:
         """The solution's result, or a tuple of them. Ends the check if any has the wrong shape."""
         made = self._call(function, arguments)
         if not self._is_well_formed(function, made, right_results(function, arguments)):
-            raise Abandoned
+            raise CheckAbandoned
         assert made.results
         return made.results if len(made.results) > 1 else made.results[0]
 
     def expect(self, holds: object, message: str, *, tried: str, expected: str, got: str) -> None:
         """Any other condition. The message says what is wrong if it does not hold."""
-        finding = Finding(message, tried, expected, got, None, *self._latest)
+        case = CaseResult(message, tried, expected, got, None, *self._latest)
         if holds:
-            self._pass(finding)
+            self._pass(case)
         else:
-            self.failures.append(finding)
+            self.failures.append(case)
 
-    def finding(self) -> tuple[bool, Finding]:
-        """The verdict, and the case to show for it."""
+    def verdict(self) -> tuple[bool, CaseResult]:
+        """Whether the check passed, and the case to show in the report."""
         if self.failures:
             return False, self.failures[0]
         if self._first_pass is None:
@@ -113,22 +124,19 @@ class Trial:
             message = tr(f"Right in all {self._passes} cases.", f"{self._passes} 个用例全部正确。")
         return True, replace(self._first_pass, message=message)
 
-    def _call(self, function: Function, arguments: Arguments, given: Arguments = ()) -> Call:
+    def _call(self, function: Specification, arguments: Arguments, given: Arguments = ()) -> Call:
         implementation = self._solution.find(function.name)
         if isinstance(implementation, Problem):
-            self._abandon(function, implementation)
+            signature = f"{function.name}({', '.join(function.parameters)})"
+            shown = signature, tr("a definition", "已定义"), tr("none", "未定义")
+            self.failures.append(CaseResult(implementation.message, *shown, implementation))
+            raise CheckAbandoned
         with self._solution.noting_warnings():
             made = call(function, implementation, arguments, given)
         self._latest = function, made
         return made
 
-    def _abandon(self, function: Function, problem: Problem) -> NoReturn:
-        signature = f"{function.name}({', '.join(function.parameters)})"
-        defined, nothing = tr("a definition", "已定义"), tr("none", "未定义")
-        self.failures.append(Finding(problem.message, signature, defined, nothing, problem))
-        raise Abandoned
-
-    def _judge(self, function: Function, made: Call, tolerance: float) -> None:
+    def _judge(self, function: Specification, made: Call, tolerance: float) -> None:
         right = right_results(function, made.arguments)
         if not self._is_well_formed(function, made, right):
             return
@@ -140,7 +148,7 @@ class Trial:
                 at = tuple(map(int, np.unravel_index(worst, got.shape)))
                 where = f"{name}{list(at) or ''}"
                 pair = without_noise(np.array([got[at], expected[at]]))
-                digits = digits_to_tell(pair)
+                digits = distinguishing_digits(pair)
                 yours, true = (show(number, digits) for number in pair)
                 message = tr(
                     f"Your {where} is {yours}, and should be {true}.",
@@ -150,27 +158,29 @@ class Trial:
                 return
         self._pass(self._first_pass or _described(function, made, "", right, made.results))
 
-    def _is_well_formed(self, function: Function, made: Call, right: tuple[Array, ...]) -> bool:
-        """Shapes come before values, since broadcasting hides a wrong one."""
+    def _is_well_formed(
+        self, function: Specification, made: Call, right: tuple[Array, ...]
+    ) -> bool:
+        """Records a failure if the call raised, gave wrong shapes or changed an argument."""
         if made.error:
-            problem = explain(made.error, self._solution.path)
+            problem = self._solution.explain(made.error)
             got = type(made.error).__name__
             if problem.line:
                 got += tr(f" at line {problem.line}", f"（第 {problem.line} 行）")
-            finding = _described(function, made, problem.message, right, ())
-            self.failures.append(replace(finding, got=got, problem=problem))
+            case = _described(function, made, problem.message, right, ())
+            self.failures.append(replace(case, got=got, problem=problem))
             return False
         if message := _fault_of_form(function, made, right):
             self._fail(function, made, message, right, made.results or ())
         return not message
 
-    def _pass(self, finding: Finding) -> None:
+    def _pass(self, case: CaseResult) -> None:
         self._passes += 1
-        self._first_pass = self._first_pass or finding
+        self._first_pass = self._first_pass or case
 
     def _fail(
         self,
-        function: Function,
+        function: Specification,
         made: Call,
         why: str,
         right: Iterable[Array],
@@ -179,20 +189,20 @@ class Trial:
     ) -> None:
         # Only the first is shown, so the rest are not worth putting into words.
         if self.failures:
-            self.failures.append(Finding(why, function=function, call=made))
+            self.failures.append(CaseResult(why, function=function, call=made))
         else:
             self.failures.append(_described(function, made, why, right, got, digits))
 
 
 def _described(
-    function: Function,
+    function: Specification,
     made: Call,
     message: str,
     right: Iterable[Array],
     got: Sequence[Array],
     digits: int = FEWEST_DIGITS,
-) -> Finding:
-    return Finding(
+) -> CaseResult:
+    return CaseResult(
         message,
         tried=show_named(function.parameters, made.arguments),
         expected=show_named(function.returns, map(without_noise, right), digits),
@@ -202,7 +212,7 @@ def _described(
     )
 
 
-def _fault_of_form(function: Function, made: Call, right: tuple[Array, ...]) -> str | None:
+def _fault_of_form(function: Specification, made: Call, right: tuple[Array, ...]) -> str | None:
     if made.results is None:
         names = ", ".join(map(str, function.returns))
         if made.returned is None:

@@ -1,4 +1,4 @@
-"""Which known wrong implementation, times which factor, gives a solution's results?"""
+"""Finds the known wrong implementation, and the factor, that give a solution's results."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -7,10 +7,10 @@ from itertools import combinations
 import numpy as np
 from msgspec import Struct
 
-from study.grading.api import pitfalls
 from study.grading.api.calls import Arguments, Array, Call, Implementation, call, right_results
-from study.grading.api.pitfalls import Pitfall, Sighting
-from study.grading.checks import Function
+from study.grading.api.function import Function
+from study.grading.diagnosis.general_mistakes import FoundMistake, general
+from study.grading.messages import Pitfall
 
 # Loose enough to see past a small epsilon; far tighter than any two known mistakes are alike.
 _LIKENESS = 2e-4
@@ -26,15 +26,15 @@ class Sample(Struct, frozen=True):
     call: Call
 
 
-def resemblance(function: Function, samples: Sequence[Sample]) -> tuple[list[Sighting], bool]:
-    """The simplest account of each result, and whether every result has one."""
+def resemblance(function: Function, samples: Sequence[Sample]) -> tuple[list[FoundMistake], bool]:
+    """The fewest mistakes that explain each result, and whether every result is explained."""
     suspects = sorted(_suspects(function), key=lambda suspect: len(suspect[1]))
 
     @cache
     def results(implementation: Implementation, sample: int) -> tuple[Array, ...] | None:
         return call(function, implementation, samples[sample].call.arguments).results
 
-    def factors(implementation: Implementation, part: int) -> list[Sighting] | None:
+    def factors(implementation: Implementation, part: int) -> list[FoundMistake] | None:
         ratios = []
         for index, sample in enumerate(samples):
             model, own = results(implementation, index), sample.call.results
@@ -44,37 +44,38 @@ def resemblance(function: Function, samples: Sequence[Sample]) -> tuple[list[Sig
             ratios.append(ratio)
         return _factors(function, samples, ratios)
 
-    parts = telling_parts(function, samples[-1].call.arguments)
+    parts = informative_results(function, samples[-1].call.arguments)
 
-    def simplest(part: int) -> list[Sighting] | None:
-        best: tuple[tuple[int, ...], list[Sighting]] | None = None
+    def simplest(part: int) -> list[FoundMistake] | None:
+        best: tuple[tuple[int, ...], list[FoundMistake]] | None = None
         for implementation, made in suspects:
             if best and len(made) > len(best[1]):
                 break
             if (extra := factors(implementation, part)) is not None:
-                # One mistake twice over can mimic an unknown one: another result must bear it out.
-                twice = {s.pitfall.id for s in extra} & {pitfall.id for pitfall in made}
+                # Two similar mistakes can mimic an unknown one: another result must bear them out.
+                similar = {id for pitfall in made for id in (pitfall.id, *pitfall.hides)}
+                twice = any(found.pitfall.id in similar for found in extra)
                 if twice and all(factors(implementation, other) != [] for other in parts):
                     continue
-                account = [Sighting(pitfall) for pitfall in made] + extra
+                account = [FoundMistake(pitfall) for pitfall in made] + extra
                 # On a tie: the one that fits the other results too, then the more specific.
-                misfits = sum(factors(implementation, other) is None for other in parts)
-                rank = len(account), misfits, len(extra)
+                fits = [factors(implementation, other) for other in parts]
+                rank = len(account), fits.count(None), len(extra), sum(map(bool, fits))
                 if not best or rank < best[0]:
                     best = rank, account
         return best[1] if best else None
 
     accounts = {function.returns[part]: simplest(part) for part in parts}
-    sightings = [
-        Sighting(sighting.pitfall, {"result": name, **sighting.observed})
+    mistakes = [
+        FoundMistake(found.pitfall, {"result": name, **found.observed})
         for name, account in accounts.items()
-        for sighting in account or []
+        for found in account or []
     ]
-    return sightings, None not in accounts.values()
+    return mistakes, None not in accounts.values()
 
 
-def telling_parts(function: Function, arguments: Arguments) -> list[int]:
-    """Which results to go by. Labels agree by chance, so they count only if there is no more."""
+def informative_results(function: Function, arguments: Arguments) -> list[int]:
+    """The indices of the results to go by. Labels agree by chance, so they are a last resort."""
     right = right_results(function, arguments)
     numbers = [part for part, result in enumerate(right) if not np.isin(result, (0, 1)).all()]
     return numbers or list(range(len(right)))
@@ -102,10 +103,10 @@ def _ratio(got: Array, model: Array) -> float | None:
 
 
 def _factors(
-    function: Function, samples: Sequence[Sample], found: list[float]
-) -> list[Sighting] | None:
+    function: Function, samples: Sequence[Sample], measured: list[float]
+) -> list[FoundMistake] | None:
     """The general mistakes that account for the ratios, or None if none do."""
-    kept = [(r, s) for r, s in zip(found, samples, strict=True) if not np.isnan(r)]
+    kept = [(r, s) for r, s in zip(measured, samples, strict=True) if not np.isnan(r)]
     if len(kept) < 2:
         return None
     ratios = np.array([ratio for ratio, _ in kept])
@@ -121,15 +122,13 @@ def _factors(
             continue
         observed = {"rows": rows[-1], "factor": abs(float(ratios[-1])), "divisor": divisor[-1]}
         if index == 1 and constant < 0.6 and np.isclose(1 / constant, abs(round(1 / constant))):
-            fixed = {"rows": rows[-1], "divisor": round(1 / constant)}
-            return [Sighting(pitfalls.WRONG_DIVISOR, fixed)]
+            return [general("wrong-divisor", rows=rows[-1], divisor=round(1 / constant))]
         factors = []
         if index:
-            pitfall = pitfalls.SUM_NOT_MEAN if index == 1 else pitfalls.WRONG_DIVISOR
-            factors.append(Sighting(pitfall, observed))
+            factors.append(general("sum-not-mean" if index == 1 else "wrong-divisor", **observed))
         if constant < 0:
-            factors.append(Sighting(pitfalls.SIGN_FLIPPED))
+            factors.append(general("sign-flipped"))
         if abs(abs(constant) - 1) > _NOTABLE:
-            factors.append(Sighting(pitfalls.CONSTANT_FACTOR, {"factor": abs(constant)}))
+            factors.append(general("constant-factor", factor=abs(constant)))
         return factors
     return None

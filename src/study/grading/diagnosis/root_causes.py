@@ -8,7 +8,6 @@ from itertools import product
 
 import numpy as np
 
-from study.grading.api import pitfalls
 from study.grading.api.calls import (
     Arguments,
     Array,
@@ -20,45 +19,58 @@ from study.grading.api.calls import (
     close,
     right_results,
 )
-from study.grading.api.display import shape_text
-from study.grading.api.pitfalls import Sighting
-from study.grading.api.trial import Trial
-from study.grading.checks import Function
-from study.grading.diagnosis.resemblance import Sample, resemblance, telling_parts
+from study.grading.api.display import shape_text, spaced
+from study.grading.api.function import Function
+from study.grading.api.suite import Suite, run_check
+from study.grading.api.trial import Submission, Trial
+from study.grading.diagnosis.general_mistakes import FoundMistake, general
+from study.grading.diagnosis.resemblance import Sample, informative_results, resemblance
+from study.grading.messages import Pitfall, fill
 from study.grading.report import Mistake
-from study.grading.worker.loading import Solution
-from study.grading.worker.suite import Suite, run_check
+from study.language import tr
 
 # Failed calls, each with the stage of the check that made it.
 Failures = Sequence[tuple[str, Call]]
 
 
 def root_causes(
-    suite: Suite, solution: Solution, trials: Mapping[str, Trial], seed: int
+    suite: Suite, solution: Submission, trials: Mapping[str, Trial], seed: int
 ) -> tuple[Mistake, ...]:
     """Each mistake once, in the first function that makes it."""
-    named: dict[str, Mistake] = {}
+    named: list[tuple[Pitfall, Mistake]] = []
     faulty: list[Function] = []
     quiet = warnings.catch_warnings(action="ignore")
     with quiet, np.errstate(all="ignore"), redirect_stdout(StringIO()):
         for function in suite.functions:
             if not (failures := _failures(suite, function, trials)):
                 continue
-            sightings, complete = _diagnose(function, solution, failures)
+            mistakes, complete = _diagnose(function, solution, failures)
             if faulty:
                 # It may only be passing on the errors of a function that it calls.
-                with _mended(solution, faulty):
+                with _replaced_by_references(solution, faulty):
                     checks = suite.checks_of(function)
                     again = {check.name: run_check(check, solution, seed) for check in checks}
                     failures = _failures(suite, function, again)
                     own = _diagnose(function, solution, failures)[0] if failures else []
-                ids = {sighting.pitfall.id for sighting in sightings}
-                sightings = [s for s in own if s.pitfall.id in ids or not complete]
+                ids = {found.pitfall.id for found in mistakes}
+                mistakes = [s for s in own if s.pitfall.id in ids or not complete]
             faulty.append(function)
-            for sighting in sightings:
-                card = function.cards.get(sighting.pitfall.id, function.card)
-                named.setdefault(sighting.pitfall.id, sighting.mistake(card))
-    return tuple(named.values())
+            for found in mistakes:
+                if not any(_is_same(found.pitfall, earlier) for earlier, _ in named):
+                    named.append((found.pitfall, _worded(found, function)))
+    return tuple(mistake for _, mistake in named)
+
+
+def _is_same(one: Pitfall, other: Pitfall) -> bool:
+    """A shared id is not enough: an author may have given it to two different mistakes."""
+    return one.id == other.id and bool(one.en == other.en or one.same_as or other.same_as)
+
+
+def _worded(found: FoundMistake, function: Function) -> Mistake:
+    pitfall = found.pitfall
+    message = fill(tr(pitfall.en, pitfall.zh), {"result": function.returns[0], **found.observed})
+    card = pitfall.card or function.cards.get(pitfall.id, function.card)
+    return Mistake(pitfall.id, spaced(message), card)
 
 
 def _failures(suite: Suite, function: Function, trials: Mapping[str, Trial]) -> Failures:
@@ -71,7 +83,7 @@ def _failures(suite: Suite, function: Function, trials: Mapping[str, Trial]) -> 
 
 
 @contextmanager
-def _mended(solution: Solution, functions: Sequence[Function]) -> Iterator[None]:
+def _replaced_by_references(solution: Submission, functions: Sequence[Function]) -> Iterator[None]:
     defined = vars(solution.module)
     own = {function.name: defined[function.name] for function in functions}
     defined.update({function.name: function.reference for function in functions})
@@ -82,8 +94,8 @@ def _mended(solution: Solution, functions: Sequence[Function]) -> Iterator[None]
 
 
 def _diagnose(
-    function: Function, solution: Solution, failures: Failures
-) -> tuple[list[Sighting], bool]:
+    function: Function, solution: Submission, failures: Failures
+) -> tuple[list[FoundMistake], bool]:
     """The mistakes, and whether they account for all that it does on ordinary inputs."""
     own: Implementation = getattr(solution.module, function.name)
     # The same examples whatever the seed, so that a mistake always gets the same name.
@@ -93,17 +105,17 @@ def _diagnose(
         for size in function.sizes[-4:]
     ]
     changed = [name for _, made in failures for name in made.changed]
-    changes = [Sighting(pitfalls.CHANGES_INPUT, {"argument": name}) for name in changed[:1]]
+    changes = [general("changes-input", argument=name) for name in changed[:1]]
     if _keeps_state(function, own, samples, failures):
-        return [Sighting(pitfalls.NOT_REPEATABLE), *changes], True
+        return [general("not-repeatable"), *changes], True
     if _is_swapped(function, samples[-1].call):
         order = ", ".join(map(str, function.returns))
-        return [Sighting(pitfalls.RESULTS_SWAPPED, {"order": order}), *changes], True
+        return [general("results-swapped", order=order), *changes], True
     resembled, complete = resemblance(function, samples)
     probe = Probe(function, own)
     understood = complete or all(_is_right(function, sample.call) for sample in samples)
     particular = [*resembled, *_symptoms(function, probe, understood)]
-    general = [
+    common = [
         *_wrong_shapes(function, failures),
         *_ignored_settings(function, own, samples[-1]),
         *(_overflow(samples, failures) if understood else ()),
@@ -111,8 +123,8 @@ def _diagnose(
         *_rounding(function, samples),
         *changes,
     ]
-    hidden = {id for sighting in particular for id in sighting.pitfall.hides}
-    return particular + [s for s in general if s.pitfall.id not in hidden], complete
+    hidden = {id for found in particular for id in (found.pitfall.id, *found.pitfall.hides)}
+    return particular + [s for s in common if s.pitfall.id not in hidden], complete
 
 
 def _is_right(function: Function, made: Call) -> bool:
@@ -154,23 +166,23 @@ def _is_swapped(function: Function, made: Call) -> bool:
     return got != right and got == right[::-1]
 
 
-def _wrong_shapes(function: Function, failures: Failures) -> Iterator[Sighting]:
-    """A wrong length alone is not named: it usually has a cause of its own."""
+def _wrong_shapes(function: Function, failures: Failures) -> Iterator[FoundMistake]:
+    """The first wrong number or order of axes. A wrong length usually has another cause."""
     for _, made in failures:
         if isinstance(made.error, ValueError) and "broadcast" in str(made.error):
-            yield Sighting(pitfalls.SHAPES_CLASH)
+            yield general("shapes-clash")
             return
         right = right_results(function, made.arguments)
         for name, got, expected in zip(function.returns, made.results or (), right, strict=False):
             if got.ndim != expected.ndim or got.shape[::-1] == expected.shape != got.shape:
                 shapes = {"got": shape_text(got.shape), "expected": shape_text(expected.shape)}
-                yield Sighting(pitfalls.WRONG_SHAPE, {"result": name, **shapes})
+                yield general("wrong-shape", result=name, **shapes)
                 return
 
 
 def _ignored_settings(
     function: Function, own: Implementation, sample: Sample
-) -> Iterator[Sighting]:
+) -> Iterator[FoundMistake]:
     arguments = sample.call.arguments
 
     def moves(implementation: Implementation, other: Arguments, part: int) -> bool | None:
@@ -180,7 +192,7 @@ def _ignored_settings(
         return not _alike([before[part]], [after[part]])
 
     other_data = function.example(np.random.default_rng(1), sample.rows)
-    for name, part in product(function.settings, telling_parts(function, arguments)):
+    for name, part in product(function.settings, informative_results(function, arguments)):
         at = list(function.parameters).index(name)
         one = arguments[at]
         values = one * 2, one + 1 if isinstance(one, int) else one / 2
@@ -192,24 +204,23 @@ def _ignored_settings(
             and moves(own, other_data, part)
         ):
             result = function.returns[part]
-            observed = {"argument": name, "one": one, "other": one * 2, "result": result}
-            yield Sighting(pitfalls.IGNORES_ARGUMENT, observed)
+            yield general("ignores-argument", argument=name, one=one, other=one * 2, result=result)
 
 
-def _symptoms(function: Function, probe: Probe, understood: bool) -> Iterator[Sighting]:
+def _symptoms(function: Function, probe: Probe, understood: bool) -> Iterator[FoundMistake]:
     for pitfall, symptom, edge in function.symptoms:
         if edge and not understood:
             continue
         # Results of the wrong shape can trip an experiment up, and then it shows nothing.
         with suppress(Inconclusive, ValueError, TypeError, IndexError):
             if observed := symptom(probe):
-                yield Sighting(pitfall, observed if isinstance(observed, dict) else {})
+                yield FoundMistake(pitfall, observed if isinstance(observed, dict) else {})
 
 
-def _overflow(samples: Sequence[Sample], failures: Failures) -> Iterator[Sighting]:
+def _overflow(samples: Sequence[Sample], failures: Failures) -> Iterator[FoundMistake]:
     if all(sample.call.results and not _blow_up(sample.call) for sample in samples):
         found = [got for stage, made in failures if stage == "extreme" and (got := _blow_up(made))]
-        yield from (Sighting(pitfalls.OVERFLOW, {"got": got}) for got in found[:1])
+        yield from (general("overflow", got=got) for got in found[:1])
 
 
 def _blow_up(made: Call) -> str | None:
@@ -223,7 +234,7 @@ def _blow_up(made: Call) -> str | None:
     return next(map(str, values), None)
 
 
-def _wrong_default(function: Function, probe: Probe, failures: Failures) -> Iterator[Sighting]:
+def _wrong_default(function: Function, probe: Probe, failures: Failures) -> Iterator[FoundMistake]:
     defaults = [parameter.default for parameter in function.parameters.values()]
     for _, made in failures:
         if (left_out := defaults[len(made.arguments) :]) and not made.changed:
@@ -231,11 +242,11 @@ def _wrong_default(function: Function, probe: Probe, failures: Failures) -> Iter
                 if probe.is_right(*made.arguments, *left_out) and (
                     made.error or not probe.is_right(*made.arguments)
                 ):
-                    yield Sighting(pitfalls.WRONG_DEFAULT)
+                    yield general("wrong-default")
             return
 
 
-def _rounding(function: Function, samples: Sequence[Sample]) -> Iterator[Sighting]:
+def _rounding(function: Function, samples: Sequence[Sample]) -> Iterator[FoundMistake]:
     calls = [(s.call.results, right_results(function, s.call.arguments)) for s in samples]
     for part, name in enumerate(function.returns):
         if any(got is None or got[part].shape != right[part].shape for got, right in calls):
@@ -248,4 +259,4 @@ def _rounding(function: Function, samples: Sequence[Sample]) -> Iterator[Sightin
             for digits in range(2, 8)
         )
         if (single or short) and not close(got, right, function.tolerance):
-            yield Sighting(pitfalls.ROUNDED, {"result": name})
+            yield general("rounded", result=name)

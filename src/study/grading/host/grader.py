@@ -1,7 +1,7 @@
 """Grades solutions, each in a worker process of its own.
 
-The rest of the package is imported only once there is something to grade, so that a command can
-start its worker first and let the two processes load side by side.
+`study submit` imports this file first, to start its worker at once. The imports in `grade` and
+`ask` are deferred because msgspec and the protocol would delay that start by about 40 ms.
 """
 
 from __future__ import annotations
@@ -53,7 +53,7 @@ class Grader:
             self._waiting = self._waiting or WorkerProcess(self._preload)
 
     def ticket(self) -> int:
-        """For a `grade` that another thread is yet to call: any `cancel` from now on stops it."""
+        """A token for a later `grade` on another thread, so that any `cancel` from now stops it."""
         return self._cancels
 
     def grade(
@@ -84,7 +84,7 @@ class Grader:
         return self.ask(request, ticket).report(request)
 
     def ask(self, request: Request, ticket: int | None = None) -> Transcript:
-        """Spends one worker on a request."""
+        """Sends the request to a worker, which is ended afterwards."""
         from study.grading.host.transcript import follow
 
         with self._lock:

@@ -2,26 +2,28 @@
 
 import pickle
 import re
+import signal
 import time
 from queue import Empty
 
 import msgspec
 from msgspec.structs import replace
 
-from study.grading import accidents
 from study.grading.host.process import OUTPUT_LIMIT, WorkerProcess
+from study.grading.problems import frame_text, problem_of
 from study.grading.protocol import (
     Answer,
-    Checked,
-    Failed,
+    CheckDone,
+    FinalReport,
     Grade,
-    Graded,
     Message,
+    ReportSoFar,
     Request,
     Spawned,
     Stopped,
 )
 from study.grading.report import CheckResult, Problem, Report
+from study.language import tr
 
 # A solution that runs out of time after printing this much was stuck in printing.
 _FLOOD = 1 << 20
@@ -33,7 +35,7 @@ class Transcript(msgspec.Struct):
 
     answer: Answer | None = None
     checks: list[CheckResult] = []
-    undiagnosed: Report | None = None
+    report_so_far: Report | None = None
     # Where the worker was when it crashed or ran out of time, as faulthandler prints it.
     stack: list[str] = []
     spawned: bool = False
@@ -41,16 +43,20 @@ class Transcript(msgspec.Struct):
     output: str = ""
 
     def report(self, request: Grade) -> Report:
-        if isinstance(self.answer, Graded):
+        if isinstance(self.answer, FinalReport):
             report = self.answer.report
-        elif self.undiagnosed:
-            report = self.undiagnosed
+        elif self.report_so_far:
+            report = self.report_so_far
         else:
             assert isinstance(self.answer, Stopped)
             problem = self._located(self.answer.problem, request)
             report = Report(False, request.seed, tuple(self.checks), problem=problem)
-        strays = (accidents.strays_ended(self.strays),) if self.strays else ()
-        return replace(report, output=self.output, remarks=report.remarks + strays)
+        remarks = report.remarks
+        if self.strays:
+            noun = "process" if self.strays == 1 else "processes"
+            en = f"Your code left {self.strays} child {noun} running, now stopped."
+            remarks += (tr(en, f"代码留下了 {self.strays} 个仍在运行的子进程，现已终止。"),)
+        return replace(report, output=self.output, remarks=remarks)
 
     def _located(self, problem: Problem, request: Grade) -> Problem:
         # faulthandler writes what is not ASCII as escapes.
@@ -60,12 +66,12 @@ class Transcript(msgspec.Struct):
         if problem.line or not frame or not 0 < int(frame[1]) <= len(lines):
             return problem
         line = int(frame[1])
-        trace = accidents.frame_text(request.path, line, lines[line - 1])
+        trace = frame_text(request.path, line, lines[line - 1])
         return replace(problem, line=line, trace=trace)
 
 
 def follow(worker: WorkerProcess, request: Request) -> Transcript:
-    """Sends the request and listens until the worker is done with. Always ends the worker."""
+    """Sends the request and listens until the answer or the time limit. Always ends the worker."""
     heard = Transcript()
     accident = None
     try:
@@ -76,7 +82,7 @@ def follow(worker: WorkerProcess, request: Request) -> Transcript:
             before = worker.cpu_seconds()
             if not _listen(worker, heard, deadline):
                 busy = worker.cpu_seconds() - before > request.seconds / 500
-                accident = accidents.out_of_time(request.seconds, busy)
+                accident = problem_of("timeout" if busy else "sleep", seconds=request.seconds)
     finally:
         try:
             if heard.spawned or not heard.answer:
@@ -85,14 +91,20 @@ def follow(worker: WorkerProcess, request: Request) -> Transcript:
             worker.end()
     if not heard.answer:
         if worker.printed > (_FLOOD if accident else OUTPUT_LIMIT):
-            accident = accidents.flood()
-        heard.answer = Stopped(accident or accidents.crash(worker.exit_status()))
+            accident = problem_of("output")
+        heard.answer = Stopped(accident or _crash(worker.exit_status()))
     heard.output = worker.output()
     return heard
 
 
+def _crash(status: int | None) -> Problem:
+    names = {-number: number.name for number in signal.Signals}
+    cause = names.get(status or 0) or tr(f"exit status {status}", f"退出码 {status}")
+    return problem_of("crash", cause=cause)
+
+
 def _listen(worker: WorkerProcess, heard: Transcript, until: float) -> bool:
-    """False if the time came first."""
+    """Notes the worker's messages until it answers or dies. False if time runs out first."""
     while not heard.answer:
         left = until - time.monotonic()
         if left <= 0:
@@ -118,10 +130,10 @@ def _note(heard: Transcript, line: bytes) -> None:
         heard.stack.append(line.decode(errors="replace"))
         return
     match message:
-        case Checked(result):
+        case CheckDone(result):
             heard.checks.append(result)
-        case Failed(report):
-            heard.undiagnosed = report
+        case ReportSoFar(report):
+            heard.report_so_far = report
         case Spawned():
             heard.spawned = True
         case _:

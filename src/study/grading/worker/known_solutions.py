@@ -1,20 +1,21 @@
-"""Trying an exercise's checks on solutions whose verdict is known. Runs in the worker."""
+"""Tries an exercise's checks on its starter, its reference and its wrong implementations."""
 
 from collections.abc import Iterator
 
 from study.grading.api.calls import Implementation
-from study.grading.checks import Function
+from study.grading.api.function import Function
+from study.grading.api.suite import Suite
 from study.grading.report import Report
 from study.grading.source_code import reference_code, starter_code
-from study.grading.worker.suite import Suite
-from study.grading.worker.verdict import mark, mark_loaded
+from study.grading.worker.loading import Solution
+from study.grading.worker.verdict import grade_code, grade_loaded
 from study.language import tr
 
 
-def rehearse(suite: Suite, seed: int = 0) -> Iterator[str]:
-    """What is amiss, a sentence each."""
+def exercise_faults(suite: Suite, seed: int = 0) -> Iterator[str]:
+    """A sentence for each of those that gets the wrong verdict or the wrong diagnosis."""
     path = suite.folder / "reference.py"
-    starter = mark(suite, starter_code(suite.folder), suite.folder / "starter.py", seed)
+    starter = grade_code(suite, starter_code(suite.folder), suite.folder / "starter.py", seed)
     if starter.passed:
         yield tr(
             "starter.py passes the checks: it should fail.", "starter.py 不应通过检查，却通过了。"
@@ -22,18 +23,18 @@ def rehearse(suite: Suite, seed: int = 0) -> Iterator[str]:
     elif starter.problem and starter.problem.kind in ("syntax", "full-width"):
         yield f"starter.py: {starter.problem.message}"
     code = reference_code(suite.folder)
-    reference = mark(suite, code, path, seed)
+    reference = grade_code(suite, code, path, seed)
     if not reference.passed:
         why = _first_failure(reference)
         yield tr(f"reference.py fails the checks: {why}", f"reference.py 没有通过检查：{why}")
         return
     for function in suite.functions:
         alone = Suite(suite.folder, [function], [])
-        solution = alone.load("", path)
+        solution = Solution("", path, alone)
         for label, id, implementation in _known_wrong(function):
             setattr(solution.module, function.name, implementation)
-            report = mark_loaded(alone, solution, seed)
-            named = [mistake.id for mistake in report.mistakes]
+            report = grade_loaded(alone, solution, seed)
+            named = sorted({mistake.id for mistake in report.mistakes})
             if report.passed:
                 yield tr(
                     f"The wrong implementation {label} passes. Add a check that catches it.",

@@ -3,7 +3,7 @@
 import linecache
 import sys
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
@@ -11,18 +11,19 @@ from types import ModuleType
 import numpy as np
 
 from study.grading.api.calls import Implementation
+from study.grading.api.suite import Suite
 from study.grading.report import Problem
-from study.grading.worker.error_messages import missing_function
+from study.grading.worker.error_messages import explain, missing_function
 from study.language import tr
 
 _MOST_WARNINGS = 3
 
 
 class Solution:
-    def __init__(self, code: str, path: Path, wanted: Collection[str]) -> None:
+    def __init__(self, code: str, path: Path, suite: Suite) -> None:
         """Runs the code, but not as __main__, and raises whatever it raises."""
         self.path = path
-        self._wanted = wanted
+        self._wanted = {function.name for function in suite.functions}
         self._warnings: dict[str, None] = {}
         # A dataclass looks its module up by name.
         self.module = sys.modules["__solution__"] = ModuleType("__solution__")
@@ -44,10 +45,13 @@ class Solution:
         others = [key for key, value in defined.items() if callable(value)]
         return missing_function(name, (key for key in others if key not in self._wanted))
 
+    def explain(self, error: BaseException) -> Problem:
+        return explain(error, self.path)
+
     @contextmanager
     def noting_warnings(self) -> Iterator[None]:
         with warnings.catch_warnings(action="default"):
-            warnings.showwarning = self._note
+            warnings.showwarning = self._note  # type: ignore[assignment]
             yield
 
     def remarks(self) -> tuple[str, ...]:
@@ -59,8 +63,7 @@ class Solution:
         category: type[Warning],
         filename: str,
         lineno: int,
-        file: object = None,
-        line: object = None,
+        *_: object,
     ) -> None:
         if filename == str(self.path):
             text = f"{category.__name__}: {' '.join(str(message).split())[:200]}"

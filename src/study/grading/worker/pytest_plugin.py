@@ -11,12 +11,12 @@ from typing import Any
 import pytest
 
 from study.grading.api.calls import call
-from study.grading.api.trial import Finding
-from study.grading.checks import Check
+from study.grading.api.function import Check
+from study.grading.api.suite import Suite, load_suite, run_check
+from study.grading.api.trial import CaseResult
 from study.grading.source_code import read_solution, solution_text
 from study.grading.worker.error_messages import explain, is_own
 from study.grading.worker.loading import Solution
-from study.grading.worker.suite import Suite, load_suite, run_check
 from study.language import LANGUAGES, tr, use_language
 
 
@@ -46,7 +46,7 @@ class ChecksFile(pytest.File):
     def solution(self) -> Solution:
         path = self.config.option.solution
         sys.argv = [str(path)]
-        return self.suite.load(solution_text(read_solution(path)), path)
+        return Solution(solution_text(read_solution(path)), path, self.suite)
 
     def collect(self) -> Iterator[pytest.Item]:
         for check in self.suite.checks():
@@ -67,16 +67,16 @@ class CheckItem(pytest.Item):
             problem = explain(error, path)
             failed = CheckFailed(f"{problem.message}\n{problem.trace}")
             raise failed.with_traceback(_own_frames(error, path)) from None
-        passed, finding = run_check(self._check, solution, seed).finding()
+        passed, case = run_check(self._check, solution, seed).verdict()
         if not passed:
             lines = [
-                finding.message,
-                tr("tried:    ", "输入：") + finding.tried,
-                tr("expected: ", "预期：") + finding.expected,
-                tr("got:      ", "得到：") + finding.got,
+                case.message,
+                tr("tried:    ", "输入：") + case.tried,
+                tr("expected: ", "预期：") + case.expected,
+                tr("got:      ", "得到：") + case.got,
                 tr("seed:     ", "种子：") + str(seed),
             ]
-            raise CheckFailed("\n".join(lines)).with_traceback(_scene(finding, solution))
+            raise CheckFailed("\n".join(lines)).with_traceback(_frame_to_debug(case, solution))
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, CheckFailed):
@@ -87,23 +87,23 @@ class CheckItem(pytest.Item):
         return self.path, None, str(self._check.title)
 
 
-def _scene(finding: Finding, solution: Solution) -> TracebackType | None:
-    """Where the learner's code raised; or its frame as it returned the wrong answer."""
-    if finding.call is None or finding.function is None:
+def _frame_to_debug(case: CaseResult, solution: Solution) -> TracebackType | None:
+    """The learner's frames where the code raised, or where it returned the wrong answer."""
+    if case.call is None or case.function is None:
         return None
-    if finding.call.error:
-        return _own_frames(finding.call.error, solution.path)
+    if case.call.error:
+        return _own_frames(case.call.error, solution.path)
     returned: list[FrameType] = []
 
     def keep(frame: FrameType, event: str, _: object) -> None:
         if event == "return" and frame.f_code.co_filename == str(solution.path):
             returned[:] = [frame]
 
-    implementation = getattr(solution.module, finding.function.name)
+    implementation = getattr(solution.module, case.function.name)
     with solution.noting_warnings(), suppress(SystemExit):
         sys.setprofile(keep)
         try:
-            call(finding.function, implementation, finding.call.arguments)
+            call(case.function, implementation, case.call.arguments)
         finally:
             sys.setprofile(None)
     return next((TracebackType(None, f, f.f_lasti, f.f_lineno) for f in returned), None)

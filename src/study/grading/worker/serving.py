@@ -9,6 +9,8 @@ import pickle
 import signal
 import sys
 import threading
+import tomllib  # noqa: F401 (The checks will need it. Now it loads while the main process does.)
+import traceback
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
@@ -16,13 +18,18 @@ from typing import NoReturn
 import msgspec
 from msgspec.structs import replace
 
-from study.grading import accidents, protocol
+from study.grading import protocol
+from study.grading.api.suite import load_suite
+from study.grading.problems import problem_of
 from study.grading.report import Problem
 from study.grading.worker.error_messages import broken_exercise, locate
 from study.grading.worker.figures import Figures
-from study.grading.worker.suite import load_suite
-from study.grading.worker.verdict import mark
+from study.grading.worker.known_solutions import exercise_faults
+from study.grading.worker.verdict import grade_code
 from study.language import use_language
+
+if sys.platform != "win32":
+    import resource
 
 _SPAWNING = {"subprocess.Popen", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn", "os.system"}
 _exit = os._exit
@@ -70,9 +77,8 @@ class Channel:
 def main() -> None:
     channel = Channel()
     if "--preload" in sys.argv:
+        # Deferred: SciPy would double a cold run, but a worker that waits has the time.
         import scipy.special  # noqa: F401
-
-        import study.grading.diagnosis.root_causes  # noqa: F401
     # What is loaded by now stays, and need not be searched for garbage while grading.
     gc.freeze()
     gc.enable()
@@ -91,28 +97,22 @@ def main() -> None:
 
 def _serve(request: protocol.Request, channel: Channel) -> protocol.Answer:
     suite = load_suite(Path(request.folder))
-    if isinstance(request, protocol.ListCards):
-        return protocol.Listed(sorted(suite.cards()))
     if not isinstance(request, protocol.Grade):
-        from study.grading.worker.known_solutions import rehearse
-
-        return protocol.Listed(list(rehearse(suite)))
+        return protocol.Proof(list(exercise_faults(suite)), suite.cards())
     path = Path(request.path)
     _catch_accidents(path, channel)
     with suppress(OSError):
         os.chdir(path.parent)
     sys.argv = [request.path]
     figures = Figures(Path(request.figures))
-    report = mark(suite, request.code, path, request.seed, channel.send)
-    return protocol.Graded(replace(report, figures=figures.finish()))
+    report = grade_code(suite, request.code, path, request.seed, channel.send)
+    return protocol.FinalReport(replace(report, figures=figures.finish()))
 
 
 def _set_limits(seconds: float, channel: Channel) -> None:
     faulthandler.enable(channel.replies)
     faulthandler.dump_traceback_later(seconds * 0.8, file=channel.replies)
     if sys.platform != "win32":
-        import resource
-
         # For when the main process is gone and the code is stuck where no other thread can run.
         signal.alarm(int(seconds) + 2)
         for limit, size in (resource.RLIMIT_AS, protocol.MEMORY_LIMIT), (resource.RLIMIT_CORE, 0):
@@ -122,18 +122,16 @@ def _set_limits(seconds: float, channel: Channel) -> None:
 
 def _catch_accidents(path: Path, channel: Channel) -> None:
     def stop(problem: Problem) -> NoReturn:
-        import traceback
-
         frames = list(traceback.walk_stack(sys._getframe()))
         channel.answer(protocol.Stopped(locate(problem, reversed(frames), path)))
 
     def refuse_input(prompt: object = "") -> NoReturn:
-        stop(accidents.asked_for_input())
+        stop(problem_of("input"))
 
     def refuse_exit(status: int) -> NoReturn:
         if channel.is_forked():
             _exit(status)
-        stop(accidents.exited("os._exit"))
+        stop(problem_of("exit", how="os._exit"))
 
     def note_spawning(event: str, _: object) -> None:
         if event in _SPAWNING and not channel.is_forked():

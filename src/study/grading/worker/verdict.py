@@ -1,4 +1,4 @@
-"""From a solution's code to its report."""
+"""Runs an exercise's checks on a solution, and makes the report."""
 
 import ast
 import warnings
@@ -8,41 +8,44 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from study.grading.api.display import spaced
+from study.grading.api.function import Check
+from study.grading.api.suite import Suite, run_check
 from study.grading.api.trial import Trial
-from study.grading.checks import Check
-from study.grading.protocol import Checked, Failed, Message
+from study.grading.diagnosis.root_causes import root_causes
+from study.grading.problems import problem_of
+from study.grading.protocol import CheckDone, Message, ReportSoFar
 from study.grading.report import CheckResult, Report
-from study.grading.worker.error_messages import explain, untouched_starter
+from study.grading.source_code import starter_code
+from study.grading.worker.error_messages import explain
 from study.grading.worker.loading import Solution
-from study.grading.worker.suite import Suite, run_check
 
 Listener = Callable[[Message], None]
 
 
-def mark(
+def grade_code(
     suite: Suite, code: str, path: Path, seed: int, tell: Listener = lambda message: None
 ) -> Report:
     try:
-        solution = suite.load(code, path)
+        solution = Solution(code, path, suite)
     except BaseException as error:
         return Report(False, seed, problem=explain(error, path))
     try:
-        report = mark_loaded(suite, solution, seed, tell)
+        report = grade_loaded(suite, solution, seed, tell)
     except (MemoryError, SystemExit) as error:
         return Report(False, seed, problem=explain(error, path))
     if not any(check.passed for check in report.checks) and _is_starter(code, suite.folder):
-        return Report(False, seed, problem=untouched_starter())
+        return Report(False, seed, problem=problem_of("untouched"))
     return report
 
 
-def mark_loaded(
+def grade_loaded(
     suite: Suite, solution: Solution, seed: int, tell: Listener = lambda message: None
 ) -> Report:
     trials, results = {}, []
     for check in suite.checks():
         trials[check.name] = run_check(check, solution, seed)
         results.append(_result(check, trials[check.name]))
-        tell(Checked(results[-1]))
+        tell(CheckDone(results[-1]))
     failures = [failure for trial in trials.values() for failure in trial.failures]
     report = Report(
         passed=not failures,
@@ -54,30 +57,25 @@ def mark_loaded(
     )
     if report.passed:
         return report
-    tell(Failed(report))
-
-    from study.grading.diagnosis.root_causes import root_causes
-
+    tell(ReportSoFar(report))
     return replace(report, mistakes=root_causes(suite, solution, trials, seed))
 
 
 def _result(check: Check, trial: Trial) -> CheckResult:
-    passed, finding = trial.finding()
+    passed, case = trial.verdict()
     return CheckResult(
         name=check.name,
         title=str(check.title),
         passed=passed,
-        message=spaced(finding.message),
-        tried=finding.tried,
-        expected=finding.expected,
-        got=finding.got,
+        message=spaced(case.message),
+        tried=case.tried,
+        expected=case.expected,
+        got=case.got,
         table=tuple(tuple(map(str, row)) for row in trial.table),
     )
 
 
 def _is_starter(code: str, folder: Path) -> bool:
-    """Compared as syntax, so that the language of its comments does not matter."""
-    from study.grading.source_code import starter_code
-
+    """Compares syntax trees, so that the language of its comments does not matter."""
     with warnings.catch_warnings(action="ignore"):
         return ast.dump(ast.parse(code)) == ast.dump(ast.parse(starter_code(folder)))

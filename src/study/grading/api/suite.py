@@ -9,18 +9,17 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from study.grading.api.pitfalls import Pitfall
-from study.grading.api.trial import Abandoned, Finding, Trial
-from study.grading.checks import Check, Function, Stage
+from study.grading.api.function import Check, Function, Stage
+from study.grading.api.trial import CaseResult, CheckAbandoned, Submission, Trial
+from study.grading.messages import Pitfall
 from study.grading.sharing import borrow
-from study.grading.worker.loading import Solution
 from study.language import Phrase
 
 
 class Suite(Struct, frozen=True):
     folder: Path
     functions: list[Function]
-    # Those that belong to no one function.
+    # The checks that belong to no one function.
     own_checks: list[Check]
 
     def checks(self) -> list[Check]:
@@ -37,18 +36,16 @@ class Suite(Struct, frozen=True):
             for check in sorted(function.checks, key=lambda c: get_args(Stage).index(c.stage))
         ]
 
-    def load(self, code: str, path: Path) -> Solution:
-        return Solution(code, path, [function.name for function in self.functions])
+    def pitfalls(self) -> list[Pitfall]:
+        found: list[object] = [mistake for f in self.functions for mistake, *_ in f.symptoms]
+        for wrong in (wrong for function in self.functions for wrong in function.wrongs):
+            found += [wrong.mistake, *wrong.switches.values()]
+        return [pitfall for pitfall in found if isinstance(pitfall, Pitfall)]
 
     def cards(self) -> set[str]:
-        cards: list[str | None] = []
-        for function in self.functions:
-            mistakes: list[object] = [mistake for mistake, *_ in function.symptoms]
-            for wrong in function.wrongs:
-                mistakes += [wrong.mistake, *wrong.switches.values()]
-            cards += [function.card, *function.cards.values()]
-            cards += [mistake.card for mistake in mistakes if isinstance(mistake, Pitfall)]
-        return {card for card in cards if card}
+        """The ids of all the cards that a mistake can point to."""
+        general = [card for f in self.functions for card in (f.card, *f.cards.values())]
+        return set(filter(None, general + [pitfall.card for pitfall in self.pitfalls()]))
 
 
 def load_suite(folder: Path) -> Suite:
@@ -61,18 +58,18 @@ def load_suite(folder: Path) -> Suite:
 
 
 def generator(check: Check, seed: int) -> np.random.Generator:
-    """A stream of its own, so that a check sees the same inputs when it is run alone."""
+    """The check's own random numbers, so that it sees the same inputs when it is run alone."""
     return np.random.default_rng([abs(seed), zlib.crc32(check.name.encode())])
 
 
-def run_check(check: Check, solution: Solution, seed: int) -> Trial:
+def run_check(check: Check, solution: Submission, seed: int) -> Trial:
     trial = Trial(solution, generator(check, seed))
     try:
         # A check's own arithmetic on an inf or a nan is not worth a warning.
         with warnings.catch_warnings(action="ignore"):
             check.body(trial)
-    except Abandoned:
+    except CheckAbandoned:
         pass
     except AssertionError as error:
-        trial.failures.append(Finding(str(error) or str(check.title)))
+        trial.failures.append(CaseResult(str(error) or str(check.title)))
     return trial
