@@ -17,8 +17,9 @@ lint: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+check: export STUDY_HOME = $(VENV)/check-home
 check: $(VENV)/installed
-	STUDY_HOME=$(VENV)/check-home $(BIN)/study check
+	$(BIN)/study check
 
 bench: $(VENV)/installed-dev .venv-anki/installed
 	$(BIN)/python -m compileall -q src

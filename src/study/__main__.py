@@ -1,8 +1,20 @@
-"""The entry point: what has to happen before the command line is even imported."""
+"""The entry point: prepares the process, and only then imports the command line."""
 
 import gc
 import io
 import sys
+
+if sys.platform == "win32":
+    import ctypes
+    import msvcrt
+
+    def _turn_on_escape_codes() -> None:
+        """The old Windows console prints them as text until it is asked to obey them."""
+        kernel, mode, virtual_terminal = ctypes.windll.kernel32, ctypes.c_ulong(), 0x0004
+        for descriptor in (1, 2):
+            handle = ctypes.c_void_p(msvcrt.get_osfhandle(descriptor))
+            if kernel.GetConsoleMode(handle, ctypes.byref(mode)):
+                kernel.SetConsoleMode(handle, mode.value | virtual_terminal)
 
 
 def main() -> None:
@@ -19,6 +31,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # On Windows a pipe would otherwise get a code page that has no Chinese or maths.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if sys.platform == "win32":
+        _turn_on_escape_codes()
 
     from study.cli.main import run
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 # JSON leaves these unescaped, and a terminal would act on them.
 _STEERING = re.compile("[\\x7f-\\x9f]")
+_ERASE_LINE = "\r\x1b[K"
 _WIDEST = 100
 _BAR_AFTER_SECONDS = 0.3
 _BAR_CELLS = 24
@@ -69,13 +70,29 @@ def show(
     if spare_rows and sys.stdout.isatty():
         del lines[max(shutil.get_terminal_size().lines - spare_rows, 5) :]
     text = _coloured(lines) if in_colour() else "\n".join(line.plain.rstrip() for line in lines)
-    if paged and at_terminal() and len(lines) >= shutil.get_terminal_size().lines:
-        click.echo_via_pager(text, color=in_colour())
-    else:
+    rows = shutil.get_terminal_size().lines
+    if not (paged and at_terminal() and len(lines) >= rows):
         click.echo(text)
+    elif sys.platform == "win32" and not os.environ.get("PAGER"):
+        # Windows's pager, `more`, would read the text in the console's code page.
+        _page(text.split("\n"), max(rows - 1, 1))
+    else:
+        click.echo_via_pager(text, color=in_colour())
+
+
+def _page(lines: list[str], rows: int) -> None:
+    for start in range(0, len(lines), rows):
+        if start:
+            click.echo(tr("Space: more · q: quit", "空格：继续 · q：退出"), nl=False)
+            key = click.getchar()
+            click.echo(_ERASE_LINE, nl=False)
+            if key.lower() in ("q", "\x1b"):
+                return
+        click.echo("\n".join(lines[start : start + rows]))
 
 
 def _coloured(lines: "list[Text]") -> str:
+    # Deferred: Rich takes 37 ms, and plain output and JSON do without it.
     from rich.console import Console
     from rich.style import Style
 
@@ -110,4 +127,4 @@ def progress_bar(label: str) -> Iterator[Ticker]:
         yield tick
     finally:
         if drawn:
-            click.echo("\r\x1b[K", nl=False, err=True)
+            click.echo(_ERASE_LINE, nl=False, err=True)
