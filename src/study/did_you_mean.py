@@ -1,6 +1,7 @@
 """Helping with what is typed on the command line: a mistyped name, or a path to quote."""
 
 import os
+import shlex
 from collections.abc import Sequence
 
 from study.errors import StudyError
@@ -11,7 +12,8 @@ _MANY = 2000
 
 
 def unknown(name: str, known: Sequence[str], what: str, lister: str) -> StudyError:
-    """`lister` is the command that shows all the names."""
+    """The error for a name that is not known. `lister` is the command that shows all the names."""
+    # Deferred: it takes 2 ms, and only a mistyped name needs it.
     from difflib import get_close_matches
 
     typed = name.casefold()
@@ -29,6 +31,4 @@ def unknown(name: str, known: Sequence[str], what: str, lister: str) -> StudyErr
 
 def as_argument(path: object) -> str:
     """A path as it would be typed in a command that a message suggests."""
-    import shlex
-
     return f'"{path}"' if os.name == "nt" else shlex.quote(str(path))

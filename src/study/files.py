@@ -1,14 +1,17 @@
 """Reading a file within a size limit, and writing one whole or not at all."""
 
 import os
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from study.errors import StudyError
 from study.language import tr
 from study.text import decode
+
+_PRIVATE_FILE, _PRIVATE_FOLDER = 0o600, 0o700
 
 
 def read_bytes(path: Path, limit_mb: int) -> bytes:
@@ -35,29 +38,48 @@ def read_text(path: Path, limit_mb: int) -> str:
         raise StudyError(tr(f"{path} is not a text file.", f"{path} 不是文本文件。")) from None
 
 
+def create_private(path: Path) -> None:
+    """Makes an empty file, and the folders that it lacks, for the owner alone."""
+    for folder in reversed([folder for folder in path.parents if not folder.exists()]):
+        folder.mkdir(_PRIVATE_FOLDER, exist_ok=True)
+    with suppress(FileExistsError):
+        path.touch(_PRIVATE_FILE, exist_ok=False)
+
+
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes `path`'s place only once all of it is on disk."""
+def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
+    """A file that takes `path`'s place, and its mode, only once all of it is on disk."""
     target = Path(os.path.realpath(path))
     partial = target.with_name(f".{target.name}.{os.urandom(4).hex()}.partial")
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
+        if private:
+            create_private(partial)
         try:
-            with partial.open("xb") as file:
+            with partial.open("wb") as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
             if target.exists():
                 partial.chmod(target.stat().st_mode)
-            partial.replace(target)
+            _replace_once_closed(partial, target)
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise cannot_write(path, error.strerror or str(error)) from error
 
 
+def _replace_once_closed(new: Path, target: Path) -> None:
+    """Waits up to two seconds, since Windows refuses while any program is reading the target."""
+    for _ in range(40 if os.name == "nt" else 0):
+        with suppress(PermissionError):
+            return os.replace(new, target)
+        time.sleep(0.05)
+    return os.replace(new, target)
+
+
 def write_text(path: Path, text: str) -> None:
-    with replacing(path) as file:
+    """Writes one of study's own files. A new one is for the owner alone."""
+    with replacing(path, private=True) as file:
         file.write(text.encode())
 
 

@@ -48,6 +48,7 @@ _MEANINGS = {
 def read_settings(path: Path) -> Settings:
     if not path.exists():
         return Settings()
+    # Deferred: they take 6 ms, and many learners have no settings file.
     import tomllib
     from json import detect_encoding
 

@@ -1,4 +1,4 @@
-"""Other people's text: from bytes as they were saved, to characters that are safe to show."""
+"""Decoding a text file, and making text safe to show in a terminal."""
 
 import re
 
@@ -13,6 +13,7 @@ _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud8
 
 def decode(data: bytes) -> str:
     """The text of a file, without its byte order mark. Raises UnicodeError if it is not text."""
+    # Deferred: it takes 26 ms, and most commands read no text file.
     import chardet
 
     sample = _LONG_ASCII.sub(b"", data)

@@ -137,7 +137,6 @@ def test_ids_complete_in_the_shell():
     assert words == ["plain,loss-grad", "plain,logistic-transfer"]
 
 
-@pytest.mark.skipif(os.name != "posix", reason="Windows reports a closed pipe differently")
 def test_a_closed_pipe_is_silent():
     reading, writing = os.pipe()
     os.close(reading)

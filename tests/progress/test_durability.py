@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
+import threading
 from contextlib import closing
 from datetime import date, timedelta
 from pathlib import Path
@@ -221,3 +222,56 @@ def test_commands_at_once_each_do_their_own_work(study, tmp_path):
     processes = [p for number in range(5) for p in (cli("undo"), cli("add", f"{number}.md"))]
     assert [process.communicate()[1] for process in processes] == [""] * 10
     assert study.items()["hand-gradient"]["reviews"] == 0 and len(study("add").out.split()) == 5
+
+
+def test_a_later_command_backs_up_what_a_killed_sitting_recorded(study, study_home):
+    study("rate", "auc-calibration", "A")
+    with python(RATE_FOR_EVER.replace("workspace.back_up()", "break")) as sitting:
+        rating = sitting.communicate()[0].strip()
+    [backup] = (study_home / "backups").iterdir()
+    assert rating not in backup.read_text("utf-8")
+    study("due")
+    assert rating in backup.read_text("utf-8")
+    written = backup.stat()
+    study("due")
+    assert (backup.stat().st_ino, backup.stat().st_mtime_ns) == (
+        written.st_ino,
+        written.st_mtime_ns,
+    )
+
+
+@pytest.mark.parametrize("way", ["deleted", "damaged", "gone back", "from a backup"])
+def test_undo_after_a_recovery_takes_back_this_machines_rating(study, study_home, backup_of, way):
+    log = study_home / "progress.sqlite3"
+    study("due")
+    empty = log.read_bytes()
+    study("rate", "hand-gradient", "A", "--at", "2026-10-01")
+    study("import", backup_of(("ridge", "2026-10-12T09:00:00+08:00", "A")))
+    study("export", "all.json")
+    if way == "deleted":
+        log.unlink()
+    elif way != "from a backup":
+        log.write_bytes(empty if way == "gone back" else bytes(100) + log.read_bytes()[100:])
+    study("recover", *["all.json"] * (way == "from a backup"))
+    assert "hand-gradient" in study("undo").out
+
+
+def test_recovering_with_the_store_open_works_or_says_to_close_it(study, study_home):
+    study("rate", "hand-gradient", "A")
+    study("export", "all.json")
+    with closing(sqlite3.connect(study_home / "progress.sqlite3")):
+        process = cli("recover", "all.json")
+        error = process.communicate()[1]
+    assert "close study" in error if os.name == "nt" else error == ""
+    assert study.items()["hand-gradient"]["reviews"] == 1 and not list(study_home.glob("rebuilt*"))
+
+
+def test_a_backup_is_replaced_once_its_reader_has_closed_it(study, study_home):
+    study("rate", "hand-gradient", "A")
+    [backup] = (study_home / "backups").iterdir()
+    reader = backup.open("rb")
+    (closer := threading.Timer(1, reader.close)).start()
+    assert study("rate", "ridge", "A").err == ""
+    closer.cancel()
+    reader.close()
+    assert b"ridge" in backup.read_bytes()

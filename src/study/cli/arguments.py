@@ -1,31 +1,39 @@
 """Opening the workspace for a command, and the arguments that name things on it."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import click
 
 from study.cli.output import at_terminal, progress_bar, remark
 from study.errors import StudyError
 from study.language import tr
+from study.views.phrases import saved_before_stop
 from study.workspace.trust import pin_earlier_trust, trust, trust_question, untrusted_folder
 from study.workspace.workspace import Workspace
 
 
 @contextmanager
 def open_workspace(*, refreshed: bool = True) -> Iterator[Workspace]:
-    """Afterwards, if the command recorded anything, the day's automatic backup is made."""
+    """Afterwards, if the log is ahead of the automatic backups, the day's backup is made."""
     with Workspace() as workspace:
-        pin_earlier_trust(workspace)
-        if refreshed:
-            with progress_bar(tr("Reading notes", "正在读取笔记")) as tick:
-                workspace.refresh(tick)
+        size = workspace.log.size()
         try:
-            yield workspace
-        finally:
-            if workspace.has_recorded:
+            pin_earlier_trust(workspace)
+            if refreshed:
+                with progress_bar(tr("Reading notes", "正在读取笔记")) as tick:
+                    workspace.refresh(tick)
+            try:
+                yield workspace
+            finally:
                 back_up(workspace)
+        except KeyboardInterrupt:
+            if not workspace.log.has_saved():
+                raise
+            raise click.Abort(saved_before_stop(workspace.log.size() - size)) from None
 
 
 def back_up(workspace: Workspace) -> None:
@@ -33,7 +41,7 @@ def back_up(workspace: Workspace) -> None:
         with progress_bar(tr("Backing up", "正在备份")) as tick:
             workspace.back_up(tick)
     except StudyError as error:
-        remark(tr(f"Saved, but not backed up. {error}", f"已保存，但自动备份失败。{error}"))
+        remark(tr(f"The automatic backup failed. {error}", f"自动备份失败。{error}"))
 
 
 def agreed_to_run(workspace: Workspace, path: str) -> bool:
@@ -71,6 +79,13 @@ complete_item_or_chapter = completing(
 complete_exercise = completing(lambda workspace: workspace.catalogue.exercises())
 complete_lab = completing(lambda workspace: list(workspace.catalogue.labs()))
 
-# Click does not check the path: the command says what is wrong, in the learner's language.
-ANY_PATH = click.Path(path_type=Path, readable=False)
+
+class _AnyPath(click.Path):
+    """Expands `~`, which Windows shells leave alone. The command itself checks the path."""
+
+    def convert(self, value: Any, param: object, ctx: object) -> Any:
+        return Path(os.path.expanduser(value))
+
+
+ANY_PATH = _AnyPath()
 exercise_argument = click.argument("id", metavar="EXERCISE", shell_complete=complete_exercise)

@@ -1,5 +1,6 @@
 """The `study` command: choosing the language, finding the subcommand, and the exit status."""
 
+import errno
 import locale
 import os
 import sys
@@ -9,9 +10,11 @@ from importlib import import_module
 import click
 
 from study.cli.click_translation import in_current_language
+from study.did_you_mean import unknown
 from study.errors import StudyError
 from study.home import find_home
 from study.language import Language, Phrase, tr, use_language
+from study.settings import read_settings
 from study.text import printable
 
 # Each command's module is imported only when it is run, after the language is known.
@@ -55,8 +58,6 @@ class _Study(click.Group):
             return command
         if ctx.resilient_parsing:
             return None
-        from study.did_you_mean import unknown
-
         raise unknown(cmd_name, list(_MODULES), tr("command", "命令"), "--help")
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -69,7 +70,11 @@ class _Study(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except BrokenPipeError:
+        except OSError as error:
+            # Windows reports a write to a closed pipe as an invalid argument.
+            on_windows = os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+            if not (on_windows or isinstance(error, BrokenPipeError)):
+                raise
             # Click would exit with 1, which here means that a solution failed.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(_PIPE_CLOSED)
@@ -101,9 +106,7 @@ def _study() -> click.Group:
     @click.pass_context
     def study(ctx: click.Context) -> None:
         if ctx.invoked_subcommand is None:
-            from study.cli.commands.app_commands import open_today
-
-            open_today(ctx)
+            import_module(_MODULES["review"]).open_today(ctx)
 
     study.context_class = _Context
     return study
@@ -129,8 +132,6 @@ def _language(asked: str | None) -> Language:
                 f"--lang / STUDY_LANG: {asked!r} is not en or zh. 语言只能是 en 或 zh。"
             )
         return "zh" if asked[:2].lower() == "zh" else "en"
-    from study.settings import read_settings
-
     # A bad settings file is reported by the command that needs it, in the system's language.
     with suppress(StudyError):
         if (chosen := read_settings(find_home().settings).language) != "auto":
@@ -146,8 +147,8 @@ def run(arguments: list[str], grader: object = None) -> int:
         use_language(_language(_take_language(arguments) or os.environ.get("STUDY_LANG")))
         status = _study().main(arguments, "study", standalone_mode=False, obj=grader)
         return status if isinstance(status, int) else 0
-    except (click.Abort, KeyboardInterrupt):
-        click.echo(tr("Cancelled.", "已取消。"), err=True)
+    except (click.Abort, KeyboardInterrupt) as stop:
+        click.echo(str(stop) or tr("Cancelled.", "已取消。"), err=True)
         return _INTERRUPTED
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "study"

@@ -1,33 +1,29 @@
 """Dates and times as people type them on the command line."""
 
-import re
 import unicodedata
 from datetime import date, datetime, time, timedelta
 
 from study.errors import StudyError
 from study.language import tr
+from study.progress.days import read_date_and_time
 from study.progress.events import YEARS, now
 
 _DAYS_AHEAD = {"yesterday": -1, "昨天": -1, "today": 0, "今天": 0, "tomorrow": 1, "明天": 1}
-_DATE = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?[ T]*(.*)")
 
 
 def read_time(typed: str, today: date, day_starts_at: int) -> datetime:
     """Local unless it has an offset. A date alone is noon on that study day, or now if today."""
-    text = unicodedata.normalize("NFKC", typed).strip()
+    text = unicodedata.normalize("NFKC", typed).strip().lower()
     try:
-        if text.lower() in _DAYS_AHEAD:
-            day, clock = today + timedelta(days=_DAYS_AHEAD[text.lower()]), ""
-        elif found := _DATE.fullmatch(text.upper()):
-            day, clock = date(*map(int, found.groups()[:3])), found[4]
+        if text in _DAYS_AHEAD:
+            day, clock = today + timedelta(days=_DAYS_AHEAD[text]), None
         else:
-            raise ValueError(text)
+            day, clock = read_date_and_time(text)
         if day.year not in YEARS:
             raise ValueError(text)
-        if day == today and not clock:
+        if day == today and clock is None:
             return now()
-        hour = time.fromisoformat(re.sub(r"^(?=\d:)", "0", clock)) if clock else None
-        moment = datetime.combine(day, time(max(12, day_starts_at)) if hour is None else hour)
+        moment = datetime.combine(day, clock or time(max(12, day_starts_at)))
         return moment if moment.tzinfo else moment.astimezone()
     except ValueError:
         raise StudyError(

@@ -10,7 +10,7 @@ from study.progress.database import Database
 from study.progress.days import Day
 from study.progress.events import Event, Fitting
 from study.progress.log import Log
-from study.progress.scheduling.memory import DEFAULT_PARAMETERS, Memory, Parameters
+from study.progress.scheduling.memory import Memory, Parameters, parameters_in
 from study.progress.scheduling.replay import DayRating, Rules, Standing, replay, steps_of
 from study.settings import Settings
 from study.ticker import Ticker, silent
@@ -33,8 +33,7 @@ _LONGEST_CARD_SECONDS = 300
 
 
 def parameters_of(log: Log) -> Parameters:
-    fittings = log.every(Fitting)
-    return fittings[-1].parameters if fittings else DEFAULT_PARAMETERS
+    return parameters_in(log.every(Fitting))
 
 
 def rules_of(log: Log, settings: Settings) -> Rules:

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from study.errors import StudyError
-from study.files import cannot_write
+from study.files import cannot_write, create_private
 from study.language import tr
 
 Row = tuple[Any, ...]
@@ -24,7 +24,7 @@ class Database:
         self.path = path
         self._damaged = damaged
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
+            create_private(path)
             self._connection = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
         except OSError as error:
             raise cannot_write(path, error.strerror or str(error)) from error

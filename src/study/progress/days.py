@@ -1,8 +1,11 @@
 """Study days. A day is a date's ordinal, so that intervals are plain subtraction."""
 
-from datetime import date, datetime
+import re
+import unicodedata
+from datetime import date, datetime, time
 
 Day = int
+_DATE = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?[ T]*(.*)")
 
 
 def study_day(at: datetime, starts_at: int) -> Day:
@@ -12,3 +15,12 @@ def study_day(at: datetime, starts_at: int) -> Day:
 
 def date_of(day: Day) -> date:
     return date.fromordinal(day)
+
+
+def read_date_and_time(text: str) -> tuple[date, time | None]:
+    """Reads a date, and any time after it, as people write them. Raises ValueError."""
+    found = _DATE.fullmatch(unicodedata.normalize("NFKC", text).strip().upper())
+    if not found:
+        raise ValueError(text)
+    clock = re.sub(r"^(?=\d:)", "0", found[4])
+    return date(*map(int, found.groups()[:3])), time.fromisoformat(clock) if clock else None

@@ -11,14 +11,9 @@ from msgspec import Meta, Struct, field
 Letter = Literal["A", "B", "C"]
 Help = Literal["hint", "section", "reference"]
 LETTERS: tuple[Letter, ...] = get_args(Letter)
-FSRS_PARAMETER_COUNT = 21
 YEARS = range(1900, 3000)
 
 _Name = Annotated[str, Meta(min_length=1)]
-_Parameters = Annotated[
-    tuple[Annotated[float, Meta(ge=0, le=100)], ...],
-    Meta(min_length=FSRS_PARAMETER_COUNT, max_length=FSRS_PARAMETER_COUNT),
-]
 _last_tick = 0
 
 
@@ -111,7 +106,7 @@ class Fitting(Event, frozen=True, kw_only=True):
     """FSRS parameters fitted to the learner. It concerns no one item."""
 
     item: str = field(default="")
-    parameters: _Parameters
+    parameters: tuple[float, ...]
 
 
 KnownEvent = (

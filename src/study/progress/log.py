@@ -1,13 +1,15 @@
 """The append-only event log: the one file that holds a learner's progress."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar, cast
 
 import msgspec
 
 from study.errors import StudyError
-from study.home import Home
+from study.files import create_private
+from study.home import Home, make_private, rated_here_file
 from study.language import tr
 from study.progress.aliases import Aliases
 from study.progress.database import Database, as_array
@@ -57,6 +59,7 @@ class Log:
 
     def __init__(self, path: Path, *, may_create: bool = True) -> None:
         self.path = path
+        self._last_inserted = ""
         self._aliases = 0, Aliases(())
         self._database = Database(path, lambda: DamagedLog(path))
         try:
@@ -73,7 +76,7 @@ class Log:
         database.run("PRAGMA fullfsync = ON")
         if may_create and not database.value("PRAGMA user_version"):
             with database.transaction():
-                if not database.value("SELECT count(*) FROM sqlite_schema"):
+                if not database.value("SELECT count(*) FROM sqlite_master"):
                     for statement in _SCHEMA:
                         database.run(statement)
         if database.value("PRAGMA application_id") != _APPLICATION_ID:
@@ -99,8 +102,14 @@ class Log:
             [(e.id, TYPE_NAMES[type(e)], e.item, msgspec.json.encode(e)) for e in events],
             imported=False,
         )
+        if ids := "".join(f"{event.id}\n" for event in events if type(event) is Rating):
+            with suppress(OSError):
+                create_private(listed := rated_here_file(self.path))
+                with listed.open("ab") as file:
+                    file.write(ids.encode())
 
-    def insert(self, records: Iterable[Record], *, imported: bool) -> None:
+    def insert(self, records: Sequence[Record], *, imported: bool) -> None:
+        self._last_inserted = records[-1][0] if records else self._last_inserted
         with self.transaction():
             self._database.run_each(
                 "INSERT INTO events (id, type, item, body, imported) "
@@ -108,12 +117,21 @@ class Log:
                 records,
             )
 
+    def has_saved(self) -> bool:
+        """Whether this connection's latest insert was committed, even if it was interrupted."""
+        return bool(self.bodies_of([self._last_inserted]))
+
     def size(self) -> int:
         """The number of events, which is also the latest one's place in the log."""
         return self._database.value("SELECT max(seq) FROM events") or 0
 
     def id_at(self, place: int) -> str | None:
         return cast(str | None, self._database.value("SELECT id FROM events WHERE seq = ?", place))
+
+    def end(self) -> bytes:
+        """Names the latest event and its place, and so tells this state of the log from others."""
+        size = self.size()
+        return f"{size} {self.id_at(size)}".encode()
 
     def bodies_of(self, ids: Iterable[str]) -> dict[str, bytes]:
         sql = "SELECT id, body FROM events WHERE id IN (SELECT value FROM json_each(?))"
@@ -181,6 +199,16 @@ class Log:
             raise DamagedLog(self.path) from error
 
 
+def is_backed_up(log: Log, home: Home) -> bool:
+    """Whether the automatic backups hold the whole log. It reads none of them."""
+    with suppress(OSError):
+        return not log.size() or (
+            home.backed_up.read_bytes() == log.end() and home.backups.exists()
+        )
+    return False
+
+
 def open_log(home: Home) -> Log:
     """A log that has vanished while its backups remain is not replaced by an empty one."""
+    make_private(home)
     return Log(home.log, may_create=not home.snapshots())

@@ -17,6 +17,7 @@ from textual.worker import get_current_worker
 from study.course.model import Fault
 from study.errors import StudyError
 from study.language import tr
+from study.progress.log import is_backed_up
 from study.settings import Settings
 from study.tui.base_app import BaseApp
 from study.tui.page import Page
@@ -160,7 +161,8 @@ class StudyApp(TerminalApp, BaseApp):
             self.call_later(
                 self._take_in, workspace.fingerprint(), workspace.settings, workspace.unreachable
             )
-            if self.workspace.has_recorded and self._backed_up_on != workspace.today():
+            behind = not is_backed_up(workspace.log, workspace.home)
+            if behind and self._backed_up_on != workspace.today():
                 self._backed_up_on = workspace.today()
                 workspace.back_up(tick)
         self._looking = False

@@ -92,3 +92,11 @@ def outlook(forecast: Sequence[int], today: Day) -> str:
             when, reviews = how_soon(today + ahead, today), counted(due, "review", "项复习")
             return tr(f"Next: {reviews} {when}.", f"{when}有 {reviews}。")
     return ""
+
+
+def saved_before_stop(events: int) -> str:
+    saved = counted(events, "event", "条记录")
+    return tr(
+        f"Stopped, but {saved} had already been saved to your progress.",
+        f"已停止，但此前已有 {saved}存入你的进度。",
+    )

@@ -20,7 +20,7 @@ from study.language import tr
 from study.machine import Machine, read_machine, write_machine
 from study.progress.days import Day, date_of, study_day
 from study.progress.events import Event, now
-from study.progress.log import open_log
+from study.progress.log import is_backed_up, open_log
 from study.progress.scheduling.queue import Queue, queue_for
 from study.progress.scheduling.replay import Rules
 from study.settings import read_settings
@@ -42,7 +42,6 @@ class Workspace:
         self.catalogue = Catalogue(self.cache)
         # Added paths, or parts of them, that could not be looked at.
         self.unreachable: list[Fault] = []
-        self.has_recorded = False
 
     def __enter__(self) -> Self:
         return self
@@ -98,12 +97,15 @@ class Workspace:
 
     def record(self, *events: Event) -> None:
         self.log.append(*events)
-        self.has_recorded = True
 
     def back_up(self, tick: Ticker = silent) -> None:
+        """Makes the day's backup, if the log is ahead of the backups."""
+        if is_backed_up(self.log, self.home):
+            return
+        # Deferred: it takes 5 ms, and most commands find nothing to back up.
         from study.progress.backups.snapshots import back_up_day
 
-        back_up_day(self.log, self.home.backups, date_of(self.today()), tick)
+        back_up_day(self.log, self.home, date_of(self.today()), tick)
 
     def rules(self) -> Rules:
         return rules_of(self.log, self.settings)

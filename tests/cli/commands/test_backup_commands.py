@@ -6,6 +6,8 @@ from contextlib import closing
 
 import pytest
 
+from study.progress.log import Log
+
 RATED = ("hand-gradient", "2026-10-12T09:00:00+08:00", "A")
 EVENT = {"id": "x", "type": "rating", "item": "hand-gradient", "at": RATED[1], "rating": "A"}
 
@@ -162,3 +164,61 @@ def test_a_backup_is_one_readable_document(study, tmp_path):
     text = (tmp_path / "out.json").read_text("utf-8")
     assert "没有有限的最优解" in text
     assert json.loads(text).keys() == {"format", "version", "events"}
+
+
+@pytest.mark.parametrize(
+    "at",
+    [
+        "2026-10-12T09:00+08:00",
+        "2026-10-12T09+08",
+        "2026/10/12 9:00+0800",
+        "2026年10月12日 09：00+08:00",
+        "2026-10-12t01:00z",
+    ],
+)
+def test_a_backup_takes_the_times_that_the_command_line_takes(study, backup_of, at):
+    study("rate", "ridge", "A", "--at", at)
+    backup = backup_of(EVENT | {"at": at, "mood": [1]}, {"id": "y", "type": "other", "at": at})
+    study("import", backup)
+    assert "nothing new" in study("import", backup).out
+    imported, typed = (study("history", id, "--json").json for id in ("hand-gradient", "ridge"))
+    assert imported[0]["at"] == typed[0]["at"]
+
+
+@pytest.mark.parametrize("at", ["2026-10-12T09:00", "2026-10-12", "2026-10-12T25:00+08:00", 5])
+def test_a_time_in_a_backup_needs_a_clock_and_an_offset(study, backup_of, at):
+    assert "event 1" in study("import", backup_of(EVENT | {"at": at}), status=2).err
+
+
+@pytest.mark.parametrize("command", [["import", "given.study.json"], ["sync", "."]])
+@pytest.mark.parametrize(("during", "saved"), [("insert", 0), ("items", 1)])
+def test_an_interrupted_import_says_what_it_saved(
+    study, backup_of, monkeypatch, command, during, saved
+):
+    study("due")
+    backup_of(RATED, name="given.study.json")
+    work = getattr(Log, during)
+
+    def interrupted(log, *arguments, **options):
+        result = work(log, *arguments, **options)
+        if log.size():
+            raise KeyboardInterrupt
+        return result
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Log, during, interrupted)
+        error = study(*command, status=130).err
+    assert ("1 event had already been saved" if saved else "Cancelled") in error
+    assert study.items()["hand-gradient"]["reviews"] == saved
+
+
+def test_a_tilde_that_the_shell_left_alone_is_the_users_folder(study, tmp_path, monkeypatch):
+    (user := tmp_path / "user").mkdir()
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(user))
+    (user / "solution.py").write_text("x = 1\n")
+    for command in ("export", "import", "recover"):
+        study(command, "~/out.json")
+    study("sync", "~")
+    study("submit", "loss-grad", "~/solution.py", status=1)
+    assert len(list(user.glob("*.json"))) == 2

@@ -119,3 +119,20 @@ def test_the_order_of_arrival_does_not_matter(data):
     undone = {event.target for event in events if isinstance(event, Undo)}
     assert standing.reviews == sum(isinstance(e, Rating) and e.id not in undone for e in events)
     assert all(step.gap is None or step.gap >= 0 for step in steps)
+
+
+@pytest.mark.parametrize("years", [[2000], [1970], [2020], [2000, 2000], [1980, 2010]])
+def test_first_ratings_from_a_reset_clock_do_not_count_as_years_of_memory(study, clock, years):
+    for day, year in enumerate(years, 2):
+        clock(f"{year}-01-{day:02} 12:00")
+        study("rate", "hand-gradient", "A")
+    clock("2027-03-01 12:00")
+    assert "hand-gradient" in study.due()
+    study("rate", "hand-gradient", "A")
+    assert study.items()["hand-gradient"]["due"] == "2027-03-03"
+
+
+def test_a_real_break_of_years_counts():
+    assert interval(ratings(("A", 0), ("A", 3000))) > 50
+    given_by_hand = Rating(id="o", at=START.replace(2015), item="x", rating="A", dated=True)
+    assert interval([given_by_hand, *ratings(("A", 0))]) > 50

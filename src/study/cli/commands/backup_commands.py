@@ -75,7 +75,7 @@ def sync_command(folder: Path | None) -> None:
             raise StudyError(tr("Name the shared folder.", "请指定共享文件夹。"))
         with progress_bar(tr("Syncing", "正在同步")) as tick:
             synced = sync(workspace, Path(shared).absolute(), tick)
-    say(synced_message(synced))
+        say(synced_message(synced))
 
 
 @click.command(

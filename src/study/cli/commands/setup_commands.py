@@ -1,8 +1,10 @@
 """`study settings` and `study completion`."""
 
 import click
+from click.shell_completion import shell_complete
 
 from study.cli.output import at_terminal, say
+from study.external_editor import open_in_editor
 from study.files import write_text
 from study.home import find_home
 from study.language import tr
@@ -23,8 +25,6 @@ def settings_command(edit: bool) -> None:
     if not home.settings.exists():
         write_text(home.settings, as_toml(Settings()))
     if edit and at_terminal():
-        from study.external_editor import open_in_editor
-
         open_in_editor(home.settings)
     say(as_toml(read_settings(home.settings)))
     say(tr(f"# This file: {home.settings}", f"# 设置文件：{home.settings}"))
@@ -42,6 +42,4 @@ def settings_command(edit: bool) -> None:
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
 @click.pass_context
 def completion_command(context: click.Context, shell: str) -> None:
-    from click.shell_completion import shell_complete
-
     shell_complete(context.find_root().command, {}, "study", "_STUDY_COMPLETE", f"{shell}_source")

@@ -16,6 +16,7 @@ from msgspec import Meta, Raw, Struct
 from study.errors import StudyError
 from study.files import read_text, replacing
 from study.language import tr
+from study.progress.days import read_date_and_time
 from study.progress.events import TYPE_NAMES, YEARS, KnownEvent
 from study.progress.log import Log, Record
 from study.ticker import Ticker, silent
@@ -46,10 +47,10 @@ class _AnyEvent(Struct):
 _decode_known = msgspec.json.Decoder(KnownEvent).decode
 
 
-def write_backup(log: Log, path: Path, tick: Ticker = silent) -> int:
+def write_backup(log: Log, path: Path, tick: Ticker = silent, *, private: bool = False) -> int:
     """Returns the number of events written, one to a line."""
     size, written = log.size(), 0
-    with replacing(path) as file:
+    with replacing(path, private=private) as file:
         file.write(_OPENING)
         for page in log.pages():
             file.write((b",\n" if written else b"\n") + b",\n".join(page))
@@ -90,6 +91,8 @@ def record_of(body: bytes) -> Record:
     try:
         event = _decode_known(body)
     except msgspec.ValidationError:
+        if rewritten := _with_standard_time(body):
+            return record_of(rewritten)
         other = msgspec.json.decode(body, type=_AnyEvent)
         # A known type that is merely misspelt would otherwise be kept and never count.
         if (
@@ -105,6 +108,21 @@ def record_of(body: bytes) -> Record:
     if "\0" in record[0] or "\0" in record[2]:
         raise ValueError(tr("an id holds a NUL character", "id 中含有空字符"))
     return record
+
+
+def _with_standard_time(body: bytes) -> bytes | None:
+    """The event with its time in RFC 3339, if that is written in another way that `--at` takes."""
+    with suppress(ValueError, KeyError):
+        fields = msgspec.json.decode(body, type=dict[str, Raw])
+        written = msgspec.json.decode(fields["at"], type=str)
+        with suppress(msgspec.ValidationError):
+            msgspec.convert(written, datetime)
+            return None
+        day, clock = read_date_and_time(written)
+        if clock:
+            at = msgspec.convert(datetime.combine(day, clock).isoformat(), datetime)
+            return msgspec.json.encode(fields | {"at": at})
+    return None
 
 
 def _depth(body: bytes) -> int:
@@ -191,8 +209,3 @@ def holds_nothing_new(log: Log, path: Path) -> bool:
         events = {line.removesuffix(b",") for line in lines[:-1]} - {b"]}"}
         return _OPENING.startswith(opening) and not events.difference(*log.pages())
     return False
-
-
-def event_lines(path: Path) -> list[bytes]:
-    """The events of a backup that `write_backup` wrote, unchecked, however much of it is left."""
-    return [line.removesuffix(b",") for line in path.read_bytes().splitlines()[1:] if line != b"]}"]

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from study.errors import StudyError
-from study.home import Home, clear_cache
-from study.progress.backups.format import event_lines, read_backup, record_of
+from study.files import cannot_write
+from study.home import Home, clear_cache, rated_here_file
+from study.language import tr
+from study.progress.backups.format import read_backup, record_of
 from study.progress.events import now
 from study.progress.log import DamagedLog, Log, Record, open_log
 from study.ticker import Ticker, silent
@@ -28,41 +30,72 @@ class Recovery(NamedTuple):
 
 def recover(home: Home, backup: Path | None = None, tick: Ticker = silent) -> Recovery:
     """A sound log only gains what the backups have and it lacks. The cache is always cleared."""
-    sound = _is_sound(home)
-    clear_cache(home.cache)
+    sound, own = _is_sound(home), _rated_here(home)
+    with _needing_study_closed():
+        clear_cache(home.cache)
     unreadable: list[StudyError] = []
     if backup:
         records = {record[0]: record for record in read_backup(backup, tick)}
-        return Recovery(_replace_log(home, records, with_backups=True), len(records), 0, [])
+        return Recovery(_replace_log(home, records, own, with_backups=True), len(records), 0, [])
     records = _from_snapshots(home, unreadable, tick)
     if sound:
         with closing(open_log(home)) as log, log.transaction():
             lacking = records.keys() - log.bodies_of(records)
-            log.insert([records[id] for id in sorted(lacking)], imported=False)
+            _restore(log, {id: records[id] for id in lacking}, own)
         return Recovery(None, len(lacking), 0, unreadable)
     damaged = home.log.read_bytes() if home.log.exists() else b""
     salvaged = {r[0]: r for r in _intact(_EVENT.findall(damaged)) if r[0] not in records}
-    set_aside = _replace_log(home, records | salvaged, with_backups=False)
+    set_aside = _replace_log(home, records | salvaged, own, with_backups=False)
     return Recovery(set_aside, len(records), len(salvaged), unreadable)
 
 
-def _replace_log(home: Home, records: dict[str, Record], *, with_backups: bool) -> Path | None:
+def _rated_here(home: Home) -> set[str]:
+    """The ids of this machine's ratings, from their list and from what the log still gives."""
+    ids: set[str] = set()
+    with suppress(OSError):
+        ids.update(rated_here_file(home.log).read_text("utf-8", "replace").split())
+    with suppress(DamagedLog), closing(open_log(home)) as log:
+        ids.update(rating.id for rating in log.rated_here())
+    return ids
+
+
+def _restore(log: Log, records: dict[str, Record], own: set[str]) -> None:
+    """Ids are in the order of recording, and undo takes back the last of this machine's."""
+    log.insert([records[id] for id in sorted(records.keys() - own)], imported=True)
+    log.insert([records[id] for id in sorted(records.keys() & own)], imported=False)
+
+
+def _replace_log(
+    home: Home, records: dict[str, Record], own: set[str], *, with_backups: bool
+) -> Path | None:
     """Returns where the old log went. Going back sets its backups aside too, or a later recovery
     would bring their events back."""
     stamp = f"{now():%Y-%m-%d-%H%M%S%f}"
-    rebuilt = home.data / f"rebuilt-{stamp}.sqlite3"
-    with closing(Log(rebuilt)) as log:
-        # Ids are in the order of recording, which undo goes by.
-        log.insert(sorted(records.values()), imported=False)
-    set_aside = home.data / f"set-aside-{stamp}.sqlite3"
-    moves = [(Path(f"{home.log}{end}"), Path(f"{set_aside}{end}")) for end in ("-journal", "")]
-    for old, new in moves:
-        with suppress(FileNotFoundError):
-            old.rename(new)
-    rebuilt.replace(home.log)
+    rebuilt, set_aside = (home.data / f"{n}-{stamp}.sqlite3" for n in ("rebuilt", "set-aside"))
+    with ExitStack() as tidying, _needing_study_closed():
+        tidying.callback(rebuilt.unlink, missing_ok=True)
+        with closing(Log(rebuilt)) as log:
+            _restore(log, records, own)
+        for end in ("-journal", ""):
+            with suppress(FileNotFoundError):
+                Path(f"{home.log}{end}").rename(f"{set_aside}{end}")
+        rebuilt.replace(home.log)
     if with_backups and home.backups.exists():
         home.backups.rename(home.data / f"set-aside-{stamp}-backups")
     return set_aside if set_aside.exists() else None
+
+
+@contextmanager
+def _needing_study_closed() -> Iterator[None]:
+    """Windows neither moves nor deletes a file that another program has open."""
+    try:
+        yield
+    except PermissionError as error:
+        advice = tr(
+            "it is read-only, or in use; close study everywhere else and try again",
+            "文件是只读的，或正被占用；请关闭其他所有 study 窗口后重试",
+        )
+        raise cannot_write(error.filename, advice) from error
 
 
 def _is_sound(home: Home) -> bool:
@@ -82,7 +115,8 @@ def _from_snapshots(home: Home, unreadable: list[StudyError], tick: Ticker) -> d
             found = read_backup(file)
         except StudyError as error:
             unreadable.append(error)
-            found = list(_intact(event_lines(file)))
+            lines = file.read_bytes().splitlines()
+            found = list(_intact(line.removesuffix(b",") for line in lines))
         records = {record[0]: record for record in found} | records
         tick(done, len(files))
     return records

@@ -1,11 +1,13 @@
 """Automatic backups: one for each day of study, one before each import, thinned with age."""
 
 from collections.abc import Callable, Hashable, Iterable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from datetime import date, datetime
 from pathlib import Path
 
-from study.progress.backups.format import event_lines, write_backup
+from study.files import create_private
+from study.home import Home
+from study.progress.backups.format import holds_nothing_new, write_backup
 from study.progress.events import new_id
 from study.progress.log import Log
 from study.ticker import Ticker
@@ -20,15 +22,28 @@ _DAILY_KEPT: tuple[tuple[int, Callable[[date], Hashable]], ...] = (
 )
 
 
-def back_up_day(log: Log, folder: Path, today: date, tick: Ticker) -> None:
+def mark_backed_up(home: Home, end: bytes) -> None:
+    """Notes that the backups hold the log up to `end`, which is from `Log.end`."""
+    with suppress(OSError):  # Without the mark, the backup is merely made again.
+        create_private(home.backed_up)
+        home.backups.mkdir(0o700, exist_ok=True)
+        home.backed_up.write_bytes(end)
+
+
+def back_up_day(log: Log, home: Home, today: date, tick: Ticker) -> None:
+    """Writes today's backup, only once if the log is large, and deletes old ones."""
+    folder, small = home.backups, log.size() <= SMALL_LOG
     path = folder / f"{today}.json"
-    with suppress(FileNotFoundError):
-        if path.stat() and log.size() > SMALL_LOG:
-            return
+    if path.exists() and not small:
+        return
+    # The lock makes processes take turns. With a large log it would keep a rating waiting.
+    with log.transaction() if small else nullcontext():
+        end = log.end()
         # If the log has gone back, or been damaged, this backup may be the only copy of something.
-        if set(event_lines(path)).difference(*log.pages()):
+        if path.exists() and not holds_nothing_new(log, path):
             path.rename(folder / f"{today}-{new_id()}-kept.json")
-    write_backup(log, path, tick)
+        write_backup(log, path, tick, private=True)
+        mark_backed_up(home, end)
     daily = {}
     for file in folder.glob("????-??-??.json"):
         with suppress(ValueError):
@@ -39,7 +54,7 @@ def back_up_day(log: Log, folder: Path, today: date, tick: Ticker) -> None:
 
 def back_up_before_import(log: Log, folder: Path, now: datetime) -> None:
     path = folder / f"{now:%Y-%m-%d-%H%M%S%f}-before-import.json"
-    write_backup(log, path)
+    write_backup(log, path, private=True)
     for old in sorted(folder.glob("*-before-import.json"))[:-_BEFORE_IMPORT_KEPT]:
         if old != path:
             old.unlink(missing_ok=True)

@@ -5,17 +5,20 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from study.progress.scheduling.memory import Memory, Parameters, fit
+from study.errors import StudyError
+from study.language import tr
+from study.progress.scheduling.memory import DEFAULT_PARAMETERS, GRADES, Memory, Parameters, Review
 from study.progress.scheduling.replay import DayRating, reviews_of
 
-# Reviews made on a later day than the one before them; only those test a memory.
-REVIEWS_NEEDED = 400
+# Reviews made on a later day than the one before them; only those test a memory. With fewer
+# than this, a fit that wins on the latest fifth often predicts worse from then on.
+REVIEWS_NEEDED = 1600
 _TRAINING_SHARE = 0.8
 _MOST_RATINGS = 100_000
 
 
 class ScoredFit(NamedTuple):
-    """Log losses on the latest fifth of the history."""
+    """Fitted parameters, and log losses on the latest fifth of the history."""
 
     parameters: Parameters
     trained_on: int
@@ -33,7 +36,9 @@ class TooFew(NamedTuple):
     reviews: int
 
 
-class _Test(NamedTuple):
+class _Outcome(NamedTuple):
+    """One rating to predict: the one at `position` in its item's history."""
+
     at: datetime
     steps: Sequence[DayRating]
     position: int
@@ -51,7 +56,7 @@ def try_fitting(
     # Whole histories are sampled, since the fit starts from how first reviews went.
     counted = counted[:: sum(map(len, counted)) // _MOST_RATINGS + 1]
     ratings = [
-        _Test(step.rating.at, steps, position)
+        _Outcome(step.rating.at, steps, position)
         for steps in counted
         for position, step in enumerate(steps)
     ]
@@ -64,7 +69,7 @@ def try_fitting(
     if len(training) + len(scoring) < REVIEWS_NEEDED or not training or not scoring:
         return TooFew(len(training) + len(scoring))
 
-    fitted = fit([reviews_of(test.steps[: test.position + 1]) for test in training])
+    fitted = _fit([reviews_of(test.steps[: test.position + 1]) for test in training])
     average = sum(test.recalled for test in training) / len(training)
     return ScoredFit(
         parameters=fitted,
@@ -76,13 +81,36 @@ def try_fitting(
     )
 
 
-def _predictions(tests: Sequence[_Test], memory: Memory) -> list[float]:
+def _fit(histories: Sequence[Sequence[Review]]) -> Parameters:
+    """Fits to the last review of each history. Give them oldest first: recent ones weigh more."""
+    try:
+        # Imported here because a new Python gets this library late, and only fitting needs it.
+        from fsrs_rs_python import FSRS, FSRSItem, FSRSReview
+
+        items = [FSRSItem([FSRSReview(GRADES[r], gap) for r, gap in each]) for each in histories]
+        return tuple(FSRS(DEFAULT_PARAMETERS).compute_parameters(items))
+    except ImportError:
+        message = tr(
+            "Fitting needs fsrs-rs-python, which is not built for this Python. "
+            "Install study with Python 3.14 to fit; your progress stays.",
+            "拟合需要 fsrs-rs-python，但它还不支持当前版本的 Python。"
+            "请改用 Python 3.14 安装 study 后再拟合，学习进度不受影响。",
+        )
+    except ValueError as error:
+        message = tr(
+            f"This history cannot be fitted ({error}). Nothing has changed.",
+            f"无法用这份记录拟合（{error}）。未作改动。",
+        )
+    raise StudyError(message)
+
+
+def _predictions(tests: Sequence[_Outcome], memory: Memory) -> list[float]:
     return [
         memory.recall(memory.stability(reviews_of(steps[:position])), steps[position].gap or 0)
         for _, steps, position in tests
     ]
 
 
-def _log_loss(tests: Sequence[_Test], predictions: Sequence[float]) -> float:
+def _log_loss(tests: Sequence[_Outcome], predictions: Sequence[float]) -> float:
     chances = [p if test.recalled else 1 - p for test, p in zip(tests, predictions, strict=True)]
     return -sum(math.log(max(chance, 1e-9)) for chance in chances) / len(chances)

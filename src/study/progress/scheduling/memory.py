@@ -1,54 +1,79 @@
-"""FSRS-6. The only module that knows the scheduling library, and what a letter means to it."""
+"""FSRS-6, the model of memory behind every due date, and what each letter means to it.
+
+The formulas are plain Python, so that scheduling needs no compiled library. `w[n]` is the weight
+that the FSRS papers number n.
+"""
 
 from collections.abc import Sequence
+from math import exp
 
-import fsrs_rs_python as fsrs
-
-from study.errors import StudyError
-from study.language import tr
-from study.progress.events import Letter
+from study.progress.events import Fitting, Letter
 
 Parameters = tuple[float, ...]
 # A letter, and the study days since the rating before it.
 Review = tuple[Letter, int]
 
-DEFAULT_PARAMETERS: Parameters = tuple(fsrs.DEFAULT_PARAMETERS)
 LONGEST_INTERVAL = 36_500
+_LEAST_STABILITY = 0.001
+# Each weight's default, least and greatest value.
+_WEIGHTS = (
+    *((first, _LEAST_STABILITY, 100) for first in (0.212, 1.2931, 2.3065, 8.2956)),  # stability
+    *((6.4133, 1, 10), (0.8334, 0.001, 4), (3.0194, 0.001, 4), (0.001, 0.001, 0.75)),  # difficulty
+    *((1.8722, 0, 4.5), (0.1666, 0, 0.8), (0.796, 0.001, 3.5)),  # recall
+    *((1.4835, 0.001, 5), (0.0614, 0.001, 0.25), (0.2629, 0.001, 0.9), (1.6483, 0, 4)),  # lapse
+    *((0.6014, 0, 1), (1.8729, 1, 6)),  # Hard and Easy, which no letter stands for
+    *((0.5425, 0, 2), (0.0912, 0, 2), (0.0658, 0, 0.8)),  # a review on the same day
+    (0.1542, 0.1, 0.8),  # the forgetting curve
+)
+DEFAULT_PARAMETERS: Parameters = tuple(default for default, _, _ in _WEIGHTS)
 
 _AGAIN, _GOOD = 1, 3
 # B is not Hard: FSRS counts Hard as a success, and would hide a card that needed a hint for months.
-_GRADES: dict[Letter, int] = {"A": _GOOD, "B": _AGAIN, "C": _AGAIN}
+GRADES: dict[Letter, int] = {"A": _GOOD, "B": _AGAIN, "C": _AGAIN}
+
+
+def parameters_in(fittings: Sequence[Fitting]) -> Parameters:
+    """Those of the latest fitting that is for FSRS-6, or else the defaults."""
+    usable = [f.parameters for f in fittings if len(f.parameters) == len(DEFAULT_PARAMETERS)]
+    return usable[-1] if usable else DEFAULT_PARAMETERS
 
 
 class Memory:
     def __init__(self, parameters: Parameters = DEFAULT_PARAMETERS) -> None:
-        self._model = fsrs.FSRS(parameters)
-        self._decay = min(max(parameters[-1], 0.1), 0.8)  # The engine clips it likewise.
+        pairs = zip(parameters, _WEIGHTS, strict=True)
+        self._w = [float(min(max(value, low), high)) for value, (_, low, high) in pairs]
+        self._decay = self._w[20]
+        self._factor: float = 0.9 ** (-1 / self._decay) - 1
 
     def stability(self, reviews: Sequence[Review]) -> float:
         """The days after which the chance of recall has fallen to 90%."""
-        return self._model.memory_state(_item(reviews)).stability
+        # A large log spends its time in this loop, so it calls as little as it can.
+        w, first = self._w, GRADES[reviews[0][0]]
+        stability, difficulty = w[first - 1], w[4] - exp(w[5] * (first - 1)) + 1
+        easiest = w[4] - exp(w[5] * 3) + 1
+        for letter, days in reviews[1:]:
+            grade = GRADES[letter]
+            difficulty = 1 if difficulty < 1 else 10 if difficulty > 10 else difficulty
+            forgotten = 1 - (1 + self._factor * days / stability) ** -self._decay
+            if not days:
+                growth = exp(w[17] * (grade - _GOOD + w[18])) * stability ** -w[19]
+                stability *= max(growth, 1) if grade == _GOOD else growth
+            elif grade == _GOOD:
+                ease = exp(w[8]) * (11 - difficulty) * stability ** -w[9]
+                stability *= 1 + ease * (exp(w[10] * forgotten) - 1)
+            else:
+                left = w[11] * difficulty ** -w[12] * ((stability + 1) ** w[13] - 1)
+                stability = min(left * exp(w[14] * forgotten), stability / exp(w[17] * w[18]))
+            if not _LEAST_STABILITY <= stability <= LONGEST_INTERVAL:
+                stability = min(max(stability, _LEAST_STABILITY), LONGEST_INTERVAL)
+            difficulty += w[6] * (_GOOD - grade) * (10 - difficulty) / 9
+            difficulty += w[7] * (easiest - difficulty)
+        return stability
 
     def interval(self, stability: float, retention: float) -> int:
-        days = self._model.next_interval(stability, retention, _GOOD)
+        """The whole days until the chance of recall has fallen to `retention`."""
+        days: float = stability / self._factor * (retention ** (-1 / self._decay) - 1)
         return min(max(round(days), 1), LONGEST_INTERVAL)
 
     def recall(self, stability: float, days: float) -> float:
-        factor = 0.9 ** (-1 / self._decay) - 1
-        return float((1 + factor * days / stability) ** -self._decay)
-
-
-def fit(histories: Sequence[Sequence[Review]]) -> Parameters:
-    """Fits to the last review of each history. Give them oldest first: recent ones weigh more."""
-    try:
-        return tuple(fsrs.FSRS(DEFAULT_PARAMETERS).compute_parameters(list(map(_item, histories))))
-    except ValueError as error:
-        message = tr(
-            f"This history cannot be fitted ({error}). Nothing has changed.",
-            f"无法用这份记录拟合（{error}）。未作改动。",
-        )
-        raise StudyError(message) from error
-
-
-def _item(reviews: Sequence[Review]) -> fsrs.FSRSItem:
-    return fsrs.FSRSItem([fsrs.FSRSReview(_GRADES[letter], gap) for letter, gap in reviews])
+        return float((1 + self._factor * days / stability) ** -self._decay)

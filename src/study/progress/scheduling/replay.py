@@ -1,6 +1,7 @@
-"""From one item's events to where it stands. Pure, and blind to the order of arrival."""
+"""Works out an item's schedule from its events, whatever the order in which they arrived."""
 
 from collections.abc import Iterable, Sequence
+from datetime import timedelta
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -12,15 +13,22 @@ from study.progress.scheduling.memory import Memory, Review
 
 RECENT_RATINGS = 6
 _STUCK_AT = 3
+# No rating was given before the first release, though older ones can be converted from elsewhere.
+_FIRST_YEAR = 2026
+_UNLIKELY_BREAK = timedelta(days=5 * 365)
 
 
 class Rules(NamedTuple):
+    """All that a schedule depends on besides the events."""
+
     memory: Memory
     retention: float
     day_starts_at: int
 
 
 class Standing(Struct, frozen=True, gc=False):
+    """An item's schedule, and a summary of its ratings."""
+
     rating: Letter | None = None
     due: Day | None = None
     reviews: int = 0
@@ -48,7 +56,7 @@ class Standing(Struct, frozen=True, gc=False):
 
 
 class DayRating(Struct, gc=False):
-    """A rating that stands. `gap` is the days since the last counted one, or None for practice."""
+    """A rating on its study day. `gap` is the days since the last one, or None for practice."""
 
     rating: Rating
     day: Day
@@ -67,7 +75,20 @@ def standing_ratings(events: Iterable[Event]) -> list[Rating]:
     if undone:
         ratings = [rating for rating in ratings if rating.id not in undone]
     ratings.sort(key=in_time_order)
-    return _with_clocks_corrected(ratings) if corrected and ratings else ratings
+    if corrected and ratings:
+        ratings = _with_clocks_corrected(ratings)
+    if ratings and ratings[-1].at - ratings[0].at > _UNLIKELY_BREAK:
+        _move_up_reset_clocks(ratings)
+    return ratings
+
+
+def _move_up_reset_clocks(ratings: list[Rating]) -> None:
+    """Gives each rating from a clock that was reset, say to 2000, the time of the next one."""
+    for place in reversed(range(len(ratings) - 1)):
+        rating, next_at = ratings[place], ratings[place + 1].at
+        too_early = rating.at.year < _FIRST_YEAR and not rating.dated
+        if too_early and next_at - rating.at > _UNLIKELY_BREAK:
+            ratings[place] = replace(rating, at=next_at)
 
 
 def _with_clocks_corrected(ratings: list[Rating]) -> list[Rating]:

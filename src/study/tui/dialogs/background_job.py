@@ -15,6 +15,7 @@ from study.ticker import Ticker
 from study.tui.dialogs.dialog import Dialog, Notice
 from study.tui.keys import Key
 from study.tui.widgets.lines import Lines, plain
+from study.views.phrases import saved_before_stop
 from study.views.text_layout import progress_bar
 from study.workspace.workspace import Workspace
 
@@ -47,12 +48,19 @@ class JobDialog(Dialog[None]):
     def _work(self) -> None:
         try:
             with Workspace(self._home) as workspace:
-                message = self._job(workspace, self._tick)
+                message = self._run(workspace)
         except (StudyError, OSError) as error:
             message = str(error)
-        except _Stopped:
-            message = tr("Stopped. Nothing is left half done.", "已停止，不会留下做了一半的改动。")
         self.call_later(self._finish, message)
+
+    def _run(self, workspace: Workspace) -> str:
+        size = workspace.log.size()
+        try:
+            return self._job(workspace, self._tick)
+        except _Stopped:
+            if workspace.log.has_saved():
+                return saved_before_stop(workspace.log.size() - size)
+            return tr("Stopped. Nothing is left half done.", "已停止，不会留下做了一半的改动。")
 
     def _finish(self, message: str) -> None:
         self.app.switch_screen(Notice(self._title, plain(message)))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from study.errors import StudyError
 from study.language import tr
 from study.progress.backups.format import count_types, read_backup, unseen, write_backup
-from study.progress.backups.snapshots import SMALL_LOG, back_up_before_import
+from study.progress.backups.snapshots import SMALL_LOG, back_up_before_import, mark_backed_up
 from study.progress.days import date_of
 from study.progress.events import now
 from study.progress.log import Record
@@ -89,5 +89,6 @@ def store_imported(
                 log.insert(records[start : start + _PAGE], imported=True)
                 tick(start, 2 * len(records))
         # A large log is not copied again: the backup just made and the file itself hold it all.
-        workspace.has_recorded = log.size() <= SMALL_LOG
+        if log.size() > SMALL_LOG:
+            mark_backed_up(workspace.home, log.end())
         workspace.catch_up(stage(tick, 0.5, 1))

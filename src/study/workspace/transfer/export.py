@@ -1,27 +1,25 @@
 """Choosing an export's format by its file name, and saying what was written."""
 
-import os
 from pathlib import Path
 
 from study.errors import StudyError
 from study.language import counted, tr
 from study.ticker import Ticker, silent
 from study.workspace.transfer.backup import export_backup, not_replaced, usual_backup_name
+from study.workspace.transfer.csv import export_spreadsheet, is_spreadsheet_export
 from study.workspace.workspace import Workspace
 
 
 def export(workspace: Workspace, path: Path, tick: Ticker = silent) -> str:
-    """A backup needs only the log, so it can be made whatever state the notes are in."""
-    path = Path(os.path.expanduser(path))
+    """Returns the message to show. A backup needs only the log, not the notes or the cache."""
     if path.is_dir():
         path /= usual_backup_name(workspace)
     if not path.parent.is_dir():
         raise StudyError(tr(f"There is no folder {path.parent}.", f"文件夹 {path.parent} 不存在。"))
     if path.suffix.lower() == ".csv":
-        from study.workspace.transfer.csv import export_spreadsheet, is_spreadsheet_export
-
         write, is_ours, noun = export_spreadsheet, is_spreadsheet_export, ("rating", "条评级")
     elif path.suffix.lower() == ".apkg":
+        # Deferred: genanki and Markdown take 130 ms.
         from study.workspace.transfer.anki import export_anki, is_anki_export
 
         write, is_ours, noun = export_anki, is_anki_export, ("card", "张卡片")
