@@ -9,12 +9,14 @@ from study.course.naming import slug, title_of
 @pytest.mark.parametrize(
     ("markdown", "title"),
     [
-        ("Why **bold**, *it*, __u__ and [a link](study:x)?", "Why bold, it, u and a link?"),
+        ("Why **bold**, *it*, __u v__ and [a link](study:x)?", "Why bold, it, u v and a link?"),
         ("Is `a * b * c` as a * b, x_i_j or x[i]?", "Is a * b * c as a * b, x_i_j or x[i]?"),
         ("**Find $a_1 * b_2 * c$**", "Find $a_1 * b_2 * c$"),
         ("Solve\n\n$$\nx^2\n$$", "Solve $x^2$"),
         ("Prints?\n```python\nprint(1)\n```", "Prints? print(1)"),
-        ("Of:\n- a\n> b\n## c", "Of: a b c"),
+        ("Of:\n- a\n- b\n> c\n## d", "Of: a b c d"),
+        ("Is __init__ x**2 + y**2 or 2*3*4?", "Is __init__ x**2 + y**2 or 2*3*4?"),
+        ("Name Q(s,a)\n- V(s)", "Name Q(s,a) - V(s)"),
         ("Or:\n\n| a | b |\n| - | - |\n| F | […] |", "Or: a b; F […];"),
         ("第一行\n第二行", "第一行第二行"),
         (r"2 \* 3", "2 * 3"),

@@ -1,4 +1,4 @@
-"""A chapter while it is being read, whatever the format of its file."""
+"""Collects a chapter's sections and cards, whatever the format of its file."""
 
 import re
 from collections import Counter
@@ -21,7 +21,8 @@ _EXPLICIT_ID = re.compile(r"\{#([^{}\s]++)\}[^\S\n]*+$")
 class ChapterBuilder:
     def __init__(self, file: NotesFile) -> None:
         self.file = file
-        self._items: dict[str, Item] = {}
+        # By id and wording. Cards that only share an id all stay, and the index picks one.
+        self._items: dict[tuple[str, str], Item] = {}
         self._characters = 0
         # Each section, with its paragraphs so far. The first is the text before any heading.
         self._sections: list[tuple[Section, list[str]]] = [(Section(OPENING, "", 1, "", 1), [])]
@@ -87,6 +88,7 @@ class ChapterBuilder:
         hints: tuple[str, ...],
         line: int,
         explicit_id: str | None = None,
+        wording: tuple[str, str] | None = None,
         *,
         in_section: bool = True,
     ) -> None:
@@ -101,9 +103,11 @@ class ChapterBuilder:
             )
             return
         self._characters += len(question) + len(answer)
+        wording = None if wording == (question, answer) else wording
+        worded = fingerprint(*(wording or (question, answer)))
         self.add_item(
             Card(
-                explicit_id or fingerprint(question, answer),
+                explicit_id or worded,
                 title_of(question) or "…",
                 question,
                 answer,
@@ -111,11 +115,13 @@ class ChapterBuilder:
                 hints,
                 self.section if in_section else None,
                 named=explicit_id is not None,
-            )
+                wording=wording,
+            ),
+            worded,
         )
 
-    def add_item(self, item: Item) -> None:
-        first = self._items.setdefault(item.id, item)
+    def add_item(self, item: Item, worded: str = "") -> None:
+        first = self._items.setdefault((item.id, worded), item)
         if first is item:
             self._check_size(item.place.line)
             return
@@ -123,11 +129,6 @@ class ChapterBuilder:
         self.file.report(
             item.place.line,
             tr(
-                f"This card is not taken: the one at line {line} has the id {item.id} too.",
-                f"此卡片未收录：第 {line} 行的卡片已使用 id {item.id}。",
-            )
-            if item.named
-            else tr(
                 f"This repeats the card at line {line}, and is taken once.",
                 f"与第 {line} 行的卡片重复，只收录一次。",
             ),

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from study.course.markdown.spans import pieces
+from study.course.markdown.spans import masked
 
 _LINK = re.compile(
     r"(!?)\[[^\[\]]*+\]"
@@ -27,8 +27,7 @@ class Link(NamedTuple):
 
 def links_in(markdown: str) -> Iterator[Link]:
     if "](" in markdown:
-        prose = "".join("x" if kind else piece for kind, piece in pieces(markdown))
-        for bang, bracketed, bare in _LINK.findall(prose):
+        for bang, bracketed, bare in _LINK.findall(masked(markdown)):
             yield Link(bracketed or bare, bool(bang))
 
 

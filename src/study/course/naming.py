@@ -5,7 +5,8 @@ import unicodedata
 from hashlib import blake2b
 from operator import itemgetter
 
-from study.course.markdown.spans import pieces
+from study.course.markdown.literal_marks import DUNDER, LEADING_SIGN, STAR_OPERATOR
+from study.course.markdown.spans import formula_of, pieces
 
 BLANK = "[…]"
 TITLE_CELLS = 80
@@ -14,12 +15,20 @@ _LEAD_CELLS = 36
 _TITLE_SOURCE = 1000
 
 _NOT_IN_SLUG = re.compile(r"[\W_]+")
-_ANY_MARK = re.compile(r"[\n\\`$*_~<>#+-]|\]\(")
-_LINE_MARK = re.compile(r"\n[ \t]*+(?:(?:[-+*>]|#{1,6}) ++|[-:| ]{3,}+$)", re.MULTILINE)
+_ANY_MARK = re.compile(r"[\n\\`$*_~<>#+(-](?<![^\]]\()")
+# A list is matched whole, since its last item alone would pass for a sign.
+_LINE_MARKS = re.compile(
+    rf"\n(?!{LEADING_SIGN})[ \t]*+"
+    r"(?:(?:>|#{1,6}) ++|[-:| ]{3,}+$|(?P<list>[-+*] .*(?:\n++[ \t]*+[-+*] .*)*))",
+    re.MULTILINE,
+)
+_BULLET = re.compile(r"^[ \t]*+[-+*] ++", re.MULTILINE)
 _TABLE_ROW = re.compile(r"^\|.*\|(?= *+$)", re.MULTILINE)
 _LINK = re.compile(r"!?\[([^\[\]]*+)\]\([^()\s]*+(?: \"[^\"]*+\")?\)")
-_STARRED = re.compile(r"(?<!\\)(\*\*|\*|~~)(?=[^\s*])(.*?[^\s\\])\1")
-_UNDERSCORED = re.compile(r"(?<![\w\\])(__?)(?=[^\s_])(.*?[^\s\\])\1(?!\w)")
+STARRED = re.compile(
+    rf"(?=[*~])(?<![\\*])(?!{STAR_OPERATOR})(\*\*\*?|\*|~~)(?=[^\s*])(?P<text>.*?[^\s\\])\1"
+)
+_UNDERSCORED = re.compile(rf"(?<![\w\\])(?!{DUNDER})(__?)(?=[^\s_])(?P<text>.*?[^\s\\])\1(?!\w)")
 _ESCAPED = re.compile(r"\\([!-#%-/:-@\[-`{-~])")
 _WIDE = "[\u2e80-\u9fff\uff00-\uffef]"
 # East Asian scripts and emoji, and a few narrow signs among them.
@@ -45,16 +54,18 @@ def title_of(markdown: str) -> str:
     """One short plain line. Maths stays as `$…$`, whole or not at all."""
     text = markdown[:_TITLE_SOURCE]
     parts = _plain_parts(text) if _ANY_MARK.search(text) else [" ".join(text.split())]
+    whole = "".join(parts)
+    if len(whole) <= TITLE_CELLS // 2 or cells(whole) <= TITLE_CELLS:
+        return whole
     title = _clipped(parts)
     # A sentence's cloze cards differ only in where the blank is.
-    if BLANK not in title and BLANK in "".join(parts):
+    if BLANK not in title and BLANK in whole:
         return _clipped(_from_near_blank(parts))
     return title
 
 
 def _clipped(parts: list[str]) -> str:
-    whole = "".join(parts)
-    if len(whole) <= TITLE_CELLS and cells(whole) <= TITLE_CELLS:
+    if cells(whole := "".join(parts)) <= TITLE_CELLS:
         return whole
     title, room = "", TITLE_CELLS - 1
     for index, part in enumerate(parts):
@@ -106,8 +117,7 @@ def _plain_parts(markdown: str) -> list[str]:
     parts = [first]
     for (kind, piece), after in zip(held, rest, strict=False):
         if kind == "maths":
-            formula = piece.strip("$") if piece[0] == "$" else piece[2:-2]
-            parts += [f"${' '.join(formula.split())}$", after]
+            parts += [f"${' '.join(formula_of(piece).tex.split())}$", after]
         else:
             fenced = piece.startswith(("```", "~~~")) and "\n" in piece
             code = piece.partition("\n")[2] if fenced else piece
@@ -115,15 +125,19 @@ def _plain_parts(markdown: str) -> list[str]:
     return parts
 
 
+def _without_bullets(marks: re.Match[str]) -> str:
+    return "\n" + _BULLET.sub("", marks["list"] or "")
+
+
 def _without_marks(prose: str) -> str:
     # Each pattern runs only if it can match, since a file may have 100,000 titles.
-    prose = _BREAK_IN_CHINESE.sub("", _LINE_MARK.sub("\n", prose))
+    prose = _BREAK_IN_CHINESE.sub("", _LINE_MARKS.sub(_without_bullets, prose))
     if "\n|" in prose:
         prose = _TABLE_ROW.sub(lambda row: row[0].replace("|", " ").strip() + ";", prose)
     if "](" in prose:
         prose = _LINK.sub(lambda link: link[1] or "🖼", prose)
     prose = " ".join(prose.split())
-    for mark, emphasis in (("*", _STARRED), ("*", _STARRED), ("~", _STARRED), ("_", _UNDERSCORED)):
-        if mark in prose:
-            prose = emphasis.sub(itemgetter(2), prose)
-    return _ESCAPED.sub(itemgetter(1), prose)
+    for emphasis in (STARRED, STARRED, STARRED, _UNDERSCORED):
+        if "*" in prose or "_" in prose or "~" in prose:
+            prose = emphasis.sub(itemgetter("text"), prose)
+    return _ESCAPED.sub(itemgetter(1), prose) if "\\" in prose else prose

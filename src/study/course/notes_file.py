@@ -1,13 +1,13 @@
 """One file of notes as text, and the faults found in it."""
 
 import re
-import stat
 from pathlib import Path
 
 from study.course.model import Fault, Place
-from study.course.sources import why_unreadable
+from study.errors import StudyError
+from study.files import read_text
 from study.language import tr
-from study.text import decode, printable
+from study.text import printable
 
 MAX_FILE_MEGABYTES = 64
 MAX_FAULTS = 1000
@@ -25,14 +25,23 @@ class Refusal(Exception):
 
 
 class NotesFile:
-    """Its text has Unix line ends, and nothing in it can steer a terminal."""
+    """A file being read. Its text has Unix line ends, and nothing in it can steer a terminal."""
 
     def __init__(self, path: Path, faults: list[Fault]) -> None:
         self.path = str(path)
         self.stem = printable(path.stem)
-        self.text = _read(path)
+        self.suffix = path.suffix.lower()
+        try:
+            self.text = _cleaned(read_text(path, MAX_FILE_MEGABYTES))
+        except StudyError as error:
+            raise self.refusal(0, str(error).replace(self.path, path.name)) from None
         self._faults = faults
         self._reported = 0
+
+    def mostly(self, pattern: str) -> bool:
+        """Whether the pattern matches over half of the lines that have text, each as a whole."""
+        lines = [line for line in self.text.split("\n") if line.strip()]
+        return 2 * sum(1 for line in lines if re.fullmatch(pattern, line)) > len(lines)
 
     def report(self, line: int, message: str) -> None:
         self._faults.append(Fault(Place(self.path, line), message))
@@ -55,25 +64,3 @@ def _cleaned(text: str) -> str:
     for found, meant in (("\r\n", "\n"), ("\r", "\n"), ("\ufeff", ""), ("\xa0", " ")):
         text = text.replace(found, meant)
     return printable(_STRAY_SPACE.sub("\n", text))
-
-
-def _read(path: Path) -> str:
-    try:
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode):
-            message = tr("This is not an ordinary file.", "这不是普通文件。")
-        elif status.st_size > MAX_FILE_MEGABYTES * 2**20:
-            message = tr(
-                f"The file is larger than {MAX_FILE_MEGABYTES} MB: split it.",
-                f"文件超过 {MAX_FILE_MEGABYTES} MB，请拆分。",
-            )
-        else:
-            return _cleaned(decode(path.read_bytes()))
-    except OSError as error:
-        message = why_unreadable(error)
-    except UnicodeError:
-        message = tr(
-            "This is not text in a known encoding: save it as UTF-8.",
-            "无法识别文本编码，请另存为 UTF-8。",
-        )
-    raise Refusal(Place(str(path)), message)

@@ -1,9 +1,10 @@
-"""Finding notes on disk, and telling whether they changed, without opening any of them."""
+"""Finds notes on disk, and tells whether they changed, without opening any of them."""
 
 import os
 import re
 import stat
 from collections.abc import Iterator
+from functools import cache
 from hashlib import blake2b
 from pathlib import Path
 
@@ -18,12 +19,12 @@ _IN_WHEEL = _PACKAGE / "content"
 BUILT_IN: Path = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.parent.parent / "content"
 
 MAX_FOLDER_DEPTH = 32
-NOTES_SUFFIXES = (".md", ".markdown", ".txt", ".csv", ".tsv")
 CHAPTER_FILES = frozenset({"chapter.md", *(f"chapter.{each}.md" for each in LANGUAGES)})
 
 _CHAPTER_PARTS = CHAPTER_FILES | {"exercises", "labs"}
 _STAMPED_SUFFIXES = (".md", ".toml", ".py")
 _TOOL_FOLDERS = ("__pycache__", "node_modules")
+_SUFFIXES_LINE = re.compile(r"^SUFFIXES = (.*)", re.MULTILINE)
 _DIGITS = re.compile(r"([0-9]+)")
 
 
@@ -38,6 +39,16 @@ class Source(Struct, frozen=True):
     has_python: bool = False
 
 
+@cache
+def declared_formats() -> dict[str, list[str]]:
+    """Each format's module and suffixes, read from its source so that no parser is imported."""
+    return {
+        module.stem: re.findall(r'"(.+?)"', line[1])
+        for module in sorted((_PACKAGE / "course" / "formats").glob("*.py"))
+        if (line := _SUFFIXES_LINE.search(module.read_text(encoding="utf-8")))
+    }
+
+
 def find_sources(root: Path) -> tuple[list[Source], list[Fault]]:
     """The sources at or under `root` in reading order, and whatever could not be used."""
     search = _Search()
@@ -49,10 +60,10 @@ def find_sources(root: Path) -> tuple[list[Source], list[Fault]]:
         sources = list(search.sources_in(path, status, above=()))
     elif root.name in CHAPTER_FILES:
         sources = [search.chapter_folder(os.path.dirname(path))]
-    elif path.lower().endswith(NOTES_SUFFIXES):
+    elif path.lower().endswith(search.suffixes):
         sources = list(search.notes_file(path, status))
     else:
-        kinds = ", ".join(NOTES_SUFFIXES)
+        kinds = ", ".join(search.suffixes)
         search.report(path, tr(f"Notes must be one of {kinds}.", f"笔记文件须为 {kinds} 之一。"))
         sources = []
     # A chapter folder is walked twice, for its stamp and for other notes beside it.
@@ -87,6 +98,7 @@ class _Search:
 
     def __init__(self) -> None:
         self.faults: list[Fault] = []
+        self.suffixes = tuple(sorted(set().union(*declared_formats().values())))
         self._entered: set[_Folder] = set()
 
     def report(self, path: str, message: str) -> None:
@@ -111,7 +123,7 @@ class _Search:
         if any(entry.name in CHAPTER_FILES for entry in entries):
             yield self.chapter_folder(folder)
             entries = [entry for entry in entries if entry.name not in _CHAPTER_PARTS]
-        for entry, inner in self._relevant(entries, NOTES_SUFFIXES):
+        for entry, inner in self._relevant(entries, self.suffixes):
             if stat.S_ISDIR(inner.st_mode):
                 yield from self.sources_in(entry.path, inner, (*above, _identity(status)))
             else:

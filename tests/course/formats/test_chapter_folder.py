@@ -103,7 +103,7 @@ def test_a_faulty_calculation_costs_its_card_alone(read_files, table, reason):
     ("extra", "reason"),
     [
         ({"exercises/x/task.md": "# X", "exercises/x/starter.py": ""}, "reference.py, checks.py"),
-        ({"exercises/x/starter.py": ""}, "no such file"),
+        ({"exercises/x/starter.py": ""}, "does not exist"),
         ({"exercises/My X/task.md": "# X"}, "rename it to my-x"),
         ({"labs/x/lab.md": "Q: a\nA: b"}, "lab.py"),
         ({"labs/x/lab.md": "# X", "labs/x/lab.py": ""}, "prediction"),

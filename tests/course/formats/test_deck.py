@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from study.course.authoring.content_faults import content_faults
 from study.course.model import Objective
 
 CHAPTER = """---
@@ -145,7 +146,7 @@ def test_prose_makes_no_card(cards, prose):
         ("\u200bQ: pasted", "looks like a card"),
         ("Q1: numbered", "looks like a card"),
         ("问：中文", "looks like a card"),
-        ("Use std::vector here", "spaces around ::"),
+        ("Call stats::glm here.", "spaces around ::"),
         ("Q: first\nA: 1", "line 1"),
         ("```python\nx", "never closed"),
     ],
@@ -182,9 +183,9 @@ def test_a_question_without_an_answer_leaves_the_sections_after_it(read):
 
 def test_explicit_ids_are_checked(read):
     reading = read("Q: a {#My_Id}\nA: 1\nQ: b {#my-id}\nA: 2\nC: [c] [d] {#both}\n")
-    assert [card.named for card in reading.chapter.items] == [True, False, False]
+    assert [card.named for card in reading.chapter.items] == [True, True, False, False]
     assert reading.chapter.items[0].id == "my-id"
-    assert [fault.place.line for fault in reading.faults] == [1, 3, 5]
+    assert [fault.place.line for fault in reading.faults] == [1, 5]
 
 
 def test_a_fingerprint_ignores_all_but_the_wording(read):
@@ -230,3 +231,32 @@ def test_faulty_front_matter_costs_no_cards(read, front, line):
 def test_a_misspelt_setting_is_reported_and_another_tools_is_not(read):
     [fault] = read('---\ntags = ["x"]\nprerequisite = ["a"]\n---\nQ: a\nA: b\n').faults
     assert "`prerequisites`" in fault.message
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "For example:\n\nfe80::1",
+        "Such as\n\nfe80::1",
+        "The pair is:\n\nkey::value",
+        "Like this:\n-----\nand no more.",
+        "Like this:\n---\nand no more.",
+        "Title\n-----\ntext",
+        "Begin with:\n# a comment",
+    ],
+)
+def test_an_answer_is_whole(cards, answer):
+    assert cards(f"Q: one\nA: {answer}\n-----\nQ: two\nA: 2") == [("one", answer), ("two", "2")]
+
+
+def test_cards_that_share_an_id_are_all_kept_and_the_check_reports_them(read_files):
+    text = "Q: <<a>> {#x}\nH: h\nA: 1\n\nQ: Twice <<a>> {#x}\nH: h\nA: 2\n"
+    table = '[x]\nanswer = "a"\ngiven.a = [1]\n'
+    reading = read_files({"chapter.md": text, "calculations.toml": table})
+    assert not reading.faults
+    assert [(card.id, card.title) for card in reading.chapter.items] == [
+        ("x", "1"),
+        ("x", "Twice 1"),
+    ]
+    [fault] = content_faults({"en": [reading.chapter]}, ())
+    assert (fault.place.line, "also used" in fault.message) == (5, True)

@@ -1,3 +1,8 @@
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
 import msgspec
 import pytest
 from hypothesis import example, given, settings
@@ -100,4 +105,24 @@ def test_a_file_that_vanished_is_a_fault(write, name):
     (root / name).unlink()
     reading = read_chapter(source, "en")
     assert reading.chapter is None
-    assert "no such file" in reading.faults[0].message
+    assert "does not exist" in reading.faults[0].message
+
+
+def test_a_new_format_is_one_file_and_finding_its_notes_imports_no_parser(tmp_path, write):
+    package = shutil.copytree(Path(chapter_builder.__file__).parents[1], tmp_path / "study")
+    (package / "course" / "formats" / "outline.py").write_text(
+        "from study.course.chapter_builder import ChapterBuilder\n"
+        'SUFFIXES = (".org",)\n'
+        "PRIORITY = 0\n"
+        "def recognises(file): return True\n"
+        "def read(file): return ChapterBuilder(file).chapter(file.text)\n"
+    )
+    script = (
+        "import sys, pathlib; from study.course.sources import find_sources;"
+        "[source], _ = find_sources(pathlib.Path(sys.argv[1]));"
+        "assert not [name for name in sys.modules if '.formats' in name or '.markdown' in name];"
+        "from study.course.formats.registry import read_chapter;"
+        "assert read_chapter(source, 'en').chapter.title == 'Outline'"
+    )
+    command = [sys.executable, "-c", script, write({"a.org": "Outline"})]
+    assert subprocess.run(command, cwd=tmp_path, check=False).returncode == 0

@@ -52,3 +52,14 @@ def test_cloze_cards_take_hints_and_an_id(read):
 def test_a_cloze_past_the_limits_is_refused(read, text):
     reading = read(f"C: {text}")
     assert (len(reading.chapter.items), len(reading.faults)) == (0, 1)
+
+
+@pytest.mark.parametrize("interval", ["[0, 1)", "(0,1] or [-1,0)", r"$[a, \infty)$"])
+def test_a_half_open_interval_hides_nothing(cards, interval):
+    assert cards(f"C: {interval} is [short].") == [
+        (f"{interval} is […].", f"{interval} is **short**.")
+    ]
+
+
+def test_a_price_is_not_taken_for_the_start_of_a_formula(cards):
+    assert cards("C: $5 [each] ($x$)") == [("$5 […] ($x$)", "$5 **each** ($x$)")]

@@ -5,8 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from study.language import use_language
-from study.render.markdown.document import plain_line, render, unrendered_formulas
+from study.render.markdown.document import render, unrendered_formulas
 from study.render.markdown.html import to_html
+from study.render.markdown.title import plain_line
 from study.render.palette import DARK, LIGHT, TERMINAL
 
 

@@ -62,13 +62,13 @@ def evaluate(text: str, names: Names) -> Number:
 def _parse(text: str) -> _Formula:
     if len(text) > MAX_LENGTH:
         raise BadArithmetic(tr("it is too long", "算式过长"))
-    parser = _Parser(_TOKEN.findall(text))
+    parser = _ArithmeticParser(_TOKEN.findall(text))
     formula = parser.either()
     parser.expect("")
     return formula
 
 
-class _Parser:
+class _ArithmeticParser:
     """Recursive descent, from the loosest binding to the tightest."""
 
     def __init__(self, tokens: list[str]) -> None:

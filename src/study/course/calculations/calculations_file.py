@@ -1,7 +1,7 @@
 """calculations.toml: the tables that give a chapter's cards fresh numbers."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -36,38 +36,27 @@ class _Table(Struct, forbid_unknown_fields=True):
 
 
 def with_calculations(
-    items: Iterable[Item], file: NotesFile, language: Language, *, bilingual: bool
-) -> list[Item]:
+    items: Sequence[Item], file: NotesFile, language: Language, *, bilingual: bool
+) -> Iterator[Item]:
     """The items with their tables attached. A card whose table does not work is left out."""
-    by_id = {item.id: item for item in items}
-    lines = _header_lines(file.text)
+    lines, cards = _header_lines(file.text), {item.id for item in items if isinstance(item, Card)}
+    tables: dict[str, _Table | None] = {}
     for card_id, written in parse_toml(file, file.text).items():
-        line, card = lines.get(card_id, 0), by_id.get(card_id)
-        if not isinstance(card, Card):
-            file.report(
-                line,
-                tr(
-                    f"No card in this chapter has the id {card_id}.",
-                    f"本章没有 id 为 {card_id} 的卡片。",
-                ),
-            )
-            continue
-        table = checked(file, line, written, _Table)
-        try:
-            if table is not None:
-                by_id[card_id] = _calculating(card, _calculation(table, language))
-                _check_slips(file, line, table, bilingual)
-                continue
-        except BadArithmetic as error:
-            file.report(
-                line,
-                tr(
-                    f"The card {card_id} is not taken: {error}.",
-                    f"卡片 {card_id} 未收录：{error}。",
-                ),
-            )
-        del by_id[card_id]
-    return list(by_id.values())
+        line = lines.get(card_id, 0)
+        if card_id not in cards:
+            unknown = f"No card in this chapter has the id {card_id}."
+            file.report(line, tr(unknown, f"本章没有 id 为 {card_id} 的卡片。"))
+        elif table := tables.setdefault(card_id, checked(file, line, written, _Table)):
+            _check_slips(file, line, table, bilingual)
+    for card in items:
+        if card.id not in tables or not isinstance(card, Card):
+            yield card
+        elif table := tables[card.id]:
+            try:
+                yield _calculating(card, _calculation(table, language))
+            except BadArithmetic as error:
+                refused = f"The card {card.id} is not taken: {error}."
+                file.report(lines.get(card.id, 0), tr(refused, f"卡片 {card.id} 未收录：{error}。"))
 
 
 def _header_lines(text: str) -> dict[str, int]:

@@ -1,4 +1,4 @@
-"""A chapter folder: the chapter's text with its calculations, exercises and labs."""
+"""Reads a chapter folder: the chapter's text with its calculations, exercises and labs."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -9,9 +9,11 @@ from msgspec.structs import replace
 
 from study.course.calculations.calculations_file import with_calculations
 from study.course.calculations.placeholders import PLACEHOLDER
-from study.course.formats.deck import read_deck
-from study.course.markdown.blocks import Entry, Heading, Prose, read_blocks
+from study.course.formats import deck
+from study.course.formats.foreign_syntax import report_foreign_syntax
+from study.course.markdown.blocks import HeadingBlock, ProseBlock, TaggedBlock, read_blocks
 from study.course.markdown.front_matter import front_matter
+from study.course.markdown.lexer import LineKind
 from study.course.model import Card, Chapter, Exercise, Fault, Item, LabFile, Place, Reflection
 from study.course.naming import slug, title_of
 from study.course.notes_file import NotesFile, Refusal
@@ -22,7 +24,7 @@ from study.text import printable
 Part = TypeVar("Part")
 
 
-class _Settings(Struct):
+class _SheetSettings(Struct):
     section: str | None = None
     minutes: Annotated[int, Meta(ge=1, le=1000)] = 10
     order: int = 0
@@ -31,7 +33,7 @@ class _Settings(Struct):
 class _Sheet(Struct):
     """What a task's file and a lab's file have in common."""
 
-    settings: _Settings
+    settings: _SheetSettings
     title: str
     text: str
     hints: tuple[str, ...]
@@ -41,13 +43,13 @@ class _Sheet(Struct):
 def read_folder(source: Source, language: Language, faults: list[Fault]) -> Chapter:
     folder = Path(source.path)
     file = NotesFile(_in_language(folder, "chapter", language), faults)
-    chapter = read_deck(file, name=printable(folder.name))
+    chapter = deck.read(file, name=printable(folder.name))
+    report_foreign_syntax(file, chapter.items)
     cards = list(chapter.items)
     if (tables := folder / "calculations.toml").exists():
         try:
-            cards = with_calculations(
-                cards, NotesFile(tables, faults), language, bilingual=bool(source.languages)
-            )
+            toml, bilingual = NotesFile(tables, faults), bool(source.languages)
+            cards = list(with_calculations(cards, toml, language, bilingual=bilingual))
         except Refusal as refusal:
             faults.append(refusal.fault)
     cards = [card for card in cards if _can_be_asked(card, file)]
@@ -177,19 +179,21 @@ def _require(folder: Path, *names: str) -> None:
 
 
 def _sheet(file: NotesFile) -> _Sheet:
-    settings, start = front_matter(file, _Settings)
+    settings, start = front_matter(file, _SheetSettings)
     title, paragraphs, hints, reflection = "", [], [], None
     for index, block in enumerate(read_blocks(file, start, task=True)):
         match block:
-            case Heading(level=1) if index == 0:
+            case HeadingBlock(level=1) if index == 0:
                 title = title_of(block.text)
-            case Heading():
+            case HeadingBlock():
                 paragraphs.append(f"{'#' * block.level} {block.text}")
-            case Prose():
+            case ProseBlock():
                 paragraphs.append(block.text)
-            case Entry(tag="H"):
+            case TaggedBlock(tag=LineKind.HINT):
                 hints.append(block.text)
-            case Entry() if reflection is None and block.text and block.answer and not block.hints:
+            case TaggedBlock() if (
+                reflection is None and block.text and block.answer and not block.hints
+            ):
                 reflection = Reflection(block.text, block.answer)
             case _:
                 file.report(

@@ -1,20 +1,31 @@
-"""A Markdown file as a chapter: a hashcards or repeater deck, or prose with cards among it."""
+"""Reads Markdown as a chapter: a hashcards or repeater deck, or prose with cards among it."""
+
+import re
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from study.course.chapter_builder import ChapterBuilder
-from study.course.markdown.blocks import Entry, Heading, Prose, read_blocks
+from study.course.markdown.blocks import HeadingBlock, ProseBlock, TaggedBlock, read_blocks
 from study.course.markdown.cloze import cloze_cards
 from study.course.markdown.front_matter import Whole, front_matter
+from study.course.markdown.lexer import LineKind
 from study.course.model import Chapter, Objective
 from study.course.naming import slug
 from study.course.notes_file import NotesFile
 from study.errors import StudyError
 from study.language import tr
 
+SUFFIXES = (".md", ".markdown", ".txt")
+PRIORITY = 1
 
-class _Settings(Struct):
+# "C: the inverse of the penalty" explains a parameter. Only brackets make it a card.
+_CARD = re.compile(
+    r"^(?:[QqＱｑ] ?[:：]|[CcＣ] ?[:：][^\n\[]*+\[[^\n\]]++\])|[?？] ?::", re.MULTILINE
+)
+
+
+class _DeckSettings(Struct):
     id: str = ""
     title: str = ""
     # What hashcards calls the title.
@@ -24,15 +35,22 @@ class _Settings(Struct):
     objectives: tuple[Objective, ...] = ()
 
 
-def read_deck(file: NotesFile, name: str = "") -> Chapter:
+def recognises(file: NotesFile) -> bool:
+    """Plain text is a deck if it has a card, or if most of its lines are word::meaning."""
+    return bool(
+        file.suffix != ".txt" or _CARD.search(file.text) or file.mostly(r"[^\t\n]*::[^\t\n]*")
+    )
+
+
+def read(file: NotesFile, name: str = "") -> Chapter:
     """`name` stands in for the file's own name as the default id and title."""
-    settings, start = front_matter(file, _Settings)
+    settings, start = front_matter(file, _DeckSettings)
     draft = ChapterBuilder(file)
     title = ""
     for index, block in enumerate(read_blocks(file, start)):
-        if isinstance(block, Entry):
-            add_entry(draft, block)
-        elif isinstance(block, Prose):
+        if isinstance(block, TaggedBlock):
+            _add_cards(draft, block)
+        elif isinstance(block, ProseBlock):
             draft.add_prose(block.text)
         elif index == 0 and _is_title(block, settings):
             title = draft.split_id(block.text, block.line)[0]
@@ -48,17 +66,17 @@ def read_deck(file: NotesFile, name: str = "") -> Chapter:
     )
 
 
-def _is_title(heading: Heading, settings: _Settings) -> bool:
+def _is_title(heading: HeadingBlock, settings: _DeckSettings) -> bool:
     return heading.level == 1 and (settings.title or settings.name) in ("", heading.text)
 
 
-def add_entry(draft: ChapterBuilder, entry: Entry) -> None:
+def _add_cards(draft: ChapterBuilder, entry: TaggedBlock) -> None:
     text, explicit_id = draft.split_id(entry.text, entry.line)
-    if entry.tag == "Q":
+    if entry.tag is LineKind.QUESTION:
         draft.add_card(text, entry.answer, entry.hints, entry.line, explicit_id)
         return
     try:
-        cards = list(cloze_cards(text))
+        cards = cloze_cards(text)
     except StudyError as error:
         draft.file.report(entry.line, str(error))
         draft.add_prose(f"C: {entry.text}")
@@ -72,5 +90,5 @@ def add_entry(draft: ChapterBuilder, entry: Entry) -> None:
             ),
         )
         explicit_id = None
-    for question, answer in cards:
-        draft.add_card(question, answer, entry.hints, entry.line, explicit_id)
+    for (question, answer), wording in cards:
+        draft.add_card(question, answer, entry.hints, entry.line, explicit_id, wording)

@@ -1,10 +1,11 @@
-"""Plain text, such as a web page's, as Markdown that shows what the text meant."""
+"""Turns plain text, such as a web page's, into Markdown that shows what the text meant."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
 
-from study.course.markdown.spans import pieces
+from study.course.markdown.spans import Span, pieces, verbatim_spans
 
 _PYTHON_START = re.compile(
     r"""import\ [\w.]++(?:\ as\ \w++|(?:,\ [\w.]++)*+)\ *+(?:\#.*)?$
@@ -31,27 +32,37 @@ _BLOCK_MARK = re.compile(r"^(?=[#>=+-])")
 _FENCE = re.compile(r"`{3,}")
 
 
+Scanner = Callable[[str], Iterator[Span]]
+
+
+class ParagraphKind(Enum):
+    PROSE = auto()
+    ITEM = auto()
+    # Code, a display formula or a table.
+    DISPLAY = auto()
+
+
 class Paragraph(NamedTuple):
     """`line` counts from 0 within the lines that were given."""
 
-    kind: Literal["prose", "item", "code", "maths", "table"]
+    kind: ParagraphKind
     line: int
     markdown: str
 
 
-def as_markdown(lines: Sequence[str]) -> str:
-    return joined(list(paragraphs(lines)))
+def as_markdown(lines: Sequence[str], scan: Scanner = verbatim_spans) -> str:
+    return joined(list(paragraphs(lines, scan)))
 
 
 def joined(parts: Sequence[Paragraph]) -> str:
     text = []
     for index, part in enumerate(parts):
-        in_list = index > 0 and part.kind == parts[index - 1].kind == "item"
+        in_list = index > 0 and part.kind == parts[index - 1].kind == ParagraphKind.ITEM
         text += ["\n" if in_list else "\n\n", part.markdown]
     return "".join(text[1:])
 
 
-def paragraphs(lines: Sequence[str]) -> Iterator[Paragraph]:
+def paragraphs(lines: Sequence[str], scan: Scanner = verbatim_spans) -> Iterator[Paragraph]:
     start = 0
     while start < len(lines):
         line, end = lines[start], start + 1
@@ -61,27 +72,32 @@ def paragraphs(lines: Sequence[str]) -> Iterator[Paragraph]:
         elif fence := _FENCE.match(text):
             end = _through(lines, start + 1, fence[0])
             code = [each for each in lines[start + 1 : end] if each.strip() != fence[0]]
-            yield Paragraph("code", start, fenced(code, text.strip("` ")))
+            yield Paragraph(ParagraphKind.DISPLAY, start, fenced(code, text.strip("` ")))
         elif _PYTHON_START.match(line):
             end = _end_of_python(lines, start)
-            yield Paragraph("code", start, fenced(lines[start:end], "python"))
+            yield Paragraph(ParagraphKind.DISPLAY, start, fenced(lines[start:end], "python"))
         elif line.rstrip() in ("{", "["):
             end = _end_of_json(lines, start)
-            yield Paragraph("code", start, fenced(lines[start:end], "json"))
+            yield Paragraph(ParagraphKind.DISPLAY, start, fenced(lines[start:end], "json"))
         elif formula_end := _end_of_formula(lines, start):
             end = formula_end
-            yield Paragraph("maths", start, _display("\n".join(lines[start:end]).strip()))
+            yield Paragraph(
+                ParagraphKind.DISPLAY, start, _display("\n".join(lines[start:end]).strip())
+            )
         elif (table_end := _end_of_table(lines, start)) > start + 1:
             end = table_end
-            yield Paragraph("table", start, _table(lines[start:end]))
+            yield Paragraph(ParagraphKind.DISPLAY, start, _table(lines[start:end], scan))
         elif bullet := _BULLET.match(line):
-            yield Paragraph("item", start, f"- {escaped(line[bullet.end() :])}")
+            yield Paragraph(ParagraphKind.ITEM, start, f"- {escaped(line[bullet.end() :], scan)}")
         elif number := _NUMBERED.match(line):
-            yield Paragraph("item", start, f"{number[1]}. {escaped(line[number.end() :])}")
+            yield Paragraph(
+                ParagraphKind.ITEM, start, f"{number[1]}. {escaped(line[number.end() :], scan)}"
+            )
         else:
             while end < len(lines) and _runs_on(lines[end - 1], lines[end]):
                 end += 1
-            yield Paragraph("prose", start, escaped(" ".join(map(str.strip, lines[start:end]))))
+            text = " ".join(map(str.strip, lines[start:end]))
+            yield Paragraph(ParagraphKind.PROSE, start, escaped(text, scan))
         start = end
 
 
@@ -91,10 +107,10 @@ def without_bullet(line: str) -> str | None:
     return line[mark.end() :] if mark else None
 
 
-def escaped(text: str) -> str:
+def escaped(text: str, scan: Scanner = verbatim_spans) -> str:
     """One line in which only TeX between delimiters, and `code`, are anything but text."""
     markdown = []
-    for kind, piece in pieces(text.strip()):
+    for kind, piece in pieces(text.strip(), scan(text.strip())):
         if kind == "maths" and piece.startswith(("\\[", "$$")):
             markdown.append(f"\n\n{_display(piece)}\n\n")
         elif kind == "maths" and piece.startswith("\\("):
@@ -132,9 +148,9 @@ def _end_of_table(lines: Sequence[str], start: int) -> int:
     return end
 
 
-def _table(lines: Sequence[str]) -> str:
+def _table(lines: Sequence[str], scan: Scanner) -> str:
     header, *rows = (
-        [" ".join(escaped(cell).split()) for cell in line.split("\t")] for line in lines
+        [" ".join(escaped(cell, scan).split()) for cell in line.split("\t")] for line in lines
     )
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
 

@@ -1,19 +1,37 @@
-"""Reading a source as a chapter. Bad input gives faults, and no code is ever run."""
+"""Reads a source as a chapter. Bad input gives faults, and no code is ever run.
 
+To add a format, add a module to this folder with what `Format` lists. Nothing else changes.
+"""
+
+from importlib import import_module
 from pathlib import Path
+from typing import Protocol
 
 from msgspec import Struct
 
 from study.course.formats.chapter_folder import read_folder
-from study.course.formats.deck import read_deck
-from study.course.formats.table import read_table
-from study.course.formats.text_notes import read_text
+from study.course.formats.foreign_syntax import report_foreign_syntax
 from study.course.model import Chapter, Fault, Place
 from study.course.notes_file import NotesFile, Refusal
-from study.course.sources import Source, why_unreadable
+from study.course.sources import Source, declared_formats, why_unreadable
 from study.language import Language
 
-_READERS = {".txt": read_text, ".csv": read_table, ".tsv": read_table}
+
+class Format(Protocol):
+    """A format's module. Of those with a file's suffix, the first to recognise it reads it."""
+
+    # Write it on one line: finding notes reads it from the source, and imports no parser.
+    SUFFIXES: tuple[str, ...]
+    # The highest is asked first.
+    PRIORITY: int
+
+    def recognises(self, file: NotesFile) -> bool: ...
+
+    def read(self, file: NotesFile) -> Chapter: ...
+
+
+_FORMATS: list[Format] = [import_module(f"{__package__}.{name}") for name in declared_formats()]
+_FORMATS.sort(key=lambda each: -each.PRIORITY)
 
 
 class Reading(Struct, frozen=True):
@@ -25,9 +43,12 @@ class Reading(Struct, frozen=True):
 
 def read_chapter(source: Source, language: Language) -> Reading:
     faults: list[Fault] = []
-    chapter = None
+    path, chapter = Path(source.path), None
     try:
-        chapter = _read(source, language, faults)
+        if path.is_dir():
+            chapter = read_folder(source, language, faults)
+        else:
+            chapter = _read_file(NotesFile(path, faults))
     except Refusal as refusal:
         faults.append(refusal.fault)
     except OSError as error:
@@ -36,8 +57,8 @@ def read_chapter(source: Source, language: Language) -> Reading:
     return Reading(chapter, tuple(faults))
 
 
-def _read(source: Source, language: Language, faults: list[Fault]) -> Chapter:
-    path = Path(source.path)
-    if path.is_dir():
-        return read_folder(source, language, faults)
-    return _READERS.get(path.suffix.lower(), read_deck)(NotesFile(path, faults))
+def _read_file(file: NotesFile) -> Chapter:
+    formats = [each for each in _FORMATS if file.path.lower().endswith(each.SUFFIXES)]
+    chapter = next((each for each in formats if each.recognises(file)), formats[-1]).read(file)
+    report_foreign_syntax(file, chapter.items)
+    return chapter

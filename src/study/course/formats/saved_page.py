@@ -1,4 +1,4 @@
-"""A chapter page from the notes site, saved as text.
+"""Reads a chapter page from the notes site, saved as text.
 
 After its title and objectives a page has parts, each under a line like "RECALL / 闭卷自测" or a
 section's number, and then the site's footer.
@@ -15,7 +15,11 @@ from study.course.formats.plain_text import as_markdown, escaped, fenced, withou
 from study.course.model import Chapter, Exercise, Objective, Place
 from study.course.naming import fingerprint, title_of
 from study.course.notes_file import NotesFile
+from study.course.released_wording import released_spans
 from study.language import tr
+
+SUFFIXES = (".txt",)
+PRIORITY = 3
 
 _SIGNS = re.compile(
     r"^[ \t]*+(?:(?:OBSERVE|IMPLEMENT|RECALL|TRANSFER) ?[/／]|学完后，你应能|参考答案与条件)", re.M
@@ -56,11 +60,11 @@ class _Part(NamedTuple):
     lines: list[str]
 
 
-def is_saved_page(text: str) -> bool:
-    return len({sign.strip() for sign in _SIGNS.findall(text)}) >= 2
+def recognises(file: NotesFile) -> bool:
+    return len({sign.strip() for sign in _SIGNS.findall(file.text)}) >= 2
 
 
-def read_saved_page(file: NotesFile) -> Chapter:
+def read(file: NotesFile) -> Chapter:
     draft = ChapterBuilder(file)
     top, *parts = _parts(file.text.split("\n"))
     for part in parts:
@@ -208,8 +212,12 @@ def _add_questions(draft: ChapterBuilder, part: _Part) -> None:
         if index:
             asked = _split_asked(lines)
             question, answer = as_markdown(asked.question), as_markdown(asked.answer)
+            wording = (
+                as_markdown(asked.question, released_spans),
+                as_markdown(asked.answer, released_spans),
+            )
             # The questions are about the whole page, not the section that happens to come last.
-            draft.add_card(question, answer, _hints(asked), number, in_section=False)
+            draft.add_card(question, answer, _hints(asked), number, None, wording, in_section=False)
 
 
 def _add_task(draft: ChapterBuilder, part: _Part) -> None:
@@ -224,4 +232,5 @@ def _add_task(draft: ChapterBuilder, part: _Part) -> None:
     place = Place(draft.file.path, part.line)
     # The heading is the same on every page.
     title = title_of(task.partition("。")[0])
-    draft.add_item(Exercise(fingerprint(task, ""), title, task, place, hints, minutes=20))
+    wording = as_markdown(asked.question, released_spans) or escaped(heading, released_spans)
+    draft.add_item(Exercise(fingerprint(wording, ""), title, task, place, hints, minutes=20))

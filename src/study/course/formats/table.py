@@ -1,4 +1,4 @@
-"""A table of cards, as a spreadsheet saves it in CSV or TSV."""
+"""Reads a table of cards, as a spreadsheet saves it in CSV or TSV."""
 
 import csv
 import io
@@ -9,11 +9,20 @@ from itertools import islice
 from typing import NamedTuple
 
 from study.course.chapter_builder import ChapterBuilder
+from study.course.formats.foreign_syntax import TABLE_SIGNS, report_foreign_syntax
 from study.course.model import Chapter
 from study.course.notes_file import NotesFile
-from study.language import tr
+from study.language import Phrase, tr
+
+SUFFIXES = (".csv", ".tsv", ".txt")
+PRIORITY = 2
 
 MAX_CELL_CHARACTERS = csv.field_size_limit()
+NO_HEADER = Phrase(
+    "This table has no header, so it makes no cards. Add a first row that names the columns: "
+    "question, answer and, if you like, hint.",
+    "表格没有表头，未生成卡片。请在第一行写上列名：问题、答案，以及可选的提示。",
+)
 _ROWS_ABOVE_HEADER = 50
 _SEPARATORS = ",\t;|，；"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*+\n', re.IGNORECASE)
@@ -42,7 +51,7 @@ class _Row(NamedTuple):
     trouble: str = ""
 
 
-def read_table(file: NotesFile) -> Chapter:
+def read(file: NotesFile) -> Chapter:
     lines = io.StringIO(file.text).readlines()
     layout = _layout(file, lines)
     draft = ChapterBuilder(file)
@@ -68,13 +77,14 @@ def read_table(file: NotesFile) -> Chapter:
         elif any(cells) and cells != header and "".join(cells) != "```":
             hints = tuple(cells[index] for index in hints_at if cells[index])
             draft.add_card(cells[question_at], cells[answer_at], hints, line)
+    report_foreign_syntax(file, (), TABLE_SIGNS)
     return draft.chapter()
 
 
-def is_tab_table(text: str) -> bool:
+def recognises(file: NotesFile) -> bool:
     """Spreadsheets give the name .txt to tables with tabs."""
-    rows = (line.split("\t") for line in text[:2000].split("\n")[:5])
-    return any({"question", "answer"} <= set(_roles(row)) for row in rows)
+    rows = (line.split("\t") for line in file.text[:2000].split("\n")[:5])
+    return file.suffix != ".txt" or any({"question", "answer"} <= set(_roles(row)) for row in rows)
 
 
 def _layout(file: NotesFile, lines: list[str]) -> _Layout:
@@ -89,14 +99,8 @@ def _layout(file: NotesFile, lines: list[str]) -> _Layout:
                 if "question" in roles and "answer" in roles:
                     _check_header(file, number, roles)
                     return _Layout(separator, number, roles)
-    raise file.refusal(
-        1,
-        tr(
-            "No header was found. Add a first row that names the columns: "
-            "question, answer and, if you like, hint.",
-            "没有找到表头。请在第一行写上列名：问题、答案，以及可选的提示。",
-        ),
-    )
+    report_foreign_syntax(file, ())
+    raise file.refusal(1, str(NO_HEADER))
 
 
 def _roles(header: list[str]) -> list[str]:

@@ -1,38 +1,31 @@
-"""A .txt file as a chapter: a saved page, a table, cards, or just something to read."""
+"""Reads plain text without cards as a chapter to read, finding its headings by their shape."""
 
 import re
 
 from study.course.chapter_builder import ChapterBuilder
-from study.course.formats.deck import read_deck
 from study.course.formats.pasted_formulas import with_formulas_mended
-from study.course.formats.plain_text import Paragraph, joined, paragraphs
-from study.course.formats.saved_page import is_saved_page, read_saved_page
-from study.course.formats.table import is_tab_table, read_table
+from study.course.formats.plain_text import Paragraph, ParagraphKind, joined, paragraphs
+from study.course.formats.table import NO_HEADER
 from study.course.model import Chapter
 from study.course.notes_file import NotesFile
 from study.language import tr
 
-# "C: the inverse of the penalty" explains a parameter. Only brackets make it a card.
-_CARD = re.compile(
-    r"^(?:[QqＱｑ] ?[:：]|[CcＣ] ?[:：][^\n\[]*+\[[^\n\]]++\])|[?？] ?::", re.MULTILINE
-)
+SUFFIXES = (".txt",)
+PRIORITY = 0
+
 _ALMOST_A_CARD = re.compile(r"[ \t]*+(?:Q\d{0,3}|(?i:question)|问题?) ?[:：]")
 _ENDS_NO_HEADING = tuple("。！？：；，、.!?:;,(（")
 _NOT_IN_HEADING = re.compile(r"[=，。；\\{}^$\t]|^[^\w“\"]")
 _LIST_NUMBER = re.compile(r"^\d+\. ")
 
 
-def read_text(file: NotesFile) -> Chapter:
-    if is_saved_page(file.text):
-        return read_saved_page(file)
-    if is_tab_table(file.text):
-        return read_table(file)
-    if _CARD.search(file.text):
-        return read_deck(file)
-    return _read_prose(file)
+def recognises(file: NotesFile) -> bool:
+    return True
 
 
-def _read_prose(file: NotesFile) -> Chapter:
+def read(file: NotesFile) -> Chapter:
+    if file.mostly(r"\S.*\t.*"):
+        file.report(1, str(NO_HEADER))
     lines = with_formulas_mended(file.text.split("\n"))
     draft, title = ChapterBuilder(file), ""
     body: list[Paragraph] = []
@@ -64,7 +57,7 @@ def _is_heading(part: Paragraph, lines: list[str]) -> bool:
     gap, below = [*lines[part.line + 1 : part.line + 3], "", ""][:2]
     scrap = len(below.strip()) < 5 or below[0].isspace()
     return (
-        part.kind in ("prose", "item")
+        part.kind in (ParagraphKind.PROSE, ParagraphKind.ITEM)
         and not (above.strip() or gap.strip() or scrap)
         and len(line) <= 60
         and (len(line) > 3 or not line.isascii())

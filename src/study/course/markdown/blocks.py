@@ -1,12 +1,14 @@
-"""A Markdown file as a sequence of headings, prose and tagged entries."""
+"""Splits a Markdown file into headings, prose and tagged entries such as cards."""
 
 import re
 from collections.abc import Iterator
+from enum import Enum, auto
 
 from msgspec import Struct
 
-from study.course.markdown.lexer import Mark, find_marks
-from study.course.markdown.spans import pieces, without_comments
+from study.course.markdown.lexer import LineKind, Mark, find_marks
+from study.course.markdown.one_line_cards import settle_pairs
+from study.course.markdown.spans import without_comments
 from study.course.notes_file import NotesFile
 from study.language import Phrase
 
@@ -27,80 +29,91 @@ _STRAY_HINT = Phrase(
     "这一行未当作提示：H: 应写在 Q: 和 A: 之间。",
 )
 _MAYBE_CODE = Phrase(
-    "This is not taken as a card. Put spaces around :: for a card, or `backticks` around code.",
-    "这一行未当作卡片。如果是卡片，请在 :: 两侧加空格；如果是代码，请用 `反引号` 括起。",
+    "This is not taken, as it may be code or metadata. For a card, put spaces around :: or use "
+    "Q: and A:. Put `backticks` around code.",
+    "这一行可能是代码或元数据，未收录。如果是卡片，请在 :: 两侧加空格，或改用 Q: 和 A:；"
+    "如果是代码，请用 `反引号` 括起。",
 )
 _BULLET = re.compile(r"^[-*+] ")
-_PROPERTY = re.compile(r"[a-z][a-z_-]*+")
-_SCOPE = re.compile(r"\b[a-z_]++::[A-Za-z_]\w*+(?:[<(]|::| [a-z])", re.ASCII)
 _BRACKETS = re.compile(r"[^\n\[]*+\[[^\n\]]++\]")
 
 
-class Heading(Struct, frozen=True):
+# Looking a member up on its enum is slow enough to show in a file of 100,000 cards.
+_QUESTION, _ANSWER, _HINT, _CLOZE, _HEADING, _RULE = list(LineKind)[:6]
+
+
+class _State(Enum):
+    """What the parser is in the middle of."""
+
+    PROSE = auto()
+    QUESTION = auto()
+    # An answer, or a task's hint.
+    ANSWER = auto()
+    CLOZE = auto()
+
+
+class HeadingBlock(Struct, frozen=True):
     line: int
     level: int
     text: str
 
 
-class Prose(Struct, frozen=True):
+class ProseBlock(Struct, frozen=True):
     line: int
     text: str
 
 
-class Entry(Struct, gc=False):
+class TaggedBlock(Struct, gc=False):
     """What follows a Q:, a C: or, in a task, an H:."""
 
-    tag: str
+    tag: LineKind
     line: int
     text: str = ""
     hints: tuple[str, ...] = ()
     answer: str = ""
 
 
-Block = Heading | Prose | Entry
+Block = HeadingBlock | ProseBlock | TaggedBlock
 
 
 def read_blocks(file: NotesFile, start: int, *, task: bool = False) -> Iterator[Block]:
     """The blocks from offset `start` on. A task has hints of its own, and no cloze cards."""
-    text = file.text
-    opening = Mark("-", text.count("\n", 0, start) + 1, start, start)
-    marks = [opening, *_boundaries(file, find_marks(file, start), task)]
+    text, found = file.text, find_marks(file, start)
+    settle_pairs(text, [] if task else found)
+    opening = Mark(_RULE, text.count("\n", 0, start) + 1, start, start)
+    marks = [opening, *_boundaries(file, found, task)]
     ends = [mark.start for mark in marks[1:]] + [len(text)]
-    entry: Entry | None = None
+    entry: TaggedBlock | None = None
     hints: list[str] = []
     for mark, end in zip(marks, ends, strict=True):
-        if entry and mark.kind == "A":
-            entry.answer = _tidy(text[mark.end : end])
+        kind, line, body = mark.kind, mark.line, text[mark.end : end]
+        if entry and kind is _ANSWER:
+            entry.answer = without_comments(body).strip()
             continue
-        if entry and mark.kind == "H" and entry.tag != "H" and not entry.answer:
-            hints.append(_tidy(text[mark.end : end]))
+        if entry and kind is _HINT and entry.tag is not _HINT and not entry.answer:
+            hints.append(without_comments(body).strip())
             continue
         if entry:
-            yield _with_hints(entry, hints)
+            entry.hints = tuple(filter(None, hints))
+            yield entry
             entry, hints = None, []
-        if mark.kind in "QCH":
-            entry = Entry(mark.kind, mark.line, _tidy(text[mark.end : end]))
+        if kind in (_QUESTION, _CLOZE, _HINT):
+            entry = TaggedBlock(kind, line, without_comments(body).strip())
             continue
-        line, body = mark.line, text[mark.end : end]
-        if mark.kind == "#":
+        if kind is _HEADING:
             title, _, body = body.partition("\n")
-            yield Heading(line, text.count("#", mark.start, mark.end), _unclosed(title))
+            yield HeadingBlock(line, text.count("#", mark.start, mark.end), _unclosed(title))
             line += 1
-        elif mark.kind == ":":
-            pair, _, body = body.partition("\n")
-            question, answer = _sides(pair)
-            yield Entry("Q", line, _BULLET.sub("", question).strip(), answer=answer.strip())
+        elif kind is LineKind.ONE_LINE_CARD:
+            question = _BULLET.sub("", text[mark.start : mark.end]).strip()
+            answer, _, body = body[2:].partition("\n")
+            yield TaggedBlock(_QUESTION, line, question, answer=answer.strip())
             line += 1
         if prose := without_comments(body).strip("\n").rstrip():
-            yield Prose(line + len(body) - len(body.lstrip("\n")), prose)
+            yield ProseBlock(line + len(body) - len(body.lstrip("\n")), prose)
     if entry:
-        yield _with_hints(entry, hints)
-
-
-def _with_hints(entry: Entry, hints: list[str]) -> Entry:
-    if hints:
         entry.hints = tuple(filter(None, hints))
-    return entry
+        yield entry
 
 
 def _unclosed(title: str) -> str:
@@ -109,98 +122,80 @@ def _unclosed(title: str) -> str:
     return (bare if bare.endswith(" ") else title).strip()
 
 
-def _tidy(text: str) -> str:
-    return without_comments(text).strip()
-
-
 def _boundaries(file: NotesFile, marks: list[Mark], task: bool) -> Iterator[Mark]:
-    """The marks that really begin something, with their tags in capitals. The rest are text.
+    """The marks that really begin something. The rest are text.
 
     Lower-case tags count only where they complete a card, since "q: charge" is also a way to
     list symbols, and "a: …" to list choices.
     """
-    text = file.text
-    state, opened = "", Mark("", 0, 0, 0)
-    for mark, answer_ahead in zip(marks, _answers_ahead(marks), strict=True):
-        kind = mark.kind
-        asking = state == "Q"
-        after_gap = kind in "qc" and _follows_gap(text, mark)
-        if kind == "Q" or (kind == "q" and answer_ahead and (after_gap or not asking)):
-            kind = state = "Q"
-            if not answer_ahead:
+    in_prose, in_question, in_answer, in_cloze = _State
+    text, state, opened = file.text, in_prose, Mark(_RULE, 0, 0, 0)
+    for mark, answer in zip(marks, _answers_ahead(marks), strict=True):
+        kind, weak, asking = mark.kind, mark.weak, state is in_question
+        if kind is _QUESTION and (not weak or (answer and (not asking or _after_gap(text, mark)))):
+            state = in_question
+            if not answer:  # it stays in the text, tag and all
                 file.report(mark.line, str(_NO_ANSWER))
-                kind, state = "P", ""
-        elif kind in "Aa" and asking and (kind == "A" or answer_ahead != "A"):
-            kind = state = "A"
-        elif kind in "Hh" and (asking or (kind == "H" and (state == "C" or task))):
-            kind, state = "H", state if state in ("Q", "C") else "H"
-        elif not task and (
-            kind == "C" or (kind == "c" and not asking and _BRACKETS.match(text, mark.end))
+                state, mark = in_prose, Mark(LineKind.PROSE, mark.line, mark.start, mark.start)
+        elif kind is _ANSWER and asking and not (weak and answer and not answer.weak):
+            state = in_answer
+        elif kind is _HINT and (asking or (not weak and (state is in_cloze or task))):
+            state = in_answer if state is in_prose else state
+        elif kind is _CLOZE and not (
+            task or (weak and (asking or not _BRACKETS.match(text, mark.end)))
         ):
-            kind = state = "C"
-        elif (
-            (kind == "-" and state)
-            or (kind == "#" and not asking and not (state and _is_empty(text, opened, mark)))
-            or (kind == ":" and not (asking or task) and _is_one_liner(file, mark, bool(state)))
+            state = in_cloze
+        elif (kind is _RULE and state is not in_prose) or (
+            kind in (_HEADING, LineKind.ONE_LINE_CARD)
+            and (state is in_prose or (not asking and _ends_card(text, opened, mark)))
         ):
-            state = ""
+            state = in_prose
         else:
-            if kind == "?" or (kind == "q" and (after_gap or not state)):
-                file.report(mark.line, str(_ALMOST_A_CARD if kind == "?" else _NO_ANSWER))
-            elif kind in "AH":
-                file.report(mark.line, str(_NO_QUESTION if kind == "A" else _STRAY_HINT))
+            if fault := _fault(text, mark, state):
+                file.report(mark.line, str(fault))
             continue
-        # A question without an answer stays in the text, tag and all.
-        opened = Mark(kind, mark.line, mark.start, mark.start if kind == "P" else mark.end)
-        yield opened
+        yield (opened := mark)
 
 
-def _sides(line: str) -> list[str]:
-    """The line, split at each :: that stands outside code and maths."""
-    guarded = (piece if kind else piece.replace("::", "\n") for kind, piece in pieces(line))
-    return "".join(guarded).split("\n")
+def _fault(text: str, mark: Mark, state: _State) -> Phrase | None:
+    """Why a mark that is read as text may have been meant otherwise."""
+    if mark.kind is _QUESTION and (state is _State.PROSE or _after_gap(text, mark)):
+        return _NO_ANSWER
+    if mark.kind is LineKind.UNCLEAR_PAIR and state is _State.PROSE:
+        return _MAYBE_CODE
+    if mark.kind is LineKind.NEAR_TAG:
+        return _ALMOST_A_CARD
+    return None if mark.weak else {_ANSWER: _NO_QUESTION, _HINT: _STRAY_HINT}.get(mark.kind)
 
 
-def _is_one_liner(file: NotesFile, mark: Mark, in_card: bool) -> bool:
-    """Whether this is repeater's "question::answer", and not std::vector or "tags:: notes"."""
-    end = file.text.find("\n", mark.start)
-    line = file.text[mark.start : end if end >= 0 else None]
-    question, *rest = _sides(line)
-    if not rest or not question.strip() or ":::" in line or line.startswith(("    ", "\t", "|")):
-        return False
-    if _PROPERTY.fullmatch(question.strip("- ")) and question[-1] != " " and rest[0][:1] in " ":
-        return False
-    asks = question.rstrip().endswith(("?", "？"))
-    if in_card and not (asks or _follows_gap(file.text, mark)):
-        return False
-    if len(rest) == 1 and (asks or not _SCOPE.search(line)):
-        return True
-    if not in_card:
-        file.report(mark.line, str(_MAYBE_CODE))
-    return False
+def _ends_card(text: str, opened: Mark, mark: Mark) -> bool:
+    """Whether a heading or a one-line card ends the card above, rather than belonging to it."""
+    above = text[max(opened.start, mark.start - 200) : mark.start].rstrip()
+    announced = above.endswith((":", "："))
+    if mark.kind is _HEADING:
+        is_first = mark.line - opened.line < 4 and not text[opened.end : mark.start].strip()
+        return not (is_first or (announced and not _after_gap(text, mark)))
+    asks = text[mark.start : mark.end].rstrip().endswith(("?", "？"))
+    return asks or (_after_gap(text, mark) and not announced)
 
 
-def _answers_ahead(marks: list[Mark]) -> list[str]:
-    """For each mark, "A", "a" or "": the clearest answer tag between it and the next card."""
-    found: list[str] = []
+def _answers_ahead(marks: list[Mark]) -> list[Mark | None]:
+    """For each mark, the clearest answer tag between it and the next card."""
+    found: list[Mark | None] = []
     # An answer after a lower-case q: may be its own, or that of a question around it.
-    nearest = any_answer = ""
+    nearest = any_answer = None
     for mark in reversed(marks):
-        found.append(any_answer if mark.kind == "Q" else nearest)
-        if mark.kind in "QC-":
-            nearest = any_answer = ""
-        elif mark.kind == "q":
-            nearest = ""
-        elif mark.kind in "Aa":
-            nearest = any_answer = "A" if "A" in (nearest, mark.kind) else "a"
+        kind = mark.kind
+        found.append(any_answer if kind is _QUESTION and not mark.weak else nearest)
+        if kind is _ANSWER:
+            nearest = any_answer = nearest if nearest and not nearest.weak else mark
+        elif kind is _RULE or (kind in (_QUESTION, _CLOZE) and not mark.weak):
+            nearest = any_answer = None
+        elif kind is _QUESTION:
+            nearest = None
     return found[::-1]
 
 
-def _follows_gap(text: str, mark: Mark) -> bool:
+def _after_gap(text: str, mark: Mark) -> bool:
     previous = text.rfind("\n", 0, max(mark.start - 1, 0)) + 1
     return not text[previous : mark.start].strip()
-
-
-def _is_empty(text: str, opened: Mark, heading: Mark) -> bool:
-    """Whether nothing but space stands between a tag and this heading."""
-    return heading.line - opened.line < 4 and not text[opened.end : heading.start].strip()

@@ -1,16 +1,17 @@
-"""A sentence with [hidden] parts as one question and answer for each part."""
+"""Turns a sentence with [hidden] parts into one question and answer for each part."""
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from study.course.markdown.spans import Span, verbatim_spans
-from study.course.naming import BLANK
+from study.course.markdown.spans import masked, pieces, verbatim_spans
+from study.course.naming import BLANK, STARRED
+from study.course.released_wording import cloze_wordings
 from study.errors import StudyError
 from study.language import tr
 
 MAX_DELETIONS = 100
 MAX_CLOZE_CHARACTERS = 10_000
+EMPHASIS = "**"
 
 _BRACKET = re.compile(
     r"""
@@ -18,26 +19,25 @@ _BRACKET = re.compile(
     | \[[^\[\]]*+\]\((?:https?|study|mailto):[^()]*+\)  # a link
     | \\(?:left|right|[bB]igg?[lr]?)[\[\]]            # TeX's own brackets
     | \\sqrt\[[^\[\]]*+\](?=\{) | \\\\\[[\d.]++[a-z]{2}\]
-    | \\?[\[\]]
+    | \[[^\s\[\](),]++,\ ?[^\s\[\](),]++\) | \([^\s\[\](),]++,\ ?[^\s\[\](),]++\]  # [0, 1), (0, 1]
+    | \\[\[\]] | \[ | \]
     """,
     re.VERBOSE,
 )
 _ESCAPED_BRACKET = re.compile(r"\\([\[\]])")
 _INDEXED = re.compile(r"[A-Za-z_\]})]")
-_WORD = re.compile(r"[A-Za-z0-9]")
+_WORD_END = re.compile(r"[0-9A-Za-z)\]\xaa-\u2e7f]\S")
+_WORD_START = re.compile(r"(?:[^\w\s]|_)[0-9A-Za-z\xaa-\u2e7f]")
+_JOINER = "\u2060"
+_WIKILINK = re.compile(r"\[\[[^\W\d][^\[\],]{2,}+\]\]")
 _LINE_OF_TEXT = re.compile(r"^([ \t]*+(?:(?:[-*+>]|\d+\.) +)?)(\S(?:.*\S)?)", re.MULTILINE)
 
 
-class _Deletion(NamedTuple):
-    """Offsets of the brackets, and the code or maths that they stand in, if any."""
-
-    start: int
-    end: int
-    within: Span | None
+Sides = tuple[str, str]
 
 
-def cloze_cards(text: str) -> Iterator[tuple[str, str]]:
-    """Each deletion's question and answer. Raises StudyError if the brackets make no card."""
+def cloze_cards(text: str) -> list[tuple[Sides, Sides]]:
+    """Each card as displayed, and as worded for its id. Raises StudyError if there is none."""
     if len(text) > MAX_CLOZE_CHARACTERS:
         raise StudyError(
             tr(
@@ -46,30 +46,17 @@ def cloze_cards(text: str) -> Iterator[tuple[str, str]]:
             )
         )
     deletions = _deletions(text)
-    # Text and deletions by turns, as they read on the other deletions' cards.
-    shown: list[str] = []
-    position = 0
-    for deletion in deletions:
-        shown += [_unescaped(text[position : deletion.start]), _restored(text, deletion)]
-        position = deletion.end
-    shown.append(_unescaped(text[position:]))
-    for index, deletion in enumerate(deletions):
-        before, after = "".join(shown[: 2 * index + 1]), "".join(shown[2 * index + 2 :])
-        hidden = _unescaped(text[deletion.start + 1 : deletion.end - 1])
-        if _is_script(text, deletion):
-            before, after = before + "{", "}" + after
-        if deletion.within:
-            yield before + BLANK + after, _in_bold_span(before, f"[{hidden}]", after)
-        else:
-            # "[…](" would open a link, and "[…]:" define one.
-            guard = "\\" if after.startswith(("(", ":")) else ""
-            yield before + BLANK + guard + after, _in_bold(before, hidden, after)
+    cards = list(zip(_displayed(text, deletions), cloze_wordings(text, deletions), strict=True))
+    if "[[" not in text:
+        return cards
+    # Beside a real deletion, [[a page]] is a link.
+    links = {link.start() for link in _WIKILINK.finditer(masked(text))}
+    return [card for card, at in zip(cards, deletions, strict=True) if at[0] not in links] or cards
 
 
-def _deletions(text: str) -> list[_Deletion]:
-    spans = verbatim_spans(text, bracket_maths=False)
-    span = next(spans, None)
-    deletions: list[_Deletion] = []
+def _deletions(text: str) -> list[tuple[int, int]]:
+    """The offsets of each hidden part, with its brackets."""
+    deletions = []
     depth = start = 0
     for bracket in _BRACKET.finditer(text):
         if bracket[0] == "[":
@@ -78,10 +65,7 @@ def _deletions(text: str) -> list[_Deletion]:
         elif bracket[0] == "]" and depth:
             depth -= 1
             if depth == 0 and text[start + 1 : bracket.start()].strip():
-                while span and span.end <= start:
-                    span = next(spans, None)
-                within = span if span and span.start < start else None
-                deletions.append(_Deletion(start, bracket.end(), within))
+                deletions.append((start, bracket.end()))
     if depth:
         raise StudyError(
             tr(
@@ -106,43 +90,58 @@ def _deletions(text: str) -> list[_Deletion]:
     return deletions
 
 
-def _unescaped(text: str) -> str:
-    return _ESCAPED_BRACKET.sub(r"\1", text) if "\\" in text else text
+def _displayed(text: str, deletions: list[tuple[int, int]]) -> Iterator[Sides]:
+    # In a cloze, \[ is a plain bracket and opens no formula.
+    spans = list(verbatim_spans(_unescaped(text, "||")))
+    # The text and the deletions by turns, as they read on the other deletions' cards.
+    shown, position = [], 0
+    holes = []
+    for start, end in deletions:
+        kind = next((kind for kind, a, b in spans if a < start < b), None) if spans else None
+        lead, hidden = _unescaped(text[position:start]), _unescaped(text[start + 1 : end - 1])
+        if kind == "maths" and text[start - 1] in "^_":  # without braces TeX takes one character
+            shown += [lead, f"{{{hidden}}}"]
+            holes.append((f"{{{BLANK}}}", f"{{[{hidden}]}}", True))
+        elif kind:  # in `x[i]` and $E[X]$ the brackets are part of the meaning
+            shown += [lead, f"[{hidden}]" if _INDEXED.match(text, start - 1) else hidden]
+            holes.append((BLANK, f"[{hidden}]", True))
+        else:  # "[…](" would open a link, and "[…]:" define one
+            shown += [lead, hidden]
+            holes.append((BLANK + "\\" * text.startswith(("(", ":"), end), hidden, False))
+        position = end
+    shown.append(_unescaped(text[position:]))
+    for index, (blank, hidden, in_span) in enumerate(holes):
+        before, after = "".join(shown[: 2 * index + 1]), "".join(shown[2 * index + 2 :])
+        emphasised = _emphasised_span if in_span else _emphasised
+        yield before + blank + after, emphasised(before, hidden, after)
 
 
-def _restored(text: str, deletion: _Deletion) -> str:
-    """The hidden text. In `x[i]` and $E[X]$ the brackets are part of the meaning, and stay."""
-    bracketed = _unescaped(text[deletion.start : deletion.end])
-    if _is_script(text, deletion):
-        return f"{{{bracketed[1:-1]}}}"
-    if deletion.within and _INDEXED.match(text, deletion.start - 1):
-        return bracketed
-    return bracketed[1:-1]
+def _unescaped(text: str, replacement: str = r"\1") -> str:
+    return _ESCAPED_BRACKET.sub(replacement, text) if "\\" in text else text
 
 
-def _is_script(text: str, deletion: _Deletion) -> bool:
-    """After ^ or _, TeX takes a single character unless there are braces."""
-    in_maths = deletion.within is not None and deletion.within.kind == "maths"
-    return in_maths and text[deletion.start - 1] in "^_"
-
-
-def _in_bold(before: str, hidden: str, after: str) -> str:
-    core = hidden.strip()
-    if "\n" not in core:
-        # Markdown ignores ** between a letter outside and punctuation inside: join them invisibly.
-        left = "\u2060" if _WORD.match(before[-1:]) and not core[0].isalnum() else ""
-        right = "\u2060" if _WORD.match(after) and not core[-1].isalnum() else ""
-        return before + hidden.replace(core, f"**{left}{core}{right}**", 1) + after
-    if next(verbatim_spans(hidden), None):
+def _emphasised(before: str, hidden: str, after: str) -> str:
+    core = marked = hidden.strip()
+    if "\n" in core:
+        if not any(verbatim_spans(hidden)):
+            hidden = _LINE_OF_TEXT.sub(rf"\1{EMPHASIS}\2{EMPHASIS}", hidden)
         return before + hidden + after
-    return before + _LINE_OF_TEXT.sub(r"\1**\2**", hidden) + after
+    if "*" in core and not STARRED.search(core):
+        marked = "".join(
+            piece if kind else re.sub(r"\\?\*", r"\\*", piece) for kind, piece in pieces(core)
+        )
+    # Markdown may ignore emphasis that touches a word, unless an invisible joiner parts them.
+    left = _JOINER if _WORD_END.match(before[-1:] + hidden[0]) else ""
+    right = _JOINER if _WORD_START.match(hidden[-1] + after[:1]) else ""
+    marked = f"{left}{EMPHASIS}{left}{marked}{right}{EMPHASIS}"
+    return before + hidden.replace(core, marked, 1) + after
 
 
-def _in_bold_span(before: str, hidden: str, after: str) -> str:
-    """Code and maths have no bold of their own, so all of an inline span gets it."""
+def _emphasised_span(before: str, hidden: str, after: str) -> str:
+    """Code and maths have no emphasis of their own, so the whole of an inline span gets it."""
     text = before + hidden + after
-    for _, start, end in verbatim_spans(text, bracket_maths=False):
+    for _, start, end in verbatim_spans(text):
         span = text[start:end]
         if start < len(before) < end and "\n" not in span and not span.startswith("$$"):
-            return _in_bold(text[:start], span, text[end:])
+            return _emphasised(text[:start], span, text[end:])
     return text

@@ -1,8 +1,7 @@
-"""The lines that give a Markdown file its structure: card tags, headings and separators."""
+"""Finds the lines that give a Markdown file its structure: card tags, headings and separators."""
 
 import re
-import unicodedata
-from collections.abc import Iterator
+from enum import Enum, auto
 
 from msgspec import Struct
 
@@ -25,21 +24,50 @@ _LINE = re.compile(
                 (?:(?:[Qq]\d{{0,3}}|(?i:question)|问题?)[*_]{{0,2}}[ ]?[:：](?!:)
                   | C[:：](?=[^\n]*\])))
         )
-      | (?P<pair>)(?=[^\n:]*+(?::(?!:)[^\n:]*+)*+::)
+      | (?P<pair>[^\n:]*+(?::(?!:)[^\n:]*+)*+::.*+)
     )""",
     re.MULTILINE | re.VERBOSE,
 )
-_KINDS = {"heading": "#", "rule": "-", "indented": "a", "almost": "?", "pair": ":"}
+# A ruled line under a colon, or a long one between two lines of text, is part of that text.
+_RULE_IN_TEXT = re.compile(r"(?:(?<=..[:：]\n)|(?<=.\n)(?=-{4})).*+\n.")
+
+
+class LineKind(Enum):
+    QUESTION = auto()
+    ANSWER = auto()
+    HINT = auto()
+    CLOZE = auto()
+    HEADING = auto()
+    RULE = auto()
+    PROSE = auto()
+    # Such as "**Q:**" or "Q1:".
+    NEAR_TAG = auto()
+    # A line with ::. `settle_pairs` changes it to one of the next two if it is or may be a card.
+    PAIR = auto()
+    ONE_LINE_CARD = auto()
+    UNCLEAR_PAIR = auto()
+
+
+_TAGS = dict(zip("QAHCqahcＱＡＨＣｑａｈｃ", list(LineKind)[:4] * 4, strict=True))
+_KINDS = {
+    "heading": LineKind.HEADING,
+    "rule": LineKind.RULE,
+    "indented": LineKind.ANSWER,
+    "almost": LineKind.NEAR_TAG,
+    "pair": LineKind.PAIR,
+}
 
 
 class Mark(Struct, gc=False):
-    """`kind` is a tag's letter as written, "#", "-", ":" for a line with ::, "?" for a near tag."""
+    """The start of a line that may give the file structure."""
 
-    kind: str
+    kind: LineKind
     line: int
     start: int
     # Where the text after the mark begins.
     end: int
+    # A tag in lower case, or indented. It counts only where it completes a card.
+    weak: bool = False
 
 
 def find_marks(file: NotesFile, start: int) -> list[Mark]:
@@ -48,14 +76,15 @@ def find_marks(file: NotesFile, start: int) -> list[Mark]:
     marks: list[Mark] = []
     in_code: list[int] = []
     unclosed: set[str] = set()
-    code_end = comment_end = 0
-    for line, match in _numbered_lines(text, start):
+    line, position, code_end, comment_end = 1, 0, 0, 0
+    for match in _LINE.finditer(text, start):
+        line += text.count("\n", position, position := match.start())
         tag, fence = match["tag"], match["fence"] or match["opened"]
-        if match.start() < code_end:
+        if position < code_end:
             if tag in ("Q", "C"):
                 in_code.append(line)
             continue
-        if match.start() < comment_end:
+        if position < comment_end:
             if tag in ("Q", "q", "C") or match["almost"]:
                 file.report(
                     line,
@@ -66,15 +95,15 @@ def find_marks(file: NotesFile, start: int) -> list[Mark]:
                 )
             continue
         if tag:
-            kind = tag if tag.isascii() else unicodedata.normalize("NFKC", tag)
-            marks.append(Mark(kind, line, match.start(), match.end()))
+            marks.append(Mark(_TAGS[tag], line, position, match.end(), tag.islower()))
         elif match["comment"]:
             if "<!--" not in unclosed and (comment_end := text.find("-->", match.end())) < 0:
                 unclosed.add("<!--")
         elif match["asks"]:
-            marks += [Mark(kind, line, match.start(), match.end()) for kind in "?#"]
-        elif not fence:
-            marks.append(Mark(_KINDS[str(match.lastgroup)], line, match.start(), match.end()))
+            kinds = (LineKind.NEAR_TAG, LineKind.HEADING)
+            marks += [Mark(kind, line, position, match.end()) for kind in kinds]
+        elif not fence and not (match["rule"] and _is_in_text(text, match)):
+            marks.append(Mark(_KINDS[str(match.lastgroup)], line, position, match.end(), weak=True))
         if fence:
             code_end = _end_of_code(text, fence, match.end(), unclosed)
             if not code_end:
@@ -98,12 +127,8 @@ def find_marks(file: NotesFile, start: int) -> list[Mark]:
     return marks
 
 
-def _numbered_lines(text: str, start: int) -> Iterator[tuple[int, re.Match[str]]]:
-    line, counted = 1, 0
-    for match in _LINE.finditer(text, start):
-        line += text.count("\n", counted, match.start())
-        counted = match.start()
-        yield line, match
+def _is_in_text(text: str, rule: re.Match[str]) -> bool:
+    return bool(_RULE_IN_TEXT.match(text, rule.start())) and not _LINE.match(text, rule.end() + 1)
 
 
 def _end_of_code(text: str, fence: str, start: int, unclosed: set[str]) -> int:

@@ -1,75 +1,117 @@
-"""The stretches of Markdown in which its marks mean nothing: code, maths and comments."""
+"""Finds the code, maths and comments in Markdown, for the parser and the renderer alike."""
 
 import re
 from collections.abc import Iterator
 from functools import cache
 from typing import Literal, NamedTuple
 
-Kind = Literal["code", "maths", "comment"]
+SpanKind = Literal["code", "maths", "comment"]
 
-_OPENER = re.compile(r"\\[\\`$(\[]|``*|~~~+|\$\$?|<!--")
-_BLANK_LINE = re.compile(r"\n[ \t]*+\n")
-_CLOSERS = {
-    "$": r"(?<!\\)\$",
-    "$$": r"\$\$",
-    "<!--": "-->",
-    "\\(": r"\\\)",
-    "\\[": r"\\\]",
-}
 # Longer runs are read as text, which bounds the number of searches that can fail.
 LONGEST_FENCE = 12
+
+_OPENER = re.compile(r"\\[\\`$(\[b]|``*|~~~+|\$|<!--")
+_BLANK_LINE = re.compile(r"\n[ \t]*+\n")
+_TEX = r"(?:\\[^(\[]|[^\\`]){1,8000}?"
+_FORMULA = re.compile(
+    rf"""\$\$(?P<display>{_TEX})\$\$
+      | \$(?P<dollars>(?:\\.|[^\\`$]){{1,4000}}+)\$
+      | \\\((?P<parentheses>{_TEX})\\\)
+      | \\\[(?P<brackets>{_TEX})\\\]
+      | (?P<environment>\\begin(?P<name>\{{(?:equation|align|gather|multline)\*?\}})
+            (?:(?!\\begin(?P=name)).){{0,8000}}?\\end(?P=name))""",
+    re.DOTALL | re.VERBOSE,
+)
+_PROSE = re.compile("[a-z]{2} [a-z]{2}|[a-z]{4}|[\u3000-\u9fff\uff00-\uffef]")
+_TEX_SIGNS = re.compile(r"[\\^_=]")
 
 
 class Span(NamedTuple):
     """Its bounds include the delimiters."""
 
-    kind: Kind
+    kind: SpanKind
     start: int
     end: int
 
 
-def verbatim_spans(text: str, *, bracket_maths: bool = True) -> Iterator[Span]:
-    r"""In order and in linear time. `bracket_maths` says whether \[ and \( open maths."""
-    closers: dict[str, re.Match[str] | None] = {}
+class Formula(NamedTuple):
+    tex: str
+    source: str  # with its delimiters
+    display: bool
+
+
+def formula_of(source: str) -> Formula:
+    """Takes the text of a maths span apart."""
+    display = source.startswith(("$$", "\\[", "\\begin"))
+    size = 0 if source.startswith("\\begin") else 1 if source[0] == "$" and not display else 2
+    return Formula(source[size : len(source) - size].strip(), source, display)
+
+
+def verbatim_spans(text: str) -> Iterator[Span]:
+    """The spans in order, in linear time. Only fenced code and comments hold blank lines."""
+    never_closed: set[str] = set()
     position = 0
     while opener := _OPENER.search(text, position):
-        mark, position = opener[0], opener.end()
-        if mark[0] == "\\" and not (bracket_maths and mark in _CLOSERS):
-            continue
-        if len(mark) > LONGEST_FENCE or (mark in closers and closers[mark] is None):
-            continue
-        closer = closers[mark] = _closer(mark).search(text, position)
-        if closer and _closes(text, opener, closer):
-            position = closer.end()
-            kind: Kind = "code" if mark[0] in "`~" else "comment" if mark == "<!--" else "maths"
-            yield Span(kind, opener.start(), position)
+        mark, (start, position) = opener[0], opener.span()
+        if mark[0] in "$\\":
+            if (found := _FORMULA.match(text, start)) and _is_formula(found):
+                yield Span("maths", start, position := found.end())
+        elif len(mark) <= LONGEST_FENCE and mark not in never_closed:
+            if not (closer := _closer(mark).search(text, position)):
+                never_closed.add(mark)
+            elif len(mark) > 2 or not _BLANK_LINE.search(text, position, closer.start()):
+                yield Span("comment" if mark == "<!--" else "code", start, position := closer.end())
 
 
 @cache
 def _closer(mark: str) -> re.Pattern[str]:
-    return re.compile(_CLOSERS.get(mark) or f"(?<!{mark[0]}){mark}(?!{mark[0]})")
+    return re.compile("-->" if mark == "<!--" else f"(?<!{mark[0]}){mark}(?!{mark[0]})")
 
 
-def _closes(text: str, opener: re.Match[str], closer: re.Match[str]) -> bool:
-    if opener[0] not in ("$", "`", "``"):
-        return True
-    if _BLANK_LINE.search(text, opener.end(), closer.start()):
+def _is_formula(found: re.Match[str]) -> bool:
+    """Tells a formula from prices, shell variables and escaped brackets."""
+    body = found[str(found.lastgroup)]
+    if body.isspace() or _BLANK_LINE.search(body):
         return False
-    # "$5 and $6" are prices.
-    return opener[0] != "$" or not (
-        text[closer.end() : closer.end() + 1].isdigit()
-        or (text[closer.start() - 1].isspace() and not text[opener.end()].isspace())
-    )
+    text, (start, end) = found.string, found.span()
+    before, after = text[start - 1 : start], text[end : end + 1]
+    if found.lastgroup == "brackets":  # Markdown also writes plain brackets this way: \[1\]
+        alone = before in "\n" and after in "\n"
+        return alone or body[0].isspace() or bool(re.search(r"[\\^_=+<>]", body))
+    return found.lastgroup != "dollars" or _is_inline_maths(before, body, after)
 
 
-def pieces(text: str) -> Iterator[tuple[Kind | None, str]]:
-    """The whole text in order, with None as the kind of ordinary prose."""
+def _is_inline_maths(before: str, body: str, after: str) -> bool:
+    texlike = bool(_TEX_SIGNS.search(body))
+    if body[0].isspace() or (body[-1].isspace() and not body.endswith("\\ ")):
+        padded = body[0].isspace() and body[-1].isspace() and not after.isdigit()
+        return padded and (texlike or (len(body.strip()) == 1 and body.strip().isalpha()))
+    if after.isalpha() and re.fullmatch(r"[A-Z_]{2,}[/:][\w/]*", body):  # $HOME/$USER
+        return False
+    if not body[0].isdigit():  # 5$和6$
+        return texlike or not (before.isdigit() and body[-1].isdigit() and not body.isascii())
+    # A price comes first in `$5-$6`, and in `$5 ($x$)`, where the second sign opens a formula.
+    outside_braces = re.sub(r"\{[^{}]*\}|\\[a-zA-Z]+", "_", body)
+    if body[-1] in "([“" or (_PROSE.search(outside_braces) and not (texlike and after in " .,")):
+        return False
+    return texlike or not after.isdigit()
+
+
+def pieces(text: str, spans: Iterator[Span] | None = None) -> Iterator[tuple[SpanKind | None, str]]:
+    """The whole text in order, cut at its spans. Ordinary prose has the kind None."""
     position = 0
-    for kind, start, end in verbatim_spans(text):
+    for kind, start, end in spans or verbatim_spans(text):
         yield None, text[position:start]
         yield kind, text[start:end]
         position = end
     yield None, text[position:]
+
+
+def masked(text: str) -> str:
+    """The text with a NUL for each character of a span, so that a search finds only prose."""
+    if not _OPENER.search(text):
+        return text
+    return "".join("\0" * len(piece) if kind else piece for kind, piece in pieces(text))
 
 
 def without_comments(text: str) -> str:

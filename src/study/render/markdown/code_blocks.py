@@ -1,18 +1,17 @@
 """A block of code, highlighted. A line too long for the screen goes on after a visible mark."""
 
 from functools import cache
-from typing import TYPE_CHECKING
 
+from pygments.lexer import Lexer
+from pygments.lexers import get_all_lexers, get_lexer_by_name
+from pygments.token import _TokenType
 from rich.cells import cell_len, chop_cells
 from rich.style import Style
+from rich.syntax import Syntax
 from rich.text import Span, Text
 
 from study.render.palette import Palette
 from study.render.wrap import wrap
-
-if TYPE_CHECKING:
-    from pygments.lexer import Lexer
-    from pygments.token import _TokenType
 
 MAX_HIGHLIGHTED = 50_000  # characters; longer code is shown in one colour
 
@@ -64,9 +63,7 @@ def _highlighted(code: str, language: str, palette: Palette) -> Text:
 
 
 @cache
-def _lexer(language: str) -> "Lexer | None":
-    from pygments.lexers import get_all_lexers, get_lexer_by_name
-
+def _lexer(language: str) -> Lexer | None:
     # Asking for an unknown name would search every installed package for plugins.
     if not any(language in aliases for _, aliases, _, _ in get_all_lexers(plugins=False)):
         return None
@@ -74,9 +71,7 @@ def _lexer(language: str) -> "Lexer | None":
 
 
 @cache
-def _style(kind: "_TokenType", theme: str) -> Style:
+def _style(kind: _TokenType, theme: str) -> Style:
     """The theme's colour and weight, on the screen's own background."""
-    from rich.syntax import Syntax
-
     style = Syntax.get_theme(theme).get_style_for_token(kind)
     return Style(color=style.color, bold=style.bold, italic=style.italic, dim=style.dim)

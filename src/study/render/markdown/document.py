@@ -8,14 +8,15 @@ from markdown_it.token import Token
 from rich.style import Style
 from rich.text import Text
 
-from study.render.markdown.formulas import Formula
+from study.course.markdown.spans import Formula
+from study.render.markdown.code_blocks import code_lines
 from study.render.markdown.inline import formula_line, maths_text, styled
 from study.render.markdown.markdown_parser import parse
-from study.render.markdown.title import plain_line
+from study.render.markdown.tables import table_lines
+from study.render.maths.line_breaking import typeset_display
+from study.render.maths.tex_parser import parse as parse_tex
 from study.render.palette import Palette
 from study.render.wrap import wrap
-
-__all__ = ["plain_line", "render", "unrendered_formulas"]
 
 _BULLETS = "•◦"
 _LEAST_ROOM = 4  # lists and quotes stop indenting rather than leave their text less
@@ -31,8 +32,6 @@ def render(text: str, width: int, palette: Palette, base: Path | None = None) ->
 
 def unrendered_formulas(text: str) -> list[str]:
     """The TeX of each formula that cannot be typeset, and so shows as its source."""
-    from study.render.maths.tex_parser import parse as parse_tex
-
     tokens = (child for token in parse(text) for child in token.children or ())
     formulas = (token.meta["formula"].tex for token in tokens if token.type == "formula")
     return [tex for tex in formulas if parse_tex(tex) is None]
@@ -86,8 +85,6 @@ class _Page(NamedTuple):
                 return self.table(block, width)
             case "hr":
                 return [self.muted("─" * width)]
-        from study.render.markdown.code_blocks import code_lines
-
         language = token.info.strip().partition(" ")[0]
         return code_lines(token.content, language, width, self.palette)
 
@@ -114,8 +111,6 @@ class _Page(NamedTuple):
         return wrap(text, width) if text else []
 
     def display(self, formula: Formula, width: int) -> list[Text]:
-        from study.render.maths.line_breaking import typeset_display
-
         if box := typeset_display(formula.tex, width):
             margin = " " * ((width - box.width) // 2)
             return [maths_text((margin + row).rstrip(), self.palette) for row in box.rows]
@@ -136,16 +131,19 @@ class _Page(NamedTuple):
     def items(self, block: _Block, width: int) -> list[Text]:
         items = block.children
         if block.token.type == "ordered_list_open":
-            first = int(block.token.attrs.get("start", 1))
-            marks = [f"{first + at}. " for at in range(len(items))]
+            numbers = [int(item.token.info) for item in items]
+            if len(set(numbers)) == 1:  # Markdown lets every item be written as 1.
+                numbers = [numbers[0] + at for at in range(len(items))]
+            marks = [f"{number}{block.token.markup} " for number in numbers]
         else:
-            marks = [f"{_BULLETS[self.list_depth % 2]} "] * len(items)
+            bullet = "+" if block.token.markup == "+" else _BULLETS[self.list_depth % 2]
+            marks = [f"{bullet} "] * len(items)
         airy = any(
             child.token.type == "paragraph_open" and not child.token.hidden
             for item in items
             for child in item.children
         )
-        inner, size = self._replace(list_depth=self.list_depth + 1), len(marks[-1])
+        inner, size = self._replace(list_depth=self.list_depth + 1), max(map(len, marks))
         groups = [
             inner.indented(item.children, width, mark.rjust(size), " " * size, airy)
             for item, mark in zip(items, marks, strict=True)
@@ -165,8 +163,6 @@ class _Page(NamedTuple):
         ]
 
     def table(self, block: _Block, width: int) -> list[Text]:
-        from study.render.markdown.tables import table_lines
-
         rows = [row.children for section in block.children for row in section.children]
         aligns = [str(cell.token.attrs.get("style", "")).partition(":")[2] for cell in rows[0]]
         cells = [[styled(cell.inline, self.palette, self.base) for cell in row] for row in rows]

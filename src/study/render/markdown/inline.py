@@ -10,8 +10,10 @@ from rich.style import Style
 from rich.text import Span, Text
 
 from study.course.links import Link, find_image
+from study.course.markdown.spans import Formula
 from study.language import tr
-from study.render.markdown.formulas import Formula
+from study.render.maths.one_line import typeset_line
+from study.render.maths.tree import BOLD, ITALIC, unmarked
 from study.render.palette import Palette
 from study.render.wrap import KEEP_TOGETHER
 from study.text import printable
@@ -63,8 +65,6 @@ def styled(tokens: Sequence[Token], palette: Palette, base: Path | None) -> Text
 
 def formula_line(formula: Formula, palette: Palette) -> Text:
     """The formula on one line, or its source if it cannot be typeset."""
-    from study.render.maths.one_line import typeset_line
-
     typeset = typeset_line(formula.tex)
     if typeset is None:
         return Text.assemble((" ".join(formula.source.split()), Style(color=palette.code)))
@@ -75,8 +75,6 @@ def formula_line(formula: Formula, palette: Palette) -> Text:
 
 def maths_text(typeset: str, palette: Palette) -> Text:
     """Turns the typesetter's marks for bold and italic into styles."""
-    from study.render.maths.tree import BOLD, ITALIC, unmarked
-
     plain = unmarked(typeset)
     spans = [Span(0, len(plain), Style(color=palette.maths))]
     removed = 0

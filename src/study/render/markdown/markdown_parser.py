@@ -1,14 +1,16 @@
 """Markdown as people write it in notes on mathematics and code, in English and Chinese."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from markdown_it import MarkdownIt, rules_block, rules_inline
+from markdown_it.parser_block import RuleFuncBlockType
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from study.render.markdown.formulas import formula_at, split_prose
+from study.course.markdown.literal_marks import DUNDER, LEADING_SIGN, STAR_OPERATOR
+from study.course.markdown.spans import Span, formula_of, verbatim_spans
 from study.render.markdown.newlines import CHINESE, newline_meanings
 from study.render.markdown.table_bars import hide_bars, restore_bars
 from study.text import printable
@@ -16,9 +18,11 @@ from study.text import printable
 MAX_LENGTH = 1_000_000  # longer text shows as it is written
 MAX_NESTING = 24  # likewise the marks of deeper lists and quotes; a list counts twice
 
-_BREAK_TAG = re.compile(r"<br\s*/?>", re.IGNORECASE)
-_DISPLAY_OPENING = re.compile(r"\$\$|\\\[|\\begin\{")
-_MAX_DISPLAY_LINES = 100
+_DUNDER, _STAR_OPERATOR = re.compile(DUNDER), re.compile(STAR_OPERATOR)
+# Dashes between two lines of text are text too.
+_TEXT_LINE = re.compile(rf"{LEADING_SIGN}|(?<=.\n)-++\n.", re.MULTILINE)
+_NO_TITLE = re.compile(r"(?!.*[^:：\n]\n *+(?:===|---))")
+_BREAK_TAG = re.compile(r"<br\s*/?>[ \n]*+", re.IGNORECASE)
 _UNSAFE_TARGET = re.compile(r"(javascript|vbscript|data):", re.IGNORECASE)
 _TARGET = re.compile(r"^[a-z][a-z0-9+.-]+:.|^#|^\.{0,2}/|\w\w/\w\w|\.[a-z]\w{1,4}($|[#?])", re.I)
 
@@ -28,7 +32,11 @@ def parse(text: str) -> list[Token]:
     text = printable(text.removeprefix("\ufeff"))
     if len(text) > MAX_LENGTH:
         return [Token("code_block", "code", 0, content=text, block=True)]
-    return parser().parse(text)
+    tokens = parser().parse(text)
+    for token in tokens if "\u2060" in text else ():  # a cloze's joiners have done their work
+        for child in token.children or ():
+            child.content = child.content.replace("\u2060", "")
+    return tokens
 
 
 @cache
@@ -39,10 +47,14 @@ def parser() -> MarkdownIt:
     markdown.core.ruler.after("block", "restore_bars", restore_bars)
     blocks, inlines = markdown.block.ruler, markdown.inline.ruler
     blocks.before("table", "too_deep", _too_deep)
-    blocks.after("fence", "comment", _comment_block, {"alt": ["paragraph"]})
-    blocks.after("fence", "display", _display_block, {"alt": ["paragraph"]})
-    inlines.before("escape", "formula", _formula)
-    inlines.before("autolink", "tag", _tag)
+    blocks.after("fence", "long_span", _long_span, {"alt": ["paragraph"]})
+    for rule in blocks.__rules__:
+        if rule.name in ("blockquote", "hr", "list", "heading", "lheading"):
+            text = _NO_TITLE if rule.name == "lheading" else _TEXT_LINE
+            blocks.at(rule.name, _unless(text, rule.fn), {"alt": rule.alt})
+    inlines.before("escape", "span", _span)
+    inlines.disable("backticks")
+    inlines.before("autolink", "break_tag", _break_tag)
     inlines.at("newline", _newline)
     inlines.at("emphasis", _emphasis)
     return markdown
@@ -59,88 +71,71 @@ def _too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return state.level >= MAX_NESTING and rules_block.paragraph(state, start, end, silent)
 
 
-def _line_start(state: StateBlock, line: int) -> int:
-    return state.bMarks[line] + state.tShift[line]
+def _unless(text: re.Pattern[str], rule: RuleFuncBlockType) -> RuleFuncBlockType:
+    """The block rule, but leaving alone the top-level lines at which `text` matches."""
+
+    def narrowed(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+        is_text = not state.level and text.match(state.src, state.bMarks[start])
+        return not is_text and rule(state, start, end, silent)
+
+    return narrowed
 
 
-def _comment_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """A comment over several lines, which may hold blank lines and Markdown of its own."""
-    opening = _line_start(state, start)
-    if not state.src.startswith("<!--", opening):
+@lru_cache(maxsize=8)
+def _spans_by_start(text: str) -> dict[int, Span]:
+    return {span.start: span for span in verbatim_spans(text)}
+
+
+def _long_span(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Keeps a display formula or a comment over several lines in one paragraph.
+
+    Within it, `- x` is no list and `=` no heading.
+    """
+    spans, line_end = _spans_by_start(state.src), state.eMarks[start]
+    span = next(
+        (spans[at] for at in range(line_end, state.bMarks[start] - 1, -1) if at in spans), None
+    )
+    if not span or span.kind == "code" or not line_end < span.end <= state.eMarks[end - 1]:
         return False
-    closing = _comment_end(state.src, opening, state.eMarks[end - 1])
-    if closing <= state.eMarks[start]:
-        return False
-    return silent or _paragraph(state, start, start + state.src.count("\n", opening, closing) + 1)
-
-
-def _comment_end(text: str, start: int, end: int) -> int:
-    """Just past the comment's end, or -1 if it is not closed before another opens."""
-    following = text.find("<!--", start + 4, end)
-    closing = text.find("-->", start + 4, end if following < 0 else following)
-    return -1 if closing < 0 else closing + 3
-
-
-def _display_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """A formula over several lines, in which `- x` is no list and `=` no heading."""
-    opening = _line_start(state, start)
-    if not _DISPLAY_OPENING.search(state.src, opening, state.eMarks[start]):
-        return False
-    if silent and state.src.count("$$", _line_start(state, state.line), opening) % 2:
-        return False  # this line closes a formula
-    last, limit = start + 1, min(end, start + _MAX_DISPLAY_LINES)
-    while last < limit and not state.isEmpty(last):
-        last += 1
-    first_line = state.eMarks[start] - opening
-    parts = split_prose(state.getLines(start, last, state.sCount[start], False))
-    offset = 0
-    for part in parts:
-        source = part if isinstance(part, str) else part.source
-        if offset >= first_line:
-            break
-        if not isinstance(part, str) and part.display and "\n" in source:
-            return silent or _paragraph(state, start, start + source.count("\n") + 1)
-        offset += len(source)
-    return False
-
-
-def _paragraph(state: StateBlock, start: int, end: int) -> bool:
-    state.push("paragraph_open", "p", 1)
-    inline = state.push("inline", "", 0)
-    inline.content = state.getLines(start, end, state.blkIndent, False).strip()
-    inline.children = []
-    state.push("paragraph_close", "p", -1)
-    state.line = end
-    return True
-
-
-def _formula(state: StateInline, silent: bool) -> bool:
-    formula = state.src[state.pos] in "$\\" and formula_at(state.src, state.pos, state.posMax)
-    if not formula:
+    source = state.src[span.start : span.end]
+    opens_line = span.start == state.bMarks[start] + state.tShift[start]
+    if not (opens_line if span.kind == "comment" else formula_of(source).display):
         return False
     if not silent:
-        state.push("formula", "", 0).meta["formula"] = formula
-    state.pos += len(formula.source)
+        state.line = start + source.count("\n") + 1
+        state.push("paragraph_open", "p", 1)
+        inline = state.push("inline", "", 0)
+        inline.content = state.getLines(start, state.line, state.blkIndent, False).strip()
+        inline.children = []
+        state.push("paragraph_close", "p", -1)
     return True
 
 
-def _tag(state: StateInline, silent: bool) -> bool:
-    """Comments are hidden and <br> breaks the line. All other HTML is text."""
-    if state.src.startswith("<!--", state.pos):
-        end = _comment_end(state.src, state.pos, state.posMax)
-        if end < 0:
-            return False
-        if state.src[state.pos - 1 : state.pos] in ("", "\n", " "):
-            while end < state.posMax and state.src[end] in " \n":
-                end += 1
-        state.pos = end
-        return True
+def _span(state: StateInline, silent: bool) -> bool:
+    """Makes tokens of maths and code, and hides comments."""
+    span = _spans_by_start(state.src).get(state.pos)
+    if not span or span.end > state.posMax:
+        return False
+    source, state.pos = state.src[span.start : span.end], span.end
+    if span.kind == "comment":
+        if state.src[span.start - 1 : span.start] in ("", "\n", " "):
+            while state.pos < state.posMax and state.src[state.pos] in " \n":
+                state.pos += 1
+    elif span.kind == "maths" and not silent:
+        state.push("formula", "", 0).meta["formula"] = formula_of(source)
+    elif not silent:
+        code = source.strip(source[0]).replace("\n", " ")
+        padded = code.startswith(" ") and code.endswith(" ") and code.strip()
+        state.push("code_inline", "code", 0).content = code[1:-1] if padded else code
+    return True
+
+
+def _break_tag(state: StateInline, silent: bool) -> bool:
+    """<br> breaks the line. All other HTML is text."""
     if tag := _BREAK_TAG.match(state.src, state.pos, state.posMax):
         if not silent:
             state.push("hardbreak", "br", 0)
         state.pos = tag.end()
-        while state.pos < state.posMax and state.src[state.pos] in " \n":
-            state.pos += 1
     return bool(tag)
 
 
@@ -155,7 +150,11 @@ def _newline(state: StateInline, silent: bool) -> bool:
 
 
 def _emphasis(state: StateInline, silent: bool) -> bool:
-    """CommonMark's rule, but `**注意：**这` is bold and `x**2 + y**2` is not."""
+    """CommonMark's rule, but `**注意：**这` is bold, and `x**2 + y**2` and `__init__` are not."""
+    if name := _DUNDER.match(state.src, state.pos, state.posMax):
+        state.pending += "" if silent else name[0]
+        state.pos = name.end()
+        return True
     start, known = state.pos, len(state.delimiters)
     if not rules_inline.emphasis.tokenize(state, silent):
         return False
@@ -163,10 +162,8 @@ def _emphasis(state: StateInline, silent: bool) -> bool:
         before = state.src[start - 1 : start] or " "
         after = state.src[state.pos : min(state.pos + 1, state.posMax)] or " "
         chinese = bool(CHINESE.search(before + after))
-        arithmetic = bool(re.fullmatch(r"[A-Za-z0-9)\]][A-Za-z0-9(-]", before + after))
+        operator = _STAR_OPERATOR.match(state.src, start)
         for delimiter in state.delimiters[known:]:
-            delimiter.open = not arithmetic and (
-                delimiter.open or (chinese and not after.isspace())
-            )
+            delimiter.open = not operator and (delimiter.open or (chinese and not after.isspace()))
             delimiter.close = delimiter.close or (chinese and not before.isspace())
     return True

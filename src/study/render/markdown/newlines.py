@@ -18,7 +18,7 @@ _LABEL = re.compile(
     \**(?: [A-Z][\w-]*(?:[ ][\w-]+){0,2} | \w+-[A-Z]\w* | [^\W\da-zA-Z]{1,6} )
         \**(?: :\**[ ] | ： | [ ]—[ ] )
     | [(（]? (?:\d{1,2}|[a-hA-H]) (?: [.)][ ] | [）、] )
-    | [•①-⑳]
+    | [•①-⑳] | [-+*][ ] | >>>
     """,
     re.VERBOSE,
 )
@@ -40,7 +40,7 @@ def newline_meanings(paragraph: str) -> dict[int, str]:
     meanings, offset = {}, -1
     for source, (line, following) in zip(sources, pairwise(lines), strict=False):
         offset += len(source) + 1
-        meant = listed or _is_meant(line, following, margin)
+        meant = listed or "---" in (line[:3], following[:3]) or _is_meant(line, following, margin)
         meanings[offset] = "\n" if meant else _joint(line, following)
     return meanings
 

@@ -8,7 +8,7 @@ import re
 
 from markdown_it.rules_core import StateCore
 
-from study.render.markdown.formulas import split_prose
+from study.course.markdown.spans import pieces
 
 _TABLE_RULE = re.compile(r"[\s>]*+\|?(\s*+:?-++:?\s*+\|)+(\s*+:?-++:?)?\s*+")
 _BAR = re.compile(r"(?<!\\)\|")
@@ -32,12 +32,14 @@ def hide_bars(state: StateCore) -> None:
 
 
 def _with_hidden_bars(row: str, columns: int) -> str:
-    parts = []
-    for at, part in enumerate(split_prose(row)):
-        if isinstance(part, str):
-            parts.append(_BAR.sub(_HIDDEN_BAR, part) if at % 2 else part)
-        else:
-            parts.append(part.source.replace("|", _HIDDEN_BAR))
+    parts = (
+        part.replace("|", _HIDDEN_BAR)
+        if kind == "maths"
+        else _BAR.sub(_HIDDEN_BAR, part)
+        if kind
+        else part
+        for kind, part in pieces(row)
+    )
     cells = _BAR.split("".join(parts))
     keep = columns + (not cells[0].strip(" >"))
     end = len(cells) - (not cells[-1].strip())

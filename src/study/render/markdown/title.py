@@ -2,6 +2,7 @@
 
 import re
 
+from study.course.markdown.spans import formula_of, pieces
 from study.text import printable
 
 _MARKUP = re.compile(r"[$\\`]|\*\*")
@@ -16,16 +17,14 @@ def plain_line(text: str) -> str:
 
 
 def _without_markup(text: str) -> str:
-    from study.render.markdown.formulas import split_prose
-
     shown = []
-    for at, part in enumerate(split_prose(text)):
-        if not isinstance(part, str):
+    for kind, part in pieces(text):
+        if kind == "maths":
             from study.render.maths.one_line import typeset_line
             from study.render.maths.tree import unmarked
 
-            part = unmarked(typeset_line(part.tex) or part.source)
-        elif at % 2:
+            part = unmarked(typeset_line(formula_of(part).tex) or part)
+        elif kind == "code":
             part = part.strip("`")
         else:
             shown.append(_ESCAPE.sub(lambda escape: escape[1].replace("*", "\0"), part))

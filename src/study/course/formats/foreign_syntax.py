@@ -1,0 +1,105 @@
+"""Reports what other flashcard tools write and this program does not read."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from study.course.markdown.spans import masked
+from study.course.model import Card, Item
+from study.course.notes_file import NotesFile
+from study.language import tr
+
+
+class _Sign(NamedTuple):
+    # Texts, parted by |, one of which the file must have. They are quicker than the pattern.
+    clues: str
+    pattern: str
+    en: str
+    zh: str
+    # It makes no card elsewhere, and matters only where it spoils one.
+    in_cards: bool = False
+
+
+_SIGNS = (
+    _Sign(
+        "{{c",
+        r"\{\{c\d++::",
+        "Anki's {{c1::…}} clozes are not read. Start the line with C: and use [brackets].",
+        "不支持 Anki 的 {{c1::…}} 填空。请以 C: 开头，并写成 [要挖空的内容]。",
+    ),
+    _Sign(
+        "#separator:|#html:|#columns:| column:",
+        r"\A#(?:separator|html|(?:tags|deck|notetype|guid) column|columns):",
+        "Anki's text export is not read. Replace its # lines with a row: question, a tab, answer.",
+        "不支持 Anki 导出的文本。请把开头的 # 行换成一行表头：问题、制表符、答案。",
+    ),
+    _Sign(
+        "\n?|:::",
+        r"(?<=.\n)\?\?? *+$|^[^:\n]*[^:\s] ?:::(?!:) ?\S",
+        "Obsidian's cards with ?, ?? or ::: are not read. Write Q: and A: for each direction.",
+        "不支持 Obsidian 用 ?、?? 或 ::: 写的卡片。请为每个方向各写一组 Q: 和 A:。",
+    ),
+    _Sign(
+        "#flashcard|<!--SR:",
+        r"==[^\s=][^=\n]*+(?<! )==",
+        "Obsidian's ==highlights== make no clozes. Start the line with C: and use [brackets].",
+        "不支持 Obsidian 的 ==高亮== 填空。请以 C: 开头，并写成 [要挖空的内容]。",
+    ),
+    _Sign(
+        "#card|{{cloze ",
+        r"(?<!\S)#card(?![\w-])|\{\{cloze ",
+        "Logseq's #card and {{cloze}} are not read. Write Q: and A: lines, or C: with [brackets].",
+        "不支持 Logseq 的 #card 和 {{cloze}}。请改用 Q: 和 A:，或用 C: 加 [方括号]。",
+    ),
+    _Sign(
+        "[[",
+        r"(?<![\w\])])\[\[[^\W\d][^\[\],\n]{2,}+\]\]|!\[\[.+?\]\]",
+        "Obsidian's [[links]] and ![[embeds]] show as written. Write plain text or ![](image.png).",
+        "Obsidian 的 [[链接]] 和 ![[嵌入]] 会原样显示。请改用纯文字或 ![](图片.png)。",
+        in_cards=True,
+    ),
+    _Sign(
+        "%%",
+        r"%%[^%]++%%",
+        "Obsidian's %%comments%% show on the card. Write <!-- comment --> to hide one.",
+        "Obsidian 的 %%注释%% 会显示在卡片上。要隐藏，请写成 <!-- 注释 -->。",
+        in_cards=True,
+    ),
+)
+TABLE_SIGNS = (
+    _Sign(
+        "</|<img ",
+        r"</(?:[abiup]|div|span|su[bp]|em|strong|li|font|code)>|<img ",
+        "HTML in a cell shows as written. Write Markdown, such as **bold** and ![](image.png).",
+        "单元格中的 HTML 会原样显示。请改用 Markdown，如 **粗体** 和 ![](图片.png)。",
+    ),
+)
+
+
+def report_foreign_syntax(
+    file: NotesFile, items: Sequence[Item], signs: Sequence[_Sign] = _SIGNS
+) -> None:
+    """One fault for each kind, at its first line, so that a long file is not refused for them."""
+    signs = [sign for sign in signs if any(clue in file.text for clue in sign.clues.split("|"))]
+    if not signs:
+        return
+    prose = masked(file.text)
+    cards = sorted(
+        (item for item in items if isinstance(item, Card)), key=lambda card: card.place.line
+    )
+    for sign in signs:
+        lines: dict[int, None] = {}
+        line, counted = 1, 0
+        for found in re.finditer(sign.pattern, prose, re.MULTILINE):
+            line, counted = line + file.text.count("\n", counted, found.start()), found.start()
+            above = bisect_right(cards, line, key=lambda card: card.place.line)
+            shown = "".join(
+                card.question + card.answer + "".join(card.hints)
+                for card in cards[above - 1 : above]
+            )
+            if not sign.in_cards or found[0].strip("![]") in shown:
+                lines[line] = None
+        if lines:
+            count = tr(f" The file has {len(lines)} such lines.", f"文件中共有 {len(lines)} 行。")
+            file.report(min(lines), tr(sign.en, sign.zh) + (count if len(lines) > 1 else ""))

@@ -1,0 +1,80 @@
+import pytest
+
+NOT_CARDS = [
+    "Use std::vector.",
+    "In R, call stats::glm for this.",
+    "In R I load data with readr::read_csv.",
+    "LibTorch has torch::Tensor as its array type.",
+    "Eigen::MatrixXd holds the weights.",
+    "Reverse a list with xs[::-1] in Python.",
+    "Every other row is X[::2].",
+    "Run pytest test_model.py::test_fit to check.",
+    "map :: (a -> b) -> [a] -> [b]",
+    "main :: IO ()",
+    "> swap :: forall a . n (m a) -> m (n a)",
+    "Draw one with rand::random.",
+    "The :: operator resolves a scope.",
+    "The loopback address, ::1, is local.",
+    "- The destructor calls T::~T() for each",
+    "See [core::iter](https://example.org/iter)",
+    "expr ::= term | expr + term",
+    "用 Foo::bar 表示成员。",
+    "$$\nx :: xs\n$$",
+    "I felt [mood:: fine] today",
+    "up::[[Linear algebra]]\nstatus::draft\nAuthor:: me",
+    "status::draft",
+    "- Context:: a lecture\n- Reviewer:: Ada",
+    "- A block\n  hl-page:: 9\n  collapsed:: true",
+]
+VOCABULARY = {
+    "apple::a fruit": ("apple", "a fruit"),
+    "house::la maison": ("house", "la maison"),
+    "thank you::merci beaucoup": ("thank you", "merci beaucoup"),
+    "dog:: chien": ("dog", "chien"),
+    "map :: carte": ("map", "carte"),
+    "seven::7": ("seven", "7"),
+    "苹果::apple": ("苹果", "apple"),
+    "Moon landing::1969-07-20": ("Moon landing", "1969-07-20"),
+    "glycolysis :: glucose -> pyruvate": ("glycolysis", "glucose -> pyruvate"),
+    "Mitochondria::The cell's power plant.": ("Mitochondria", "The cell's power plant."),
+    "The largest organ is the::skin.": ("The largest organ is the", "skin."),
+    "What is std::vector?::An array": ("What is std::vector?", "An array"),
+    "`xs[::-1]`::reversed": ("`xs[::-1]`", "reversed"),
+}
+
+
+@pytest.mark.parametrize("text", [*NOT_CARDS, "\n\n".join(NOT_CARDS)])
+def test_code_prose_and_metadata_make_no_card(read, text):
+    chapter = read(f"{text}\n\n# Rank\n\nThe dimension of the column space.\n").chapter
+    assert not chapter.items
+    assert chapter.sections[0].text == text
+
+
+@pytest.mark.parametrize("line", VOCABULARY)
+def test_a_vocabulary_line_is_a_card_by_itself(cards, line):
+    assert cards(line) == [VOCABULARY[line]]
+
+
+@pytest.mark.parametrize("name", ["words.md", "words.txt"])
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_words_that_resemble_code_or_metadata_are_cards_in_a_list(cards, gap, name):
+    unclear = ["author::auteur", "torch::Fackel", "type:: genre", "Thank you::merci bien."]
+    expected = [tuple(map(str.strip, line.split("::"))) for line in unclear]
+    assert cards(gap.join([*VOCABULARY, *unclear]), name) == [*VOCABULARY.values(), *expected]
+
+
+def test_a_list_under_metadata_and_prose_keeps_only_its_cards(read):
+    text = "\n\n".join(["tags:: french", *NOT_CARDS[:9], "## Words", *VOCABULARY])
+    assert [card.question for card in read(text).chapter.items] == [
+        question for question, _ in VOCABULARY.values()
+    ]
+
+
+def test_only_a_line_that_may_have_been_meant_as_a_card_is_reported(read):
+    text = "up::[[Algebra]]\n\nUse xs[::2].\n\nText.\n\nText.\n\ndog:: chien\n\nText.\n"
+    assert [fault.place.line for fault in read(text).faults] == [9]
+    assert [fault.place.line for fault in read("author::auteur\n\nbook::livre").faults] == [1]
+
+
+def test_a_link_is_an_answer_in_a_note_marked_for_flashcards(read):
+    assert len(read("#flashcards\n\nFrance::[[Paris]]\n").chapter.items) == 1
