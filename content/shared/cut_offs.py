@@ -1,22 +1,17 @@
 """A sigmoid, softplus or log-sum-exp that is replaced by its limit too soon."""
 
 from collections.abc import Callable, Iterable
+from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
-from study.grading.checks import Arguments, Function, Pitfall, Probe, Trial
+from study.grading.checks import Arguments, Function, Messages, Probe, Trial
+
+messages = Messages(__file__)
 
 # Just past each whole number. Beyond 18.4, e^-z is within the tolerance and a cut-off is harmless.
 LOGITS = np.arange(2, 19) + 0.01
-
-CUT_OFF = Pitfall(
-    "clipped",
-    "At a logit of size {logit} your code has switched to the formula's limit, which is still "
-    "about {error} away. Is there a form that needs no cut-off?",
-    "logit 的绝对值为 {logit} 时，你的代码已经改用公式的极限值，可两者还相差约 {error}。"
-    "有没有不需要截断的写法？",
-    "clipping-hides",
-)
 
 
 def add_sweep(
@@ -31,19 +26,19 @@ def add_sweep(
     `unless` spots another mistake that would look like a cut-off.
     """
 
-    @function.check("Logits of middling size", "中等大小的 logit")
+    @function.check(messages)
     def middling_logits(trial: Trial) -> None:
         # The random data cover the smaller ones.
         for logit in LOGITS[LOGITS > 10].tolist():
             for case in cases(logit):
                 trial.compare(function, *case)
 
-    def numbers(answer: Callable[..., object], logit: float) -> np.ndarray:
+    def numbers(answer: Callable[..., Any], logit: float) -> np.ndarray:
         answers = [answer(*case) for case in cases(logit)]
         parts = [part for one in answers for part in (one if isinstance(one, tuple) else [one])]
         return np.concatenate([np.ravel(part) for part in parts])
 
-    @function.symptom(Pitfall(CUT_OFF.id, CUT_OFF.en, CUT_OFF.zh, card))
+    @function.symptom(replace(messages.mistake("cut-off"), card=card))
     def jumps_to_the_limit(probe: Probe) -> object:
         """Rounding wears a number's distance from its limit away. A cut-off drops it at once."""
         far, farther = numbers(probe.expected, 50.0), numbers(probe.expected, 60.0)

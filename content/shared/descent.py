@@ -4,65 +4,21 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from study.grading.checks import Function, Pitfall, Probe, borrow
+from study.grading.checks import Function, Messages, Probe
 
-data = borrow(__file__, "data.py")
-losses = borrow(__file__, "losses.py")
+from . import data, losses
+
+messages = Messages(__file__)
 
 Run = tuple[np.ndarray, np.ndarray, float, int]
 
-SUMMED = Pitfall(
-    "sum-not-mean",
-    "Your steps are n times too long, where n is the number of rows. The loss is a mean: where "
-    "did 1/n go?",
-    "你的每一步都大了 n 倍（n 是行数）。损失是平均值：1/n 去哪儿了？",
-    "mean-loss",
-)
-ONE_ROW_SHORT = Pitfall(
-    "wrong-divisor",
-    "Your gradient is divided by n - 1. That belongs to a sample variance: what does a mean "
-    "divide by?",
-    "你的梯度除以了 n - 1。那是样本方差的做法：求平均该除以什么？",
-    "mean-loss",
-)
-UPHILL = Pitfall(
-    "sign-flipped",
-    "Your steps go uphill. Which way does the gradient point, and which way should you move?",
-    "你的每一步都在往上走。梯度指向哪个方向？又该往哪个方向走？",
-    "descent-step",
-)
-SCALED = Pitfall(
-    "constant-factor",
-    "Your steps point the right way, but are all {factor} times the right length. Look for a "
-    "stray constant in the gradient or the update.",
-    "每一步的方向都对，但长度都是正确值的 {factor} 倍。找找梯度或更新式里多出来的常数。",
-    "descent-step",
-)
-STEP_COUNT = Pitfall(
-    "step-count",
-    "You take one step more or fewer than asked. Count the rounds of your loop when one step "
-    "is asked for.",
-    "你比要求的多走或少走了一步。数一数：只要求走一步时，循环执行了几次？",
-    "fixed-steps",
-)
-STOPS_EARLY = Pitfall(
-    "stops-early",
-    "Your loop stops once the changes become small. Small is not finished: on separable data "
-    "that makes coefficients which never settle look converged.",
-    "变化一小，你的循环就停了。变化小不等于结束：在可分数据上，这会让永不收敛的系数看起来像收敛了。",
-    "stopping-hides",
-    hides=("ignores-argument",),
-)
-WRONG_START = Pitfall(
-    "wrong-start",
-    "Before any real step, your coefficients are not zero. Where does the task say to start?",
-    "还没真正迈步，你的系数就已经不是零了。题目要求从哪里出发？",
-    "descent-step",
-)
+SUMMED = messages.mistake("summed")
+STEP_COUNT = messages.mistake("step-count")
+STOPS_EARLY = messages.mistake("stops-early")
 SWITCHES = {
     "summed": SUMMED,
-    "uphill": UPHILL,
-    "one_row_short": ONE_ROW_SHORT,
+    "uphill": messages.mistake("uphill"),
+    "one_row_short": messages.mistake("one-row-short"),
     "one_step_short": STEP_COUNT,
     "one_step_over": STEP_COUNT,
     "squashed": losses.EXTRA_DERIVATIVE,
@@ -160,7 +116,7 @@ def add_symptoms(function: Function, fit: Callable[..., np.ndarray]) -> Callable
         )
         return bool(small < larger < huge < np.inf and np.isclose(huge, huger))
 
-    @function.symptom(SCALED)
+    @function.symptom(messages.mistake("scaled"))
     def scales_each_step(probe: Probe) -> object:
         first = fit(probe, Z, y, 0.4, 1) / (-0.4 * gradient(np.zeros(Z.shape[1])))
         other = fit(probe, data.PAIR_Z, data.PAIR_Y, 0.25, 1)[1] / 0.125
@@ -182,7 +138,7 @@ def add_symptoms(function: Function, fit: Callable[..., np.ndarray]) -> Callable
 
     function.symptom(STOPS_EARLY)(stalls)
 
-    @function.symptom(WRONG_START)
+    @function.symptom(messages.mistake("wrong-start"))
     def starts_elsewhere(probe: Probe) -> bool:
         one, two = (fit(probe, *STANDSTILL[:2], 1e-12, steps) for steps in (1, 2))
         return bool(1e-9 < np.abs(one).max() < 1e3 and np.allclose(one, two, atol=1e-10))

@@ -4,10 +4,20 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from study.grading.checks import Arguments, Function, Pitfall, Probe, Trial, borrow, show, tr
+from study.grading.checks import (
+    Arguments,
+    Function,
+    Messages,
+    Probe,
+    Trial,
+    borrow,
+    show,
+)
 
-data = borrow(__file__, "data.py")
-cut_offs = borrow(__file__, "cut_offs.py")
+from . import cut_offs, data
+
+messages = Messages(__file__)
+
 gradcheck = borrow(__file__, "../loss-and-optimisation/exercises/gradcheck/reference.py")
 
 # What teaches the mistakes that the grader knows by itself.
@@ -21,68 +31,13 @@ CARDS = {
     "not-repeatable": "in-place-update",
 }
 
-CLIPPED = Pitfall(
-    "clipped",
-    "A confidently wrong row should cost about its logit, yet logits of 900 and 1000 both give "
-    "a loss of {loss}. A clip or an epsilon hides the overflow and changes the answer. Can the "
-    "loss be computed straight from the logit?",
-    "一个错得很有把握的样本，损失应约等于它的 logit，"
-    "可 logit 为 900 和 1000 时你的损失都是 {loss}。"
-    "截断或加 epsilon 只是掩盖了溢出，还改变了答案。能否直接由 logit 算出损失？",
-    "clipping-hides",
-)
-CLIPPED_GRADIENT = Pitfall(
-    "clipped",
-    "Rows that are right with a logit of 1000 still pull on your gradient. Is a clip or an "
-    "epsilon keeping p away from 0 and 1?",
-    "logit 达到 1000 且分类正确的样本，仍然对你的梯度有贡献。"
-    "是不是截断或 epsilon 让 p 到不了 0 和 1？",
-    "clipping-hides",
-)
-MISSING_TERM = Pitfall(
-    "missing-term",
-    "Only the rows of one class count in your {result}. What should a row of the other class "
-    "pay for a bad prediction?",
-    "你的{result}只计入了其中一类样本。另一类样本预测错了，该付出什么代价？",
-    "bce-two-terms",
-    hides=("ignores-argument",),
-)
-EXTRA_DERIVATIVE = Pitfall(
-    "extra-derivative",
-    "Each row's gradient carries an extra factor p(1 - p). Differentiate the loss with respect "
-    "to the logit once more: what does the sigmoid's derivative cancel against?",
-    "每一行的梯度都多乘了 p(1 - p)。请再对 logit 求一次导：sigmoid 的导数和什么约掉了？",
-    "gradient-form",
-)
-EXTRA_INTERCEPT = Pitfall(
-    "extra-intercept",
-    "Your code works with one coefficient more than Z has columns. Look at Z's first column: "
-    "what is it there for?",
-    "你的代码用到的系数比 Z 的列数多一个。看看 Z 的第一列：它是做什么用的？",
-    "intercept-column",
-    hides=("wrong-shape",),
-)
-HIDDEN_PENALTY = Pitfall(
-    "hidden-penalty",
-    "Something pulls the coefficients towards zero or holds them back: a penalty, a decay or a "
-    "cap. None was asked for, and it changes the problem being solved.",
-    "有什么在把系数往零拉，或者限制了它的大小：惩罚项、权重衰减或上限。题目没有要求这样做，它改变了要解的问题。",
-    "no-finite-optimum",
-)
-BROADCAST = Pitfall(
-    "wrong-shape",
-    "Your {result} pairs every label with every prediction. What shape comes of combining "
-    "(n, 1) with (n,)?",
-    "你的{result}把每个标签和每个预测都配了一次对。(n, 1) 与 (n,) 运算，结果是什么形状？",
-    "broadcast-trap",
-)
-LOGIT_NEGATED = Pitfall(
-    "sign-flipped",
-    "Your {result} is the one for the opposite logits. Should a large logit mean a probability "
-    "near 1, or near 0?",
-    "你的{result}对应的是符号相反的 logit。logit 很大时，概率该接近 1 还是 0？",
-    "sigmoid-value",
-)
+CLIPPED = messages.mistake("clipped")
+MISSING_TERM = messages.mistake("missing-term")
+EXTRA_DERIVATIVE = messages.mistake("extra-derivative")
+EXTRA_INTERCEPT = messages.mistake("extra-intercept")
+HIDDEN_PENALTY = messages.mistake("hidden-penalty")
+BROADCAST = messages.mistake("broadcast")
+LOGIT_NEGATED = messages.mistake("logit-negated")
 ROW_SWITCHES = {
     "positives_only": MISSING_TERM,
     "negatives_only": MISSING_TERM,
@@ -155,15 +110,10 @@ def compare_gradients(
     # The differences have an error of their own, and a figure for that would only mislead.
     agrees = gaps <= 1e-6
     verdicts = [
-        tr("negligible", "可忽略") if agrees[j] else f"{errors[j]:.1e}" for j in range(len(theta))
+        messages.text("negligible") if agrees[j] else f"{errors[j]:.1e}" for j in range(len(theta))
     ]
     trial.table = [
-        (
-            "",
-            tr("your gradient", "你的梯度"),
-            tr("numerical", "数值梯度"),
-            tr("relative error", "相对误差"),
-        ),
+        ("", *map(messages.text, ("your-gradient", "numerical", "relative-error"))),
         *(
             (f"theta[{j}]", f"{grad[j]:.6f}", f"{numerical[j]:.6f}", verdicts[j])
             for j in range(len(theta))
@@ -171,11 +121,8 @@ def compare_gradients(
     ]
     trial.expect(
         agrees.all(),
-        tr(
-            f"Your gradient and the central differences are up to {gaps.max():.3g} apart.",
-            f"你的梯度与中心差分最多相差 {gaps.max():.3g}。",
-        ),
-        tried=tr("random rows", "随机数据") + f", theta = {show(theta)}",
+        messages.text("gradients-apart", gap=f"{gaps.max():.3g}"),
+        tried=messages.text("random-rows", theta=show(theta)),
         expected=show(numerical),
         got=show(grad),
     )
@@ -184,7 +131,7 @@ def compare_gradients(
 def add_loss_checks(function: Function, *settings: float) -> None:
     """For any `f(Z, y, theta, *settings) -> (loss, grad)`."""
 
-    @function.check("Gradient check", "检查梯度")
+    @function.check(messages)
     def gradient_check(trial: Trial) -> None:
         Z, y, theta = data.ordinary(trial.rng, 40)
         _, grad = trial.call(function, Z, y, theta, *settings)
@@ -193,12 +140,12 @@ def add_loss_checks(function: Function, *settings: float) -> None:
         )
         compare_gradients(trial, grad, differences, theta)
 
-    @function.check("Awkward sizes and labels", "特殊的形状与标签")
+    @function.check(messages)
     def awkward_data(trial: Trial) -> None:
         for case in data.awkward():
             trial.compare(function, *case, *settings)
 
-    @function.check("Logits up to ±1000", "±1000 以内的 logit", extreme=True)
+    @function.check(messages, extreme=True)
     def extreme_logits(trial: Trial) -> None:
         for case in data.extreme():
             trial.compare(function, *case, *settings)
@@ -223,7 +170,7 @@ def add_loss_checks(function: Function, *settings: float) -> None:
 
         return plateau(wrong_rows(0)) or plateau(wrong_rows(1))
 
-    @function.symptom(CLIPPED_GRADIENT, edge=True)
+    @function.symptom(messages.mistake("clipped-gradient"), edge=True)
     def keeps_pushing(probe: Probe) -> bool:
         def slope_at(z: float) -> float:
             Z = data.with_intercept([-z, z])

@@ -7,10 +7,13 @@ import pytest
 from scipy import optimize, special
 from sklearn import metrics
 
+from study.errors import StudyError
 from study.grading.api.suite import load_suite
+from study.grading.diagnosis.general_mistakes import general
 from study.grading.sharing import borrow
 from study.grading.source_code import reference_code
 from study.grading.worker.known_solutions import exercise_faults
+from study.grading.worker.verdict import grade_code
 
 FOLDERS = borrow(__file__, "solutions/corpus.py").FOLDERS
 logistic = borrow(__file__, "conftest.py").logistic
@@ -45,6 +48,26 @@ def test_starter_fails_reference_passes_and_each_mistake_is_named(exercise, monk
     monkeypatch.setattr(sys, "path", sys.path.copy())
     assert list(exercise_faults(load_suite(FOLDERS[exercise]))) == []
     assert "study" not in reference_code(FOLDERS[exercise])
+
+
+@pytest.mark.parametrize("exercise", FOLDERS)
+def test_an_id_means_one_mistake(exercise):
+    """Any further message for an id has to say, with `same_as`, that it is the same mistake."""
+    pitfalls = load_suite(FOLDERS[exercise]).pitfalls()
+    ids = [id for id, _ in {(p.id, p.en) for p in pitfalls if not p.same_as}]
+    assert len(ids) == len(set(ids))
+    for id in ids:
+        with pytest.raises(StudyError):
+            general(id)
+
+
+def test_two_wrong_signs_are_two_mistakes(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    code = reference_code(FOLDERS["decision"]) + (
+        "def expected_return(p, gain, loss, cost):\n    return p * gain + (1 - p) * loss + cost"
+    )
+    report = grade_code(load_suite(FOLDERS["decision"]), code, tmp_path / "mine.py", seed=0)
+    assert [mistake.id for mistake in report.mistakes] == ["loss-added", "cost-added"]
 
 
 def test_every_figure_of_the_run_record():

@@ -2,70 +2,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from study.grading.checks import Function, Phrase, Pitfall, Probe, Trial, borrow, tr
+from study.grading.checks import Function, Messages, Probe, Trial, borrow
 
-data = borrow(__file__, "../../../shared/data.py")
-losses = borrow(__file__, "../../../shared/losses.py")
+from ....shared import data, losses
+from .reference import platt_scale as right
+
+messages = Messages(__file__)
+
 roc_auc = borrow(__file__, "../ranking/reference.py").roc_auc
-right = borrow(__file__, "reference.py").platt_scale
 
 Scored = tuple[np.ndarray, np.ndarray, np.ndarray]
-
-LEAK = Pitfall(
-    "fits-on-test",
-    "Changing only the test labels changes your probabilities. What is left to measure them on, "
-    "once they have seen those labels?",
-    "只改动测试集的标签，你的概率就变了。校准时看过了这些标签，还能拿什么来评价它？",
-    "development-data",
-)
-SHRUNK = Pitfall(
-    "hidden-penalty",
-    "Your intercept fits, but your slope is held below the best one. Is there a penalty, such "
-    "as a library's default, or are the labels smoothed?",
-    "截距拟合好了，斜率却被压得低于最优值。是不是带了惩罚项（比如库的默认设置），或者对标签做了平滑？",
-    "platt-scaling",
-)
-PULLED_IN = Pitfall(
-    "hidden-penalty",
-    "Your slope and intercept are both pulled towards 0, as by a penalty on their squares. The "
-    "task asks for the least log loss, with nothing added.",
-    "你的斜率和截距都被拉向了 0，就像惩罚了它们的平方。题目要求对数损失最小，不加任何别的项。",
-    "platt-scaling",
-)
-UPHILL = Pitfall(
-    "sign-flipped",
-    "Your slope runs away to a large negative value, where the loss is worst. Does each step go "
-    "with the gradient or against it?",
-    "你的斜率跑到了很大的负值，那里的损失最差。每一步是顺着梯度走，还是逆着梯度走？",
-    "descent-step",
-)
-NOT_CONVERGED = Pitfall(
-    "not-converged",
-    "Your steps head for the optimum, but end before they reach it. How large is the gradient "
-    "when your loop ends?",
-    "你的迭代方向是对的，但还没到最小值点就结束了。循环结束时，梯度还有多大？",
-    "fixed-steps",
-)
-SOME_ROWS = Pitfall(
-    "wrong-shape",
-    "Your probabilities are right, but cover only the development rows or only the test rows. "
-    "Which rows does the task ask for?",
-    "你的概率是对的，但只包含开发集或只包含测试集。题目要求返回哪些样本的概率？",
-    "platt-scaling",
-)
-NO_INTERCEPT = Pitfall(
-    "missing-bias",
-    "A score of 0 always gets a probability of 1/2 from you. Platt scaling fits two numbers: "
-    "which one shifts the curve?",
-    "得分为 0 时，你给出的概率总是 1/2。Platt 缩放要拟合两个数：哪一个负责平移曲线？",
-    "platt-scaling",
-)
-COMPLEMENT = Pitfall(
-    "sign-flipped",
-    "You return the probability of class 0. Check the sign inside your sigmoid.",
-    "你返回的是类别 0 的概率。请检查 sigmoid 里的符号。",
-    "platt-scaling",
-)
 
 
 def as_if_drawn(logits: np.ndarray) -> np.ndarray:
@@ -91,7 +37,7 @@ def example(rng: np.random.Generator, rows: int) -> Scored:
 platt = Function(
     right,
     example,
-    returns=(Phrase("probability", "概率"),),
+    returns=messages.phrases("probability"),
     sizes=(24, 33, 45),
     tolerance=1e-3,
     card="platt-scaling",
@@ -99,12 +45,12 @@ platt = Function(
 )
 
 
-@platt.check("An overconfident model", "过于自信的模型")
+@platt.check(messages)
 def overconfident_model(trial: Trial) -> None:
     trial.compare(platt, *overconfident())
 
 
-@platt.check("The AUC stays and the log loss falls", "AUC 不变，对数损失下降")
+@platt.check(messages)
 def ranks_alike(trial: Trial) -> None:
     score, y, is_dev = overconfident()
     before, after = losses.sigmoid(score), trial.call(platt, score, y, is_dev)
@@ -112,25 +58,22 @@ def ranks_alike(trial: Trial) -> None:
         (roc_auc(y[~is_dev], p[~is_dev]), -np.log(np.where(y, p, 1 - p))[~is_dev].mean())
         for p in (before, after)
     )
-    log_loss = tr("log loss", "对数损失")
+    log_loss = messages.text("log-loss")
     trial.table = [
-        (tr("test rows", "测试集"), "AUC", log_loss),
-        (tr("before", "校准前"), f"{auc:.4f}", f"{loss:.4f}"),
-        (tr("after", "校准后"), f"{new_auc:.4f}", f"{new_loss:.4f}"),
+        (messages.text("test-rows"), "AUC", log_loss),
+        (messages.text("before"), f"{auc:.4f}", f"{loss:.4f}"),
+        (messages.text("after"), f"{new_auc:.4f}", f"{new_loss:.4f}"),
     ]
     trial.expect(
         new_auc == auc and new_loss < loss,
-        tr(
-            "Calibration should keep the order of the scores, and lower the log loss.",
-            "校准应当保持得分的顺序，并降低对数损失。",
-        ),
-        tried=tr("40 development rows and 20 test rows", "开发集 40 行，测试集 20 行"),
+        messages.text("keeps-the-order"),
+        tried=messages.text("the-rows"),
         expected=f"AUC = {auc:.4f}, {log_loss} < {loss:.4f}",
         got=f"AUC = {new_auc:.4f}, {log_loss} = {new_loss:.4f}",
     )
 
 
-@platt.check("Test scores up to ±1000", "±1000 以内的测试集得分", extreme=True)
+@platt.check(messages, extreme=True)
 def extreme_scores(trial: Trial) -> None:
     score, y, is_dev = overconfident()
     # Mirrored, so that a fit kept from the first check is of no use.
@@ -140,14 +83,14 @@ def extreme_scores(trial: Trial) -> None:
     trial.compare(platt, score, y, is_dev)
 
 
-@platt.symptom(LEAK)
+@platt.symptom(messages.mistake("fits-on-test"))
 def reads_test_labels(probe: Probe) -> bool:
     score, y, is_dev = overconfident()
     change = probe(score, y, is_dev) - probe(score, np.where(is_dev, y, 1 - y), is_dev)
     return bool(np.abs(change).max() > 1e-6)
 
 
-@platt.symptom(UPHILL)
+@platt.symptom(messages.mistake("uphill"))
 def climbs(probe: Probe) -> bool:
     """Certain and backwards on any data. A step that is merely too long lands on either side."""
     # Symmetric, so that it is the slope that runs away and not the intercept.
@@ -156,7 +99,7 @@ def climbs(probe: Probe) -> bool:
     return all(p[0] > 1 - 1e-3 and p[-1] < 1e-3 for p in answers)
 
 
-@platt.symptom(SOME_ROWS)
+@platt.symptom(messages.mistake("some-rows"))
 def leaves_rows_out(probe: Probe) -> bool:
     *_, is_dev = case = overconfident()
     got, true = probe(*case), right(*case)
@@ -178,7 +121,7 @@ def stopping_point(probe: Probe, shift: float) -> tuple[np.ndarray, np.ndarray]:
     return line_of(p, score + shift), data.with_intercept(score + shift).T @ (p - y) / len(y)
 
 
-@platt.symptom(SHRUNK)
+@platt.symptom(messages.mistake("hidden-penalty"))
 def slope_held_back(probe: Probe) -> bool:
     """An optimiser that merely stopped too soon would leave the intercept short as well."""
     return all(
@@ -187,14 +130,14 @@ def slope_held_back(probe: Probe) -> bool:
     )
 
 
-@platt.symptom(PULLED_IN)
+@platt.symptom(messages.mistake("pulled-in"))
 def balances_a_penalty(probe: Probe) -> bool:
     points = [stopping_point(probe, shift) for shift in (0, 0.5)]
     lams = np.concatenate([-grad / theta for theta, grad in points])
     return bool(lams[0] > 1e-4 and np.allclose(lams, lams[0], rtol=0.05))
 
 
-@platt.symptom(NOT_CONVERGED)
+@platt.symptom(messages.mistake("not-converged"))
 def is_on_the_way(probe: Probe) -> bool:
     """Is it exactly where Newton's method, or descent at a usual rate, is after some step?"""
     cases = overconfident(), example(np.random.default_rng(0), 24)
@@ -232,12 +175,12 @@ def fitted(
     return losses.sigmoid(Z @ theta)
 
 
-@platt.wrong(NO_INTERCEPT)
+@platt.wrong(messages.mistake("missing-bias"))
 def temperature_only(score: np.ndarray, y: np.ndarray, is_dev: np.ndarray) -> np.ndarray:
     return fitted(score[:, None], y, is_dev)
 
 
-@platt.wrong(COMPLEMENT)
+@platt.wrong(messages.mistake("logit-negated"))
 def other_class(score: np.ndarray, y: np.ndarray, is_dev: np.ndarray) -> np.ndarray:
     return 1 - right(score, y, is_dev)
 

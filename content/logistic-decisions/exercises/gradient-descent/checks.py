@@ -1,35 +1,20 @@
 import numpy as np
 
-from study.grading.checks import Function, Phrase, Pitfall, Probe, Trial, borrow
+from study.grading.checks import Function, Messages, Probe, Trial
 
-data = borrow(__file__, "../../../shared/data.py")
-losses = borrow(__file__, "../../../shared/losses.py")
-cut_offs = borrow(__file__, "../../../shared/cut_offs.py")
-descent = borrow(__file__, "../../../shared/descent.py")
-right = borrow(__file__, "reference.py").logistic_gd
+from ....shared import cut_offs, data, descent, losses
+from .reference import logistic_gd as right
+
+messages = Messages(__file__)
 
 Answer = tuple[np.ndarray, np.ndarray]
 
-HISTORY_SHIFTED = Pitfall(
-    "history-shifted",
-    "Your history holds the loss after each step, so it does not open with ln 2, the loss at "
-    "zeros. At what moment in the loop do you measure?",
-    "你的 history 记的是每步更新之后的损失，所以第一项不是全零处的损失 ln 2。"
-    "你是在循环的哪个时刻计算损失的？",
-    "loss-history",
-)
-HISTORY_LENGTH = Pitfall(
-    "history-length",
-    "Your history has one entry more than there are steps. Each step has one loss before it: "
-    "which entry has no step?",
-    "你的 history 比步数多一项。每一步之前各记一个损失：哪一项后面没有对应的更新？",
-    "loss-history",
-)
+HISTORY_SHIFTED = messages.mistake("history-shifted")
 
 gd = Function(
     right,
     descent.example,
-    returns=(Phrase("theta", "系数"), Phrase("history", "损失记录")),
+    returns=messages.phrases("theta", "history"),
     mean=True,
     settings=("rate", "steps"),
     card="fixed-steps",
@@ -37,35 +22,35 @@ gd = Function(
 )
 
 
-@gd.check("The first steps by hand", "手算的前几步")
+@gd.check(messages)
 def first_steps(trial: Trial) -> None:
     for steps in 1, 2:
         trial.compare(gd, data.PAIR_Z, data.PAIR_Y, 0.1, steps)
 
 
-@gd.check("The run record in the notes", "笔记中的运行记录")
+@gd.check(messages)
 def run_record(trial: Trial) -> None:
     trial.compare(gd, data.NOTES_Z, data.NOTES_Y, 0.2, 500)
 
 
-@gd.check("The default rate and steps", "默认的学习率与步数")
+@gd.check(messages)
 def defaults(trial: Trial) -> None:
     trial.compare(gd, data.NOTES_Z, data.NOTES_Y)
 
 
-@gd.check("Awkward sizes and labels", "特殊的形状与标签")
+@gd.check(messages)
 def awkward_data(trial: Trial) -> None:
     for Z, y, _ in data.awkward():
         trial.compare(gd, Z, y, 0.3, 3)
 
 
-@gd.check("Every step is taken", "每一步都要走完")
+@gd.check(messages)
 def every_step(trial: Trial) -> None:
     for run in descent.STANDSTILL, descent.LEAP, descent.REBOUND, descent.CRAWL, descent.RUNAWAY:
         trial.compare(gd, *run)
 
 
-@gd.check("Logits up to ±1000", "±1000 以内的 logit", extreme=True)
+@gd.check(messages, extreme=True)
 def extreme_logits(trial: Trial) -> None:
     for scale, logit in (60, 990), (1, 990), (10, 33), (10, 25):
         trial.compare(gd, *descent.overshoot(scale, logit))
@@ -109,7 +94,7 @@ def history_stops_climbing(probe: Probe) -> object:
 @gd.wrong(
     **descent.SWITCHES,
     shifted=HISTORY_SHIFTED,
-    padded=HISTORY_LENGTH,
+    padded=messages.mistake("history-length"),
     half_loss=losses.MISSING_TERM,
     all_pairs=losses.BROADCAST,
     two_intercepts=losses.EXTRA_INTERCEPT,

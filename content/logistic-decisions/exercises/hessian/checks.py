@@ -1,67 +1,39 @@
 import numpy as np
 
-from study.grading.checks import Function, Phrase, Pitfall, Probe, Trial, borrow
+from study.grading.checks import Function, Messages, Probe, Trial
 
-data = borrow(__file__, "../../../shared/data.py")
-losses = borrow(__file__, "../../../shared/losses.py")
-cut_offs = borrow(__file__, "../../../shared/cut_offs.py")
-right = borrow(__file__, "reference.py").logistic_hessian
+from ....shared import cut_offs, data, losses
+from .reference import logistic_hessian as right
+
+messages = Messages(__file__)
 
 # The largest features that the task allows. Their squares magnify any floor under p(1 - p).
 LARGE_Z = data.with_intercept([-200, 200])
 
-ROW_WEIGHTS = Pitfall(
-    "wrong-curvature",
-    "The form is right, but the rows have the wrong weights. How fast does a row's probability "
-    "change with its logit?",
-    "形式对了，但各行的权重不对。一行的概率随它的 logit 变化得有多快？",
-    "hessian-form",
-)
-DIAGONAL_ONLY = Pitfall(
-    "diagonal-only",
-    "Your Hessian is zero off the diagonal. Does moving one coefficient leave the gradient of "
-    "the others as it was?",
-    "你的 Hessian 在对角线之外全是零。改变一个系数，其他系数的梯度真的不变吗？",
-    "hessian-form",
-)
-ROWS_BY_ROWS = Pitfall(
-    "wrong-shape",
-    "Your matrix has a row for each row of the data. A Hessian has one for each coefficient: "
-    "which axis should the product sum over?",
-    "你的矩阵是每个样本占一行，而 Hessian 应是每个系数占一行。矩阵乘法该对哪个轴求和？",
-    "hessian-form",
-)
-FLOORED = Pitfall(
-    "clipped",
-    "At logits of ±1000 the loss is flat, yet your Hessian still shows a curvature of "
-    "{curvature}. Is a clip or an epsilon holding it up?",
-    "logit 为 ±1000 时损失已经是平的，你的 Hessian 却仍有 {curvature} 的曲率。"
-    "是不是截断或 epsilon 把它垫高了？",
-    "clipping-hides",
-)
+ROW_WEIGHTS = messages.mistake("wrong-curvature")
 
 hessian = Function(
     right,
     lambda rng, rows: data.ordinary(rng, rows)[::2],
-    returns=(Phrase("Hessian", "Hessian 矩阵"),),
+    returns=messages.phrases("hessian"),
     mean=True,
     card="hessian-form",
     cards=losses.CARDS | {"sign-flipped": "hessian-form"},
 )
 
 
-@hessian.check("At zeros, by hand", "手算全零处的值")
+@hessian.check(messages)
 def by_hand(trial: Trial) -> None:
     trial.compare(hessian, data.with_intercept([1, 3]), np.zeros(2))
 
 
-@hessian.check("Awkward sizes", "特殊的形状")
+@hessian.check(messages)
 def awkward_data(trial: Trial) -> None:
     for Z, _, theta in data.awkward():
         trial.compare(hessian, Z, theta)
 
 
-@hessian.check("Logits up to ±1000", "±1000 以内的 logit", extreme=True)
+@hessian.check(messages, extreme=True)
 def extreme_logits(trial: Trial) -> None:
     for logit in data.LARGE_LOGITS:
         trial.compare(hessian, data.PAIR_Z, np.array([0.0, logit]))
@@ -75,7 +47,7 @@ cut_offs.add_sweep(
 )
 
 
-@hessian.symptom(FLOORED, edge=True)
+@hessian.symptom(messages.mistake("clipped"), edge=True)
 def keeps_some_curvature(probe: Probe) -> object:
     mild, large, larger = (probe(LARGE_Z, np.array([0.0, slope])) for slope in (0.005, 4.5, 5))
     # A ridge on the diagonal would not grow with the feature.
@@ -112,8 +84,8 @@ def gives_a_larger_matrix(probe: Probe) -> bool:
     by_logit=ROW_WEIGHTS,
     squared=ROW_WEIGHTS,
     pooled=ROW_WEIGHTS,
-    diagonal=DIAGONAL_ONLY,
-    transposed=ROWS_BY_ROWS,
+    diagonal=messages.mistake("diagonal-only"),
+    transposed=messages.mistake("rows-by-rows"),
 )
 def flawed(Z: np.ndarray, theta: np.ndarray, **on: bool) -> np.ndarray:
     z = Z @ theta

@@ -1,24 +1,25 @@
 import numpy as np
 
-from study.grading.checks import Function, Phrase, Trial, borrow
+from study.grading.checks import Function, Messages, Trial
 
-data = borrow(__file__, "../../../shared/data.py")
-losses = borrow(__file__, "../../../shared/losses.py")
-right = borrow(__file__, "reference.py").logistic_loss_grad
+from ....shared import data, losses
+from .reference import logistic_loss_grad as right
+
+messages = Messages(__file__)
 
 Answer = tuple[float, np.ndarray]
 
 loss_grad = Function(
     right,
     data.ordinary,
-    returns=(Phrase("loss", "损失"), Phrase("gradient", "梯度")),
+    returns=messages.phrases("loss", "gradient"),
     mean=True,
     card="gradient-form",
     cards=losses.CARDS,
 )
 
 
-@loss_grad.check("The gradient worked by hand", "手算的梯度")
+@loss_grad.check(messages)
 def hand_gradient(trial: Trial) -> None:
     trial.compare(loss_grad, data.PAIR_Z, data.PAIR_Y, np.zeros(2))
 

@@ -3,67 +3,23 @@ from typing import Any
 
 import numpy as np
 
-from study.grading.checks import Arguments, Function, Phrase, Pitfall, Probe, Trial, borrow
+from study.grading.checks import (
+    Arguments,
+    Function,
+    Messages,
+    Probe,
+    Trial,
+)
 
-data = borrow(__file__, "../../../shared/data.py")
-losses = borrow(__file__, "../../../shared/losses.py")
-cut_offs = borrow(__file__, "../../../shared/cut_offs.py")
-descent = borrow(__file__, "../../../shared/descent.py")
-Right = borrow(__file__, "reference.py").LogisticClassifier
+from ....shared import cut_offs, data, descent, losses
+from .reference import LogisticClassifier as Right
+
+messages = Messages(__file__)
 
 PAIR_X = data.PAIR_Z[:, 1:]
 NOTES_X = data.NOTES_Z[:, 1:]
 
-FROZEN_BIAS = Pitfall(
-    "missing-bias",
-    "Your bias is never learned, or is left out of the predictions. It is the weight of a "
-    "feature that is always 1: where does it enter, and what is its gradient?",
-    "你的偏置没有被学习，或者预测时没用上。"
-    "它相当于一个恒为 1 的特征的权重：它该出现在哪里？梯度是什么？",
-    "bias-gradient",
-)
-EXTRA_WEIGHT = Pitfall(
-    "extra-intercept",
-    "You have one weight more than X has columns. Which attribute is meant to hold the intercept?",
-    "你的权重比 X 的列数多一个。截距应该放在哪个属性里？",
-    "bias-gradient",
-)
-IN_SEQUENCE = Pitfall(
-    "sequential-update",
-    "Your bias moves by errors that were worked out after the weights had moved. At how many "
-    "points is one step's gradient taken?",
-    "更新偏置所用的误差，是在权重更新之后才算的。一步的梯度应该在几个点上计算？",
-    "bias-gradient",
-)
-THRESHOLD = Pitfall(
-    "wrong-threshold",
-    "At a probability of {p} you predict {label}. Which number is compared with 0.5, and on "
-    "which side does 0.5 itself fall?",
-    "概率为 {p} 时，你的预测是 {label}。拿来和 0.5 比较的是哪个量？恰好等于 0.5 时算哪一类？",
-    "threshold-rule",
-)
-CLIPPED = Pitfall(
-    "clipped",
-    "However negative the logit, your probability stays clear of 0. A clip or an epsilon changes "
-    "the answer: does the sigmoid need one?",
-    "无论 logit 负到什么程度，你的概率都到不了 0 附近。截断或加 epsilon 会改变答案："
-    "sigmoid 真的需要它吗？",
-    "sigmoid-overflow",
-)
-CARRIES_ON = Pitfall(
-    "not-repeatable",
-    "What a fit finds depends on the fit before it. Where are the weights and the bias "
-    "set to zero?",
-    "fit 的结果受上一次 fit 的影响。权重和偏置是在哪里清零的？",
-    "in-place-update",
-)
-OTHER_DEFAULTS = Pitfall(
-    "wrong-default",
-    "LogisticClassifier() trains differently from one given the task's defaults. Compare yours "
-    "with them.",
-    "LogisticClassifier() 的训练结果与传入题目默认值时不同。请对照检查默认值。",
-    "descent-step",
-)
+FROZEN_BIAS = messages.mistake("missing-bias")
 
 
 def fit_and_predict(
@@ -93,12 +49,7 @@ classifier = Function(
     Right,
     lambda rng, rows: from_run(*descent.example(rng, rows)),
     via=fit_and_predict,
-    returns=(
-        Phrase("weights", "权重"),
-        Phrase("bias", "偏置"),
-        Phrase("predict_proba", "预测概率"),
-        Phrase("predict", "预测类别"),
-    ),
+    returns=messages.phrases("weights", "bias", "predict-proba", "predict"),
     sizes=(3, 4, 5, 7, 17, 40),
     settings=("lr", "num_iterations"),
     card="descent-step",
@@ -106,7 +57,7 @@ classifier = Function(
 )
 
 
-@classifier.check("The first steps by hand", "手算的前几步")
+@classifier.check(messages)
 def first_steps(trial: Trial) -> None:
     X, y = np.array([[-1.0], [1.0], [2.0]]), np.array([0, 1, 1])
     for steps in 1, 2:
@@ -114,18 +65,18 @@ def first_steps(trial: Trial) -> None:
     trial.compare(classifier, X[2:], y[2:], X[:1], 0.1, 3)
 
 
-@classifier.check("The threshold", "阈值")
+@classifier.check(messages)
 def threshold(trial: Trial) -> None:
     # The bias stays exactly 0, so a row of 0 has a probability of exactly 0.5.
     trial.compare(classifier, PAIR_X, data.PAIR_Y, np.array([[-0.1], [0], [0.1]]), 1.0, 1)
 
 
-@classifier.check("The default settings", "默认设置")
+@classifier.check(messages)
 def defaults(trial: Trial) -> None:
     trial.compare(classifier, NOTES_X, data.SEPARABLE_Y, PAIR_X)
 
 
-@classifier.check("Every step is taken", "每一步都要走完")
+@classifier.check(messages)
 def every_step(trial: Trial) -> None:
     X, y, _, lr, steps = from_run(*descent.CRAWL)
     trial.compare(classifier, X, y, 1e5 * PAIR_X, lr, steps)
@@ -134,13 +85,13 @@ def every_step(trial: Trial) -> None:
     trial.compare(classifier, *from_run(*descent.example(np.random.default_rng(0), data.MANY_ROWS)))
 
 
-@classifier.check("Fitting again", "再次调用 fit")
+@classifier.check(messages)
 def second_fit(trial: Trial) -> None:
     for fits in 2, 3:
         trial.compare(classifier, NOTES_X, data.NOTES_Y, PAIR_X, 0.5, 3, fits)
 
 
-@classifier.check("Logits up to ±1000", "±1000 以内的 logit", extreme=True)
+@classifier.check(messages, extreme=True)
 def extreme_logits(trial: Trial) -> None:
     # One step at this rate makes the weight 1, so that each row is its own logit.
     for logit in data.LARGE_LOGITS:
@@ -165,7 +116,7 @@ stalls = descent.add_symptoms(classifier, coefficients)
 cut_offs.add_sweep(classifier, at_logit, "sigmoid-overflow", unless=stalls)
 
 
-@classifier.symptom(THRESHOLD)
+@classifier.symptom(messages.mistake("wrong-threshold"))
 def disagrees_with_itself(probe: Probe) -> object:
     rows = np.array([[-9], [-0.1], [0.1], [9], [0]])
     *_, probabilities, labels = probe(PAIR_X, data.PAIR_Y, rows, 1.0, 1)
@@ -174,13 +125,13 @@ def disagrees_with_itself(probe: Probe) -> object:
     return ((probabilities >= 0) & (probabilities <= 1)).all() and wrong and wrong[0]
 
 
-@classifier.symptom(CLIPPED, edge=True)
+@classifier.symptom(messages.mistake("clipped"), edge=True)
 def levels_off(probe: Probe) -> bool:
     far, farther = probe(PAIR_X, data.PAIR_Y, np.array([[-600.0], [-700.0]]), 2.0, 1)[2]
     return bool(1e-8 < far == farther < 0.02)
 
 
-@classifier.symptom(EXTRA_WEIGHT)
+@classifier.symptom(messages.mistake("extra-intercept"))
 def has_a_weight_too_many(probe: Probe) -> bool:
     return all(
         probe(np.eye(7, d), np.arange(7) % 2, np.eye(d), 0.1, 1)[0].shape == (d + 1,)
@@ -188,13 +139,13 @@ def has_a_weight_too_many(probe: Probe) -> bool:
     )
 
 
-@classifier.symptom(CARRIES_ON)
+@classifier.symptom(messages.mistake("carries-on"))
 def remembers_the_last_fit(probe: Probe) -> bool:
     once, twice = (probe(NOTES_X, data.NOTES_Y, PAIR_X, 0.5, 3, fits)[:2] for fits in (1, 2))
     return not np.allclose(once, twice, equal_nan=True)
 
 
-@classifier.symptom(OTHER_DEFAULTS)
+@classifier.symptom(messages.mistake("other-defaults"))
 def has_other_defaults(probe: Probe) -> bool:
     case = PAIR_X, data.PAIR_Y, PAIR_X
     return not np.allclose(probe(*case)[0], probe(*case, 0.1, 1000)[0], equal_nan=True)
@@ -225,7 +176,7 @@ class Flawed(Right):
         return losses.sigmoid(-z if "negated" in self.on else z)
 
 
-@classifier.wrong(IN_SEQUENCE)
+@classifier.wrong(messages.mistake("sequential-update"))
 class WeightsFirst(Right):
     def fit(self, X: np.ndarray, y: np.ndarray) -> None:
         self.weights, self.bias = np.zeros(X.shape[1]), 0.0

@@ -1,11 +1,11 @@
 import numpy as np
 
-from study.grading.checks import Function, Phrase, Pitfall, Probe, Trial, borrow
+from study.grading.checks import Function, Messages, Probe, Trial
 
-data = borrow(__file__, "../../../shared/data.py")
-losses = borrow(__file__, "../../../shared/losses.py")
-cut_offs = borrow(__file__, "../../../shared/cut_offs.py")
-reference = borrow(__file__, "reference.py")
+from ....shared import cut_offs, data
+from . import reference
+
+messages = Messages(__file__)
 
 CARDS = {
     "overflow": "sigmoid-overflow",
@@ -14,59 +14,32 @@ CARDS = {
 }
 SHAPES = ((1,), (3, 1), (1, 3), (2, 2), (2, 1, 3), (data.MANY_ROWS,))
 
-CLIPPED = Pitfall(
-    "clipped",
-    "Far from the middle, your {result} levels off at {level}, short of the true value. A clip "
-    "or an epsilon changes the answer: does the formula need one?",
-    "远离中点时，你的{result}停在了 {level}，到不了真实值。截断或加 epsilon 会改变答案："
-    "这个公式真的需要它吗？",
-    "sigmoid-overflow",
-)
-TRUNCATED = Pitfall(
-    "integer-truncation",
-    "Integer logits give you whole numbers for probabilities. What type has an array that is "
-    "made in the likeness of z?",
-    "logit 是整数时，你的概率也变成了整数。照着 z 创建出来的数组是什么类型？",
-    "float-perturbation",
-)
-STRETCHED = Pitfall(
-    "constant-factor",
-    "Your curve is the sigmoid of {factor} z, not of z. Look for a lost constant inside it, or "
-    "a base other than e.",
-    "你算的是 {factor} z 的 sigmoid，而不是 z 的。找找里面是不是漏了常数，或者底数不是 e。",
-    "sigmoid-value",
-)
-HALF_DONE = Pitfall(
-    "not-log-odds",
-    "You return the odds, or the log of the probability. The logit takes two steps: which are "
-    "they, and in what order?",
-    "你返回的是几率，或者概率的对数。求 logit 要两步：是哪两步？先后如何？",
-    "logit-inverse",
-)
+CLIPPED = messages.mistake("clipped")
+HALF_DONE = messages.mistake("not-log-odds")
 
 sigmoid = Function(
     reference.sigmoid,
     lambda rng, size: (rng.uniform(-6, 6, size),),
-    returns=(Phrase("probability", "概率"),),
+    returns=messages.phrases("probability"),
     card="sigmoid-value",
     cards=CARDS,
 )
 
 
-@sigmoid.check("Single numbers", "单个数值")
+@sigmoid.check(messages)
 def single_logits(trial: Trial) -> None:
     for z in 0.0, 2.5, -3:
         trial.compare(sigmoid, z)
 
 
-@sigmoid.check("Any shape, and integers", "任意形状与整数")
+@sigmoid.check(messages)
 def shapes_of_logits(trial: Trial) -> None:
     trial.compare(sigmoid, np.array([-2, 0, 3]))
     for shape in SHAPES:
         trial.compare(sigmoid, trial.rng.uniform(-6, 6, shape))
 
 
-@sigmoid.check("Logits up to ±1000", "±1000 以内的 logit", extreme=True)
+@sigmoid.check(messages, extreme=True)
 def extreme_logits(trial: Trial) -> None:
     for z in 1000.0, -1000.0:
         trial.compare(sigmoid, z)
@@ -77,7 +50,7 @@ def extreme_logits(trial: Trial) -> None:
 cut_offs.add_sweep(sigmoid, lambda z: [(np.array([-z, z]),)], "sigmoid-overflow")
 
 
-@sigmoid.symptom(STRETCHED)
+@sigmoid.symptom(messages.mistake("stretched"))
 def has_another_slope(probe: Probe) -> object:
     z = np.array([-2, -0.5, 0.3, 1, 2.5])
     factors = reference.logit(probe(z)) / z
@@ -90,18 +63,18 @@ def levels_off(probe: Probe) -> object:
     low, lower, high, higher, middle = probe(np.array([-600.0, -700, 600, 700, 0]))
     for level, other, short in (low, lower, min(low, 1 - low)), (high, higher, min(high, 1 - high)):
         if level == other and 1e-8 < short < 0.02 and abs(middle - 0.5) < 0.01:
-            return {"result": sigmoid.returns[0], "level": f"{level:.8g}"}
+            return {"level": f"{level:.8g}"}
     return None
 
 
-@sigmoid.symptom(TRUNCATED)
+@sigmoid.symptom(messages.mistake("integer-truncation"))
 def minds_the_type(probe: Probe) -> bool:
     z = np.array([-2, 0, 3])
     return not np.allclose(probe(z), probe(z.astype(float)), equal_nan=True)
 
 
-@sigmoid.wrong(losses.LOGIT_NEGATED)
-def mirrored(z: np.ndarray) -> np.ndarray:
+@sigmoid.wrong(messages.mistake("mirrored"))
+def mirrored(z: np.ndarray) -> np.ndarray | float:
     return reference.sigmoid(-z)
 
 
@@ -117,31 +90,31 @@ def kept_from_the_ends(z: np.ndarray) -> np.ndarray:
 
 @sigmoid.wrong("integer-truncation")
 def of_the_same_type(z: np.ndarray) -> np.ndarray:
-    return reference.sigmoid(z).astype(np.asarray(z).dtype)
+    return np.asarray(reference.sigmoid(z), dtype=np.asarray(z).dtype)
 
 
 logit = Function(
     reference.logit,
     lambda rng, size: (rng.uniform(0.05, 0.95, size),),
-    returns=(Phrase("logit", "对数几率"),),
+    returns=messages.phrases("logit"),
     card="logit-inverse",
     cards=CARDS,
 )
 
 
-@logit.check("Single numbers", "单个数值")
+@logit.check(messages)
 def single_probabilities(trial: Trial) -> None:
     for p in 0.8, 0.5, 0.1:
         trial.compare(logit, p)
 
 
-@logit.check("Any shape", "任意形状")
+@logit.check(messages)
 def shapes_of_probabilities(trial: Trial) -> None:
     for shape in SHAPES:
         trial.compare(logit, trial.rng.uniform(0.05, 0.95, shape))
 
 
-@logit.check("Near 0 and 1", "接近 0 和 1", extreme=True)
+@logit.check(messages, extreme=True)
 def extreme_probabilities(trial: Trial) -> None:
     for p in 1e-300, 1e-20, 1e-12, 1e-6, 0.999999:
         trial.compare(logit, np.array([p, 0.5]))
@@ -151,7 +124,7 @@ def extreme_probabilities(trial: Trial) -> None:
 def bottoms_out(probe: Probe) -> object:
     tiny, tinier, small = probe(np.array([1e-200, 1e-300, 0.1]))
     floored = np.isfinite(tiny) and tiny == tinier and abs(tiny) > 2 * abs(small) > 0
-    return floored and {"result": logit.returns[0], "level": tiny}
+    return floored and {"level": tiny}
 
 
 @logit.wrong(HALF_DONE)

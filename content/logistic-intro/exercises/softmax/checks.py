@@ -4,54 +4,24 @@ from itertools import product
 import numpy as np
 from msgspec.structs import replace
 
-from study.grading.checks import Arguments, Function, Phrase, Pitfall, Probe, Trial, borrow
+from study.grading.checks import (
+    Arguments,
+    Function,
+    Messages,
+    Probe,
+    Trial,
+)
 
-data = borrow(__file__, "../../../shared/data.py")
-losses = borrow(__file__, "../../../shared/losses.py")
-cut_offs = borrow(__file__, "../../../shared/cut_offs.py")
-reference = borrow(__file__, "reference.py")
+from ....shared import cut_offs, data, losses
+from . import reference
+
+messages = Messages(__file__)
 
 Labelled = tuple[np.ndarray, np.ndarray]
 
 CARDS = losses.CARDS | {"overflow": "softmax-shift"}
 
-WRONG_AXIS = Pitfall(
-    "wrong-axis",
-    "One row's probabilities depend on the other rows. Each row is one example: along which "
-    "axis should the maximum and the sum be taken?",
-    "某一行的概率竟然取决于其他行。每一行是一个样本：最大值和求和该沿哪个轴进行？",
-    "softmax-rows",
-)
-UNSHIFTED = Pitfall(
-    "overflow",
-    "A logit of 1000 gives you inf or nan: its exponential is too large for a float. What can "
-    "you do to a row of logits that changes none of its probabilities?",
-    "logit 为 1000 时你得到 inf 或 nan：它的指数大到浮点数装不下。"
-    "对一行 logit 做什么变换，不会改变任何概率？",
-    "softmax-shift",
-)
-GLOBAL_SHIFT = Pitfall(
-    "overflow",
-    "Each row is right by itself, but not beside a row of far larger logits: there, all its "
-    "exponentials round to 0. Whose maximum do you subtract?",
-    "每一行单独算都对，可旁边有一行 logit 大得多时，它的指数就全被舍入成了 0。"
-    "你减去的是谁的最大值？",
-    "softmax-shift",
-)
-TWICE = Pitfall(
-    "softmax-twice",
-    "You apply softmax to what are already probabilities. Count how often your logits are "
-    "normalised.",
-    "你对已经是概率的数又做了一次 softmax。数一数 logit 被归一化了几次。",
-    "softmax-rows",
-)
-FLOORED = Pitfall(
-    "clipped",
-    "Your probabilities are cut short: beyond some point, larger logits change nothing. A shift "
-    "leaves softmax as it is; does a clip?",
-    "你的概率被截断了：超过某个范围，logit 再大也不起作用。平移不会改变 softmax，截断呢？",
-    "softmax-shift",
-)
+WRONG_AXIS = messages.mistake("wrong-axis")
 
 
 def example(rng: np.random.Generator, rows: int) -> Labelled:
@@ -78,12 +48,12 @@ def extreme() -> Iterator[Labelled]:
 def with_common_checks(function: Function, arguments: int) -> Function:
     """softmax takes the first of a case's two arguments, and cross_entropy both."""
 
-    @function.check("Small, square and tall", "单行、方阵与多行")
+    @function.check(messages)
     def awkward_data(trial: Trial) -> None:
         for case in awkward():
             trial.compare(function, *case[:arguments])
 
-    @function.check("Logits up to ±1000", "±1000 以内的 logit", extreme=True)
+    @function.check(messages, extreme=True)
     def extreme_logits(trial: Trial) -> None:
         for case in extreme():
             trial.compare(function, *case[:arguments])
@@ -94,7 +64,7 @@ def with_common_checks(function: Function, arguments: int) -> Function:
 
     cut_offs.add_sweep(function, single_rows, "softmax-shift")
 
-    @function.symptom(GLOBAL_SHIFT)
+    @function.symptom(messages.mistake("global-shift"))
     def drowned_by_another_row(probe: Probe) -> bool:
         high, labels = np.array([[1000.0, 999.0], [999.0, 1000.0]]), np.array([0, 1])
         high_only, low_only, mild, both = (
@@ -111,7 +81,7 @@ softmax = with_common_checks(
     Function(
         reference.softmax,
         lambda rng, rows: example(rng, rows)[:1],
-        returns=(Phrase("probabilities", "概率"),),
+        returns=messages.phrases("probabilities"),
         card="softmax-rows",
         cards=CARDS,
     ),
@@ -121,7 +91,7 @@ cross_entropy = with_common_checks(
     Function(
         reference.cross_entropy,
         example,
-        returns=(Phrase("loss", "损失"),),
+        returns=messages.phrases("loss"),
         mean=True,
         card="softmax-rows",
         cards=CARDS,
@@ -130,7 +100,7 @@ cross_entropy = with_common_checks(
 )
 
 
-@softmax.symptom(UNSHIFTED, edge=True)
+@softmax.symptom(messages.mistake("unshifted"), edge=True)
 def overflows(probe: Probe) -> bool:
     mild, large = (probe(logit * np.eye(2)) for logit in (1, 1000))
     return np.isfinite(mild).all() and not np.isfinite(large).all()
@@ -145,7 +115,7 @@ def rows_interfere(probe: Probe) -> bool:
     return bool(np.abs(one - other).max() > 1e-3)
 
 
-@softmax.symptom(FLOORED, edge=True)
+@softmax.symptom(messages.mistake("floored"), edge=True)
 def levels_off(probe: Probe) -> bool:
     mild, large = (
         probe(np.array([[0.0, 1.0], [1, 0]])),
@@ -182,7 +152,7 @@ def stops_climbing(probe: Probe) -> object:
     return losses.plateau(lambda z: probe(np.array([[z, 0.0], [0.0, z]]), np.array([1, 0])))
 
 
-@cross_entropy.wrong(columns=WRONG_AXIS, whole=WRONG_AXIS, twice=TWICE)
+@cross_entropy.wrong(columns=WRONG_AXIS, whole=WRONG_AXIS, twice=messages.mistake("softmax-twice"))
 def misnormalised(logits: np.ndarray, labels: np.ndarray, **on: bool) -> float:
     logits = reference.softmax(logits) if "twice" in on else logits
     axis = 0 if "columns" in on else (0, 1) if "whole" in on else 1

@@ -2,40 +2,21 @@ from collections.abc import Callable
 
 import numpy as np
 
-from study.grading.checks import Arguments, Function, Phrase, Pitfall, Probe, Trial, borrow
+from study.grading.checks import (
+    Arguments,
+    Function,
+    Messages,
+    Probe,
+    Trial,
+)
 
-right = borrow(__file__, "reference.py").finite_difference
+from .reference import finite_difference as right
+
+messages = Messages(__file__)
 
 Objective = Callable[[np.ndarray], float]
 
-ONE_SIDED = Pitfall(
-    "one-sided-difference",
-    "You look to one side of theta only, so the error shrinks like eps, not like eps². Which "
-    "two points does a central difference compare?",
-    "你只看了 theta 的一侧，误差按 eps 而不是 eps² 缩小。中心差分比较的是哪两个点？",
-    "central-difference",
-)
-INTEGER_TRUNCATION = Pitfall(
-    "integer-truncation",
-    "The same theta gives one answer as floats and another as integers. What becomes of a "
-    "fraction stored in an integer array?",
-    "同一个 theta，用浮点数和用整数传入，结果却不同。把小数存进整数数组会发生什么？",
-    "float-perturbation",
-)
-SEVERAL_AT_ONCE = Pitfall(
-    "several-coordinates",
-    "You evaluate f where more than one coordinate has moved. A partial derivative moves one: "
-    "is each nudge taken back before the next?",
-    "你计算 f 时，不止一个坐标被移动了。偏导数一次只动一个：每次扰动之后都复原了吗？",
-    "central-difference",
-)
-TIMES_EPS = Pitfall(
-    "wrong-divisor",
-    "Your difference is multiplied by eps, not divided by it. In which order does Python work "
-    "out a / b * c?",
-    "你的差值乘上了 eps，而不是除以它。Python 按什么顺序计算 a / b * c？",
-    "central-difference",
-)
+ONE_SIDED = messages.mistake("one-sided-difference")
 
 
 def cubes(theta: np.ndarray) -> float:
@@ -61,7 +42,7 @@ def example(rng: np.random.Generator, size: int) -> Arguments:
 difference = Function(
     right,
     example,
-    returns=(Phrase("gradient", "梯度"),),
+    returns=messages.phrases("gradient"),
     sizes=(1, 2, 3, 4, 6),
     settings=("eps",),
     card="central-difference",
@@ -73,20 +54,20 @@ difference = Function(
 )
 
 
-@difference.check("A cubic, by hand", "手算三次函数")
+@difference.check(messages)
 def by_hand(trial: Trial) -> None:
     trial.compare(difference, cubes, np.array([1.0, -2.0]), 0.5)
     # Adding eps and taking it away again does not bring these back.
     trial.compare(difference, cubes, np.array([1e-20, 0.1, 0.0]), 0.3)
 
 
-@difference.check("The default eps", "默认的 eps")
+@difference.check(messages)
 def default_eps(trial: Trial) -> None:
     trial.compare(difference, tangled, np.array([0.3, -0.7, 0.5]))
     trial.compare(difference, ripple, np.zeros(1))
 
 
-@difference.check("An integer theta", "整数 theta")
+@difference.check(messages)
 def integer_theta(trial: Trial) -> None:
     trial.compare(difference, tangled, np.array([1, -2]), 0.25)
     trial.compare(difference, tangled, np.array([1, 0, -1]))
@@ -99,13 +80,13 @@ def is_blind_on_one_side(probe: Probe) -> bool:
     return bool(flat == 0 == min(above, below) and max(above, below) > 0.1)
 
 
-@difference.symptom(INTEGER_TRUNCATION)
+@difference.symptom(messages.mistake("integer-truncation"))
 def minds_the_type(probe: Probe) -> bool:
     floats, integers = (probe(tangled, np.array([1, -2], dtype), 0.25) for dtype in (float, int))
     return not np.allclose(floats, integers, equal_nan=True)
 
 
-@difference.symptom(SEVERAL_AT_ONCE)
+@difference.symptom(messages.mistake("several-coordinates"))
 def moves_several(probe: Probe) -> bool:
     moved = []
 
@@ -127,7 +108,7 @@ def backward(f: Objective, theta: np.ndarray, eps: float = 1e-6) -> np.ndarray:
     return forward(f, theta, -eps)
 
 
-@difference.wrong(TIMES_EPS)
+@difference.wrong(messages.mistake("times-eps"))
 def without_brackets(f: Objective, theta: np.ndarray, eps: float = 1e-6) -> np.ndarray:
     return right(f, theta, eps) * eps**2
 

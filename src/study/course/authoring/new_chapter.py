@@ -46,7 +46,8 @@ def _files(title: str) -> Iterator[tuple[str, str]]:
         return re.sub("|".join(fills), lambda blank: fills[blank[0]], text)
 
     language = f".{current_language()}"
-    for path in (*_TEMPLATE.rglob(f"*{language}.*"), *_TEMPLATE.rglob("*.py")):
+    patterns = f"*{language}.*", "*.py", "checks.toml"
+    for path in (path for pattern in patterns for path in _TEMPLATE.rglob(pattern)):
         name = path.relative_to(_TEMPLATE).as_posix().replace(language, "")
         yield filled(name), filled(path.read_text(encoding="utf-8"))
 
