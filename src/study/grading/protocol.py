@@ -40,6 +40,9 @@ class ReportSoFar(Struct, frozen=True, tag=True):
 class Spawned(Struct, frozen=True, tag=True):
     """The solution started a process, so there may be one to clear up."""
 
+    # Behind a launcher, as in a virtual environment on Windows, the host cannot know this.
+    worker_pid: int
+
 
 class FinalReport(Struct, frozen=True, tag=True):
     report: Report

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -35,6 +36,22 @@ def test_the_debugger_opens_in_the_learners_frame(debug, right, fault):
     assert run.returncode == 1
     assert "logistic_loss_grad()" in run.stdout
     assert "(Pdb) array([1., 1.])" in run.stdout
+
+
+def test_it_works_under_a_folder_that_cannot_be_listed(
+    debug, right, loss_grad, tmp_path, monkeypatch
+):
+    # A hook refuses the listing, since permissions do not stop root or apply on Windows.
+    (tmp_path / "sitecustomize.py").write_text(
+        "import sys\n"
+        "def refuse(event, arguments):\n"
+        f"    if event == 'os.scandir' and str(arguments[0]) == {str(loss_grad.parents[2])!r}:\n"
+        "        raise PermissionError(13, 'Permission denied')\n"
+        "sys.addaudithook(refuse)\n",
+        encoding="utf-8",
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    assert "7 passed" in debug(right).stdout
 
 
 def test_a_file_that_does_not_load_fails(debug):

@@ -192,6 +192,23 @@ def test_a_stray_child_is_stopped(grade, right, ending):
     assert wait_until(lambda: has_ended(int(report.output.split()[0])))
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="there the real launcher is used")
+def test_a_worker_behind_a_launcher_is_no_stray(grade, right, tmp_path, monkeypatch):
+    """On Windows, a virtual environment's python.exe starts the real Python as its child."""
+    launcher = tmp_path / "launcher"
+    launcher.write_text(f'#!/bin/sh\n"{sys.executable}" "$@"\nexit $?\n')
+    launcher.chmod(0o755)
+    monkeypatch.setattr(sys, "executable", str(launcher))
+    report = grade(right + "import multiprocessing")
+    assert report.passed and report.remarks == ()
+    [remark] = grade(right + "import subprocess\nsubprocess.Popen(['sleep', '60'])").remarks
+    assert "left 1 child process" in remark
+
+
+def test_importing_multiprocessing_leaves_no_stray(grade, right):
+    assert grade(right + "import multiprocessing").remarks == ()
+
+
 def test_cancel_ends_the_worker_and_the_grader_goes_on(loss_grad, right, tmp_path):
     with Grader(preload=False) as grader:
 

@@ -16,7 +16,9 @@ def pytest_command(folder: Path, path: Path, seed: int) -> list[str]:
     return [
         *(sys.executable, "-P", "-m", "pytest", str(folder / "checks.py")),
         *("-p", "study.grading.worker.pytest_plugin", "-p", "no:cacheprovider", "-p", "no:python"),
-        *("-c", os.devnull, f"--rootdir={folder}", "--noconftest", "-q", "--exitfirst"),
+        *("-c", os.devnull, "--noconftest", "-q", "--exitfirst"),
+        # Without the second, pytest lists every folder above, and may have no right to.
+        *(f"--rootdir={folder}", f"--confcutdir={folder}"),
         *(f"--solution={path.absolute()}", f"--seed={seed}", f"--lang={current_language()}"),
     ]
 

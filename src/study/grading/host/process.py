@@ -62,7 +62,7 @@ class WorkerProcess:
         return self._process.poll()
 
     def cpu_seconds(self) -> float:
-        import psutil
+        import psutil  # Deferred: it takes 20 ms to load, and only an accident needs it.
 
         try:
             # On Windows a virtual environment's Python is a launcher, and its child does the work.
@@ -77,18 +77,18 @@ class WorkerProcess:
         gap = f"\n[… {left_out:,} B …]\n".encode() if left_out else b""
         return (self._head + gap + self._tail).decode(errors="replace")
 
-    def end_strays(self) -> int:
+    def end_strays(self, worker_pid: int | None) -> int:
         """Ends the processes that the solution left running, and counts them."""
-        import psutil
+        import psutil  # Deferred, as above.
 
         pid = self._process.pid
         strays = set()
         with suppress(psutil.Error):
-            strays.update(psutil.Process(pid).children(recursive=True))
+            strays.update(psutil.Process(worker_pid or pid).children(recursive=True))
         if sys.platform != "win32":
             for process in psutil.process_iter():
                 with suppress(OSError):
-                    if process.pid not in (0, pid) and os.getsid(process.pid) == pid:
+                    if process.pid not in (0, pid, worker_pid) and os.getsid(process.pid) == pid:
                         strays.add(process)
         ended = 0
         for stray in strays:

@@ -38,7 +38,8 @@ class Transcript(msgspec.Struct):
     report_so_far: Report | None = None
     # Where the worker was when it crashed or ran out of time, as faulthandler prints it.
     stack: list[str] = []
-    spawned: bool = False
+    # The worker's process id, once it has said that it started another process.
+    spawner: int | None = None
     strays: int = 0
     output: str = ""
 
@@ -77,7 +78,7 @@ def follow(worker: WorkerProcess, request: Request) -> Transcript:
     try:
         deadline = time.monotonic() + request.seconds
         # Pickled, because a path need not be valid Unicode.
-        worker.send(pickle.dumps(request))
+        worker.send(pickle.dumps((request, time.time())))
         if not _listen(worker, heard, deadline - request.seconds / 10):
             before = worker.cpu_seconds()
             if not _listen(worker, heard, deadline):
@@ -85,8 +86,8 @@ def follow(worker: WorkerProcess, request: Request) -> Transcript:
                 accident = problem_of("timeout" if busy else "sleep", seconds=request.seconds)
     finally:
         try:
-            if heard.spawned or not heard.answer:
-                heard.strays = worker.end_strays() * heard.spawned
+            if heard.spawner or not heard.answer:
+                heard.strays = worker.end_strays(heard.spawner) * bool(heard.spawner)
         finally:
             worker.end()
     if not heard.answer:
@@ -134,7 +135,7 @@ def _note(heard: Transcript, line: bytes) -> None:
             heard.checks.append(result)
         case ReportSoFar(report):
             heard.report_so_far = report
-        case Spawned():
-            heard.spawned = True
+        case Spawned(pid):
+            heard.spawner = pid
         case _:
             heard.answer = message

@@ -9,6 +9,7 @@ import pickle
 import signal
 import sys
 import threading
+import time
 import tomllib  # noqa: F401 (The checks will need it. Now it loads while the main process does.)
 import traceback
 from contextlib import suppress
@@ -62,7 +63,7 @@ class Channel:
             with suppress(Exception):
                 stream.flush()  # type: ignore[union-attr]
         if "multiprocessing.process" in sys.modules:
-            self.send(protocol.Spawned())
+            self.send(protocol.Spawned(self._pid))
         self.send(answer)
         self.die_with_parent()
 
@@ -83,12 +84,13 @@ def main() -> None:
     gc.freeze()
     gc.enable()
     try:
-        request: protocol.Request = pickle.load(channel.requests)
+        request, sent_at = pickle.load(channel.requests)
     except EOFError:
         return
     threading.Thread(target=channel.die_with_parent, daemon=True).start()
     use_language(request.language)
-    _set_limits(request.seconds, channel)
+    # The host's clock started when it sent the request, perhaps before this process had loaded.
+    _set_limits(max(request.seconds - (time.time() - sent_at), 0.1), channel)
     try:
         channel.answer(_serve(request, channel))
     except BaseException as error:
@@ -114,7 +116,7 @@ def _set_limits(seconds: float, channel: Channel) -> None:
     faulthandler.dump_traceback_later(seconds * 0.8, file=channel.replies)
     if sys.platform != "win32":
         # For when the main process is gone and the code is stuck where no other thread can run.
-        signal.alarm(int(seconds) + 2)
+        signal.alarm(int(seconds) + 3)
         for limit, size in (resource.RLIMIT_AS, protocol.MEMORY_LIMIT), (resource.RLIMIT_CORE, 0):
             with suppress(ValueError, OSError):
                 resource.setrlimit(limit, (size, size))
@@ -135,7 +137,7 @@ def _catch_accidents(path: Path, channel: Channel) -> None:
 
     def note_spawning(event: str, _: object) -> None:
         if event in _SPAWNING and not channel.is_forked():
-            channel.send(protocol.Spawned())
+            channel.send(protocol.Spawned(os.getpid()))
 
     builtins.input = refuse_input
     os._exit = refuse_exit
