@@ -11,11 +11,15 @@ from study.course.formats.registry import read_chapter
 from study.course.lab import lab_faults
 from study.course.model import Chapter, Exercise, Fault, Place
 from study.course.sources import BUILT_IN, Source, find_sources
+from study.did_you_mean import unknown
+from study.errors import StudyError
 from study.grading.host.grader import Grader
 from study.grading.host.proof import prove
 from study.language import LANGUAGES, Language, tr
 from study.render.markdown.document import unrendered_formulas
 from study.ticker import Ticker, silent, stage
+from study.workspace.notes import root_of
+from study.workspace.workspace import Workspace
 
 _MOST_WORKERS = 8
 
@@ -25,6 +29,24 @@ class ContentReport(NamedTuple):
     faults: list[Fault]
     # Chapter folders whose Python was not run.
     not_run: list[str]
+
+
+def roots_to_check(workspace: Workspace, name: Path | None) -> list[Path]:
+    """The notes with this path or chapter id. Without a name, the course and all added notes."""
+    if name is None:
+        return [BUILT_IN, *map(Path, workspace.machine.notes)]
+    root = root_of(name)
+    sources, missed = find_sources(root)
+    if sources:
+        return [root]
+    if os.path.exists(root) or str(name) != name.stem:
+        nothing = tr(f"{name} holds no notes.", f"{name} 里没有笔记。")
+        raise StudyError("\n".join(map(str, missed)) or nothing)
+    workspace.refresh()
+    paths = {chapter.id: chapter.path for chapter in workspace.catalogue.headings()}
+    if str(name) not in paths:
+        raise unknown(str(name), list(paths), tr("chapter or folder", "章节或文件夹"), "list")
+    return [Path(paths[str(name)])]
 
 
 def check_notes(

@@ -6,12 +6,12 @@ import click
 
 from study.cli.arguments import ANY_PATH, agreed_to_run, open_workspace
 from study.cli.output import json_option, print_json, progress_bar, remark, say
+from study.course.authoring.new_chapter import write_chapter
 from study.course.model import Card
-from study.course.sources import BUILT_IN, find_sources
 from study.did_you_mean import as_argument
-from study.errors import StudyError
 from study.language import counted, tr
 from study.views.phrases import cards_and_exercises
+from study.workspace.content_check import check_notes, roots_to_check
 from study.workspace.notes import root_of
 from study.workspace.trust import not_trusted, trust
 
@@ -27,8 +27,6 @@ from study.workspace.trust import not_trusted, trust
 )
 @click.argument("name", type=ANY_PATH)
 def new_command(name: Path) -> None:
-    from study.course.authoring.new_chapter import write_chapter
-
     with open_workspace(refreshed=False) as workspace:
         folder = root_of(name)
         write_chapter(folder)
@@ -45,14 +43,16 @@ def new_command(name: Path) -> None:
 @click.command(
     "check",
     help=tr(
-        "List the faults in notes.\n\nBy default, in the course and all added notes. It also "
+        "List the faults in a chapter or in notes.\n\n"
+        "By default, in the course and all added notes. It also "
         "proves that each starter fails, each reference passes, and each known mistake is named. "
         "The exit status is 1 if there is a fault.",
-        "检查笔记中的问题。\n\n默认检查内置课程和所有已添加的笔记，并验证：起始代码不能通过，参考实现能通过，"
+        "检查某一章或笔记中的问题。\n\n"
+        "默认检查内置课程和所有已添加的笔记，并验证：起始代码不能通过，参考实现能通过，"
         "每种已知错误都能被点名。发现问题时退出码为 1。",
     ),
 )
-@click.argument("path", type=ANY_PATH, required=False)
+@click.argument("chapter", type=ANY_PATH, required=False, metavar="[CHAPTER | PATH]")
 @click.option(
     "--trust",
     "trusted",
@@ -60,15 +60,9 @@ def new_command(name: Path) -> None:
     help=tr("Agree, this once, to run its Python.", "同意本次运行其中的 Python 代码。"),
 )
 @json_option
-def check_command(path: Path | None, trusted: bool, as_json: bool) -> None:
-    from study.workspace.content_check import check_notes
-
+def check_command(chapter: Path | None, trusted: bool, as_json: bool) -> None:
     with open_workspace(refreshed=False) as workspace:
-        roots = [root_of(path)] if path else [BUILT_IN, *map(Path, workspace.machine.notes)]
-        sources, missed = find_sources(roots[0])
-        if not sources:
-            nothing = tr(f"{path} holds no notes.", f"{path} 里没有笔记。")
-            raise StudyError("\n".join(map(str, missed)) or nothing)
+        roots = roots_to_check(workspace, chapter)
         with progress_bar(tr("Checking", "正在检查")) as tick:
             checked = check_notes(roots, lambda at: trusted or agreed_to_run(workspace, at), tick)
         for folder in checked.not_run:
@@ -78,7 +72,7 @@ def check_command(path: Path | None, trusted: bool, as_json: bool) -> None:
     else:
         for fault in checked.faults:
             say(str(fault))
-        items = [item for chapter in checked.chapters for item in chapter.items]
+        items = [item for each in checked.chapters for item in each.items]
         cards = sum(isinstance(item, Card) for item in items)
         chapters = counted(len(checked.chapters), "chapter", "章")
         amount = cards_and_exercises(cards, len(items) - cards)
