@@ -23,7 +23,8 @@ def win_rate(threshold: float) -> float:
 
 def observe(threshold: float, gain: float, loss: float, cost: float) -> View:
     def expected_return(p: float) -> float:
-        return round(p * gain - (1 - p) * loss - cost, 12) + 0  # An exact zero has no sign.
+        # Rounding and adding 0 stop a break-even trade from showing as -0.000.
+        return round(p * gain - (1 - p) * loss - cost, 12) + 0
 
     def total(cut: float) -> float:
         return CHANCES * (1 - cut) * expected_return(win_rate(cut))

@@ -11,7 +11,7 @@ from study.plot import Plot, Series
 
 Vector = NDArray[np.float64]
 
-# The rows whose labels are flipped, in turn. With all five, they are the run record's labels.
+# The rows whose labels are flipped, in turn. All five give the chapter's recorded run.
 FLIPS = [7, 11, 6, 13, 5]
 STEPS = [1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500]
 STEPS += [1000, 2000, 3000, 5000, 10_000, 20_000, 30_000, 50_000, 100_000]
@@ -44,20 +44,20 @@ def gradient(theta: Vector, y: Vector, penalty: float) -> Vector:
 
 @cache
 def descend(steps: int, overlap: int, penalty: float) -> Vector:
-    """Theta after one of the slider's numbers of steps, carrying on from the one before."""
+    """Returns theta after `steps` steps, resuming from the slider's previous stop."""
     done = max((stop for stop in STEPS if stop < steps), default=0)
     theta = descend(done, overlap, penalty) if done else np.zeros(2)
     y = labels(overlap)
     for _ in range(steps - done):
         step = RATE * gradient(theta, y, penalty)
-        if step @ step < 1e-30:  # Only rounding error is left to follow.
+        if step @ step < 1e-30:  # Converged: the step is as small as its rounding error.
             break
         theta = theta - step
     return theta
 
 
 def optimum(y: Vector, penalty: float) -> Vector | None:
-    """The minimum, by Newton's method, where there is one."""
+    """Finds the best theta by Newton's method, or returns None if there is no finite one."""
     if penalty == 0 and X[y == 0].max() < X[y == 1].min():
         return None
     theta = np.zeros(2)

@@ -38,7 +38,7 @@ def descend(features: NDArray[np.float64], rate: float, steps: int) -> Run:
         scores[step] = z = design @ theta
         p = np.exp(-np.logaddexp(0, -z))
         theta -= rate * design.T @ (p - ADMITTED) / len(design)
-    # Softplus of the score against the label: no subtraction, so a tiny loss keeps its digits.
+    # This form of the loss subtracts nothing, so a tiny loss keeps its digits.
     return Run(np.logaddexp(0, (1 - 2 * ADMITTED) * scores).mean(axis=1), p)
 
 
@@ -83,6 +83,6 @@ def loss_plot(title: str, run: Run, colour: int) -> Plot:
             Series("", [0, steps[-1]], [start, start], "guide"),
         ],
         tr("steps", "步数"),
-        # From zero, or a crawl would fill the plot like real progress.
+        # The axis starts at zero, so that a tiny fall in the loss does not look large.
         y_range=(0, max(0.8, float(run.losses.max()))),
     )
