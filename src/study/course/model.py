@@ -80,6 +80,13 @@ class Exercise(Struct, frozen=True, tag="exercise"):
 Item = Card | Exercise
 
 
+def wording_of(item: Item) -> tuple[str, str]:
+    """The question and the answer by which an item is known."""
+    if isinstance(item, Card):
+        return item.wording or (item.question, item.answer)
+    return item.task, item.title
+
+
 class LabFile(Struct, frozen=True):
     """A lab as the course lists it, without running its Python."""
 

@@ -7,13 +7,17 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from study.course.model import Card, Chapter, Exercise, Fault, Item, LabFile
+from study.course.model import Card, Chapter, Exercise, Fault, Item, LabFile, wording_of
+from study.index.schema import AMONG
 from study.index.standings import STANDING_COLUMNS
 from study.language import current_language
 from study.progress.database import Database, Row, as_array
 from study.progress.scheduling.replay import Standing
+from study.progress.wordings import PresentWording
 
 decode_item: Callable[[bytes], Item] = msgspec.msgpack.Decoder(Card | Exercise).decode
+# The course is the first root, whose number is 0.
+IS_BUILT_IN = "position >> 32 = 0"
 
 
 class Entry(Struct, frozen=True, gc=False):
@@ -23,10 +27,11 @@ class Entry(Struct, frozen=True, gc=False):
     kind: Literal["card", "exercise"]
     chapter: str
     title: str
+    history: str
     standing: Standing
 
 
-class Heading(NamedTuple):
+class ChapterEntry(NamedTuple):
     """A chapter as a list shows it. `root` is the added path, or the course, that it came from."""
 
     id: str
@@ -39,10 +44,10 @@ class Catalogue:
     def __init__(self, cache: Database) -> None:
         self._cache = cache
 
-    def headings(self) -> list[Heading]:
+    def headings(self) -> list[ChapterEntry]:
         sql = f"SELECT chapter, {_title()}, path, root FROM sources WHERE en IS NOT NULL"
         rows = self._cache.run(f"{sql} ORDER BY position >> 32, rank, position")
-        return [Heading(*row) for row in rows]
+        return [ChapterEntry(*row) for row in rows]
 
     def title_of(self, chapter: str) -> str:
         return str(self._cache.value(f"SELECT {_title()} FROM sources WHERE chapter = ?", chapter))
@@ -64,17 +69,20 @@ class Catalogue:
     def exercises(self) -> list[str]:
         """In course order."""
         order = {heading.id: number for number, heading in enumerate(self.headings())}
-        rows = self._cache.run("SELECT id, chapter, ordinal FROM items WHERE kind = 'exercise'")
+        rows = self._cache.run(
+            """SELECT id, notes.chapter, notes.ordinal FROM items CROSS JOIN notes USING (note)
+               WHERE items.kind = 'exercise'"""
+        )
         return [row[0] for row in sorted(rows, key=lambda row: (order[row[1]], row[2]))]
 
     def item(self, id: str) -> Item | None:
-        sql = f"SELECT {_body()} FROM items JOIN notes USING (note) WHERE id = ?"
+        sql = f"SELECT {_body()} FROM notes WHERE id = ?"
         body = self._cache.value(sql, id)
         return replace(decode_item(body), id=id) if body else None
 
     def item_before(self, id: str) -> Item | None:
-        sql = f"""SELECT {_body()} FROM items JOIN notes USING (chapter)
-                  WHERE id = ? AND notes.ordinal = items.ordinal - 1"""
+        sql = f"""SELECT {_body()} FROM notes WHERE (chapter, ordinal) =
+                  (SELECT chapter, ordinal - 1 FROM notes WHERE id = ?)"""
         body = self._cache.value(sql, id)
         return decode_item(body) if body else None
 
@@ -83,22 +91,73 @@ class Catalogue:
 
     def entries(self, ids: Sequence[str]) -> list[Entry]:
         """Those of the ids that the notes hold, in the order given."""
-        source = "(SELECT value AS id FROM json_each(?)) CROSS JOIN items USING (id)"
-        return self._entries(f"{source} CROSS JOIN notes USING (note)", as_array(ids))
+        source = "(SELECT value AS id FROM json_each(?)) CROSS JOIN notes USING (id)"
+        return self._entries(f"{source} CROSS JOIN items USING (history)", as_array(ids))
 
     def entries_in(self, chapter: str) -> list[Entry]:
-        source = "notes CROSS JOIN items ON id = item WHERE notes.chapter = ?"
+        source = "notes CROSS JOIN items USING (history) WHERE notes.chapter = ?"
         return self._entries(f"{source} ORDER BY notes.ordinal", chapter)
 
-    def count_absent(self, ids: set[str]) -> int:
-        sql = "SELECT count(note) FROM items WHERE id IN (SELECT value FROM json_each(?))"
-        return len(ids) - int(self._cache.value(sql, as_array(ids)))
+    def id_for(self, history: str) -> str | None:
+        """The card that has this history, or whose wording has this fingerprint."""
+        id: str | None = self._cache.value(
+            """SELECT id FROM items CROSS JOIN notes USING (note) WHERE items.history = ?1
+               UNION ALL SELECT id FROM notes WHERE fingerprint = ?1 AND fingerprint IS NOT id""",
+            history,
+        )
+        return id
+
+    def wording(self, id: str) -> PresentWording | None:
+        return next(iter(self._wordings("id = ?", id)), None)
+
+    def wordings_not_in_log(self) -> list[PresentWording]:
+        """The cards that are known only by a wording which the log may not have."""
+        kept = "SELECT history FROM histories"
+        return self._wordings(f"NOT named AND id IS NOT NULL AND (key <> id OR id NOT IN ({kept}))")
+
+    def _wordings(self, condition: str, *values: object) -> list[PresentWording]:
+        sql = f"""SELECT id, history, key, iif(named, id, ''), file, {IS_BUILT_IN}, notes.en
+                  FROM notes CROSS JOIN sources USING (chapter) WHERE {condition}"""
+        rows = self._cache.run(sql, *values)
+        return [PresentWording._make((*row, *wording_of(decode_item(body)))) for *row, body in rows]
+
+    def counts(self, chapter: str) -> tuple[int, int]:
+        """How many cards and how many exercises the chapter has."""
+        sql = "SELECT total(kind = 'card'), total(kind = 'exercise') FROM items WHERE chapter = ?"
+        [(cards, exercises)] = self._cache.run(sql, chapter)
+        return int(cards), int(exercises)
+
+    def repeats(self) -> list[tuple[Item, Item]]:
+        """Each note that is not taken, with the one that has its id or its wording."""
+        rows = self._cache.run(
+            """SELECT en, coalesce(
+                   (SELECT en FROM notes WHERE id = repeat.written AND written = id),
+                   (SELECT en FROM notes WHERE written = repeat.written
+                                           AND written IS NOT id AND id IS NOT NULL))
+               FROM notes AS repeat WHERE id IS NULL"""
+        )
+        return [(decode_item(repeat), decode_item(taken)) for repeat, taken in rows]
+
+    def count_repeated_ids(self) -> int:
+        return int(self._cache.value("SELECT count(*) FROM notes WHERE id IS NULL AND named"))
+
+    def count_absent(self, histories: set[str]) -> int:
+        sql = f"SELECT count(note) FROM items WHERE history {AMONG}"
+        return len(histories) - int(self._cache.value(sql, as_array(histories)))
+
+    def stamps(self) -> dict[str, str]:
+        """For each source, a text that changes whenever its files do."""
+        return dict(self._cache.run("SELECT path, stamp FROM sources"))
+
+    def numbered_ids(self) -> dict[str, str]:
+        """By path, the chapters that got a number because another had their id."""
+        return dict(self._cache.run("SELECT path, chapter FROM sources WHERE numbered"))
 
     def search(self, query: str) -> list[str]:
         """In course order, the ids of the items that have every word in their id or text."""
         words = query.casefold().split()[:20]
-        matches = " AND instr(words || ' ' || item || ' ' || chapter, ?)" * len(words)
-        sql = f"SELECT item FROM notes WHERE chapter = ? AND item IS NOT NULL{matches}"
+        matches = " AND instr(words || ' ' || id || ' ' || chapter, ?)" * len(words)
+        sql = f"SELECT id FROM notes WHERE chapter = ? AND id IS NOT NULL{matches}"
         return [
             item
             for heading in self.headings()
@@ -106,12 +165,12 @@ class Catalogue:
         ]
 
     def _entries(self, source: str, *values: object) -> list[Entry]:
-        columns = f"id, items.kind, items.chapter, {_title()}, {STANDING_COLUMNS}"
+        columns = f"id, items.kind, items.chapter, {_title()}, items.history, {STANDING_COLUMNS}"
         return [_entry(row) for row in self._cache.run(f"SELECT {columns} FROM {source}", *values)]
 
 
 def _entry(row: Row) -> Entry:
-    return Entry(row[0], row[1], row[2], row[3], Standing(*row[4:]))
+    return Entry(row[0], row[1], row[2], row[3], row[4], Standing(*row[5:]))
 
 
 # Notes in one language are stored once, in the English columns.

@@ -1,57 +1,108 @@
-"""Reading notes into the cache: only the files that have changed."""
+"""Reads into the cache the notes files that have changed, and no others."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 import msgspec
+from msgspec import Struct
 from msgspec.structs import replace
 
-from study.course.model import Card, Chapter, Fault, Item
+from study.course.model import Card, Chapter, Fault, wording_of
+from study.course.naming import fingerprint
 from study.course.sources import BUILT_IN, Source, find_sources
-from study.index.placing import unplace
 from study.language import LANGUAGES
 from study.progress.database import Database
 from study.ticker import Ticker
 
 _encode = msgspec.msgpack.Encoder().encode
+_ROWS_BETWEEN_TICKS = 5000
 
 
-class Found(NamedTuple):
+class FoundSource(NamedTuple):
     source: Source
+    # The added path that it is under.
     root: str
     # The root's number in the high bits, the source's own in the low ones.
     position: int
+    # The id that its chapter was given before, because another had the one that it wanted.
+    numbered_id: str | None
 
 
-class Shelved(NamedTuple):
-    """A note as it stood, or stands, in its file."""
+class NoteChanges(Struct):
+    """What is needed to place notes again after some files were reread."""
 
-    written: str
-    item: str | None
-    own: bool
-    body: bytes
+    # The ids, fingerprints and histories of the notes that those files held before.
+    names: set[str] = set()
+    files: set[str] = set()
+    # The fingerprints that those files did not hold before.
+    arrived: set[str] = set()
 
 
-def look_for_notes(added: Sequence[str]) -> tuple[dict[str, Found], list[Fault]]:
-    found: dict[str, Found] = {}
+def look_for_notes(
+    added: Sequence[str], numbered_ids: Mapping[str, str]
+) -> tuple[dict[str, FoundSource], list[Fault]]:
+    """The sources in the course and under the added paths, and what could not be looked at."""
+    found: dict[str, FoundSource] = {}
     faults = []
     for number, root in enumerate([str(BUILT_IN), *added]):
         sources, missed = find_sources(Path(root))
         faults += missed
         for position, source in enumerate(sources, number << 32):
-            found.setdefault(source.path, Found(source, root, position))
+            numbered_id = numbered_ids.get(source.path)
+            found.setdefault(source.path, FoundSource(source, root, position, numbered_id))
     return found, faults
 
 
-def stale_paths(cache: Database, found: dict[str, Found]) -> list[str]:
+def reread_changed(cache: Database, found: Mapping[str, FoundSource], tick: Ticker) -> NoteChanges:
+    """The notes that it stores have no history until they are placed."""
+    changes, before = NoteChanges(), {}
+    stale = _stale_paths(cache, found)
+    for path in stale:
+        before[path] = chapter = cache.value("SELECT chapter FROM sources WHERE path = ?", path)
+        sql = "SELECT written, fingerprint, history FROM notes WHERE chapter = ?"
+        changes.names.update(name for row in cache.run(sql, chapter) for name in row if name)
+        cache.run(
+            """UPDATE items SET note = NULL, chapter = NULL, ordinal = NULL, kind = NULL
+               WHERE chapter = ?""",
+            chapter,
+        )
+        cache.run("DELETE FROM notes WHERE chapter = ?", chapter)
+        cache.run("DELETE FROM sources WHERE path = ?", path)
+    # Those that had a chapter id before go first, so that they keep it.
+    present = [found[path] for path in stale if path in found]
+    present.sort(key=lambda each: not (before[each.source.path] or each.numbered_id))
+    done, total = 0, sum(each.source.size for each in present)
+    for each in present:
+        tick(done, total)
+        changes.files.add(fingerprint(each.source.path, ""))
+        rows = _store_chapter(cache, each)
+        for start in range(0, len(rows), _ROWS_BETWEEN_TICKS):
+            tick(done + each.source.size * (len(rows) + start) // (2 * len(rows)), total)
+            # Most notes keep the id, the history and the key that they are given here.
+            cache.run_each(
+                """INSERT INTO notes VALUES (NULL, ?1, ?2, ?2, ?1, ?2,
+                                             ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)""",
+                rows[start : start + _ROWS_BETWEEN_TICKS],
+            )
+        changes.arrived.update(str(row[1]) for row in rows if row[1] not in changes.names)
+        done += each.source.size
+    return changes
+
+
+def side_hash(text: str) -> int:
+    """Finds the notes with a given question or answer without decoding them."""
+    return crc32(text.casefold().encode())
+
+
+def _stale_paths(cache: Database, found: Mapping[str, FoundSource]) -> list[str]:
     """The sources that have changed, arrived or gone. Those that only moved up are renumbered."""
-    stored = {
-        row[0]: row[1:] for row in cache.run("SELECT path, stamp, root, position FROM sources")
-    }
+    rows = cache.run("SELECT path, stamp, root, position FROM sources")
+    stored = {row[0]: row[1:] for row in rows}
     stale = [path for path in stored if path not in found]
-    for path, (source, root, position) in found.items():
+    for path, (source, root, position, _) in found.items():
         if path not in stored or stored[path][0] != source.stamp:
             stale.append(path)
         elif stored[path][1:] != (root, position):
@@ -60,102 +111,63 @@ def stale_paths(cache: Database, found: dict[str, Found]) -> list[str]:
     return stale
 
 
-def shelved(cache: Database, paths: Iterable[str]) -> dict[str, list[Shelved]]:
-    sql = """SELECT written, item, own, notes.en FROM sources CROSS JOIN notes USING (chapter)
-             WHERE path = ? ORDER BY ordinal"""
-    return {path: [Shelved(*row) for row in cache.run(sql, path)] for path in paths}
-
-
-def written_in(cache: Database, paths: Iterable[str]) -> list[str]:
-    sql = "SELECT written FROM sources CROSS JOIN notes USING (chapter) WHERE path = ?"
-    return [written for path in paths for (written,) in cache.run(sql, path)]
-
-
-def reshelve(cache: Database, paths: Sequence[str], found: dict[str, Found], tick: Ticker) -> None:
-    """Replaces the notes of these sources. They have no ids until they are placed."""
-    chapters = {}
-    for path in paths:
-        chapters[path] = cache.value("SELECT chapter FROM sources WHERE path = ?", path)
-        unplace(cache, "chapter = ?", chapters[path])
-        cache.run("DELETE FROM notes WHERE chapter = ?", chapters[path])
-        cache.run("DELETE FROM sources WHERE path = ?", path)
-    # Those that were here before go first, so that they keep their chapter ids.
-    present = sorted((path for path in paths if path in found), key=lambda p: not chapters[p])
-    done, total = 0, sum(found[path].source.size for path in present)
-    for path in present:
-        tick(done, total)
-        size = found[path].source.size
-        for share in _shelve(cache, found[path]):
-            tick(done + int(size * share), total)
-        done += size
-
-
-def _shelve(cache: Database, found: Found) -> Iterator[float]:
-    """Yields the share done now and then, since one file may hold a hundred thousand cards."""
-    from study.course.formats.registry import (
-        read_chapter,  # Starting with unchanged notes needs no parser.
-    )
+def _store_chapter(cache: Database, found: FoundSource) -> list[tuple[object, ...]]:
+    """Reads and stores a source, and returns the rows for its notes."""
+    # The parsers take about 20 ms to import, and a start with unchanged notes needs none.
+    from study.course.formats.registry import read_chapter
 
     source = found.source
-    readings = [
-        read_chapter(source, language) for language in LANGUAGES[: len(source.languages) or 1]
-    ]
+    languages = LANGUAGES[: len(source.languages) or 1]
+    readings = [read_chapter(source, language) for language in languages]
     versions = [reading.chapter for reading in readings if reading.chapter]
     faults = list(dict.fromkeys(fault for reading in readings for fault in reading.faults))
-    row = source.path, source.stamp, found.root, found.position, _encode(faults) if faults else None
-    cache.run("INSERT INTO sources (path, stamp, root, position, faults) VALUES (?,?,?,?,?)", *row)
-    if not versions:
-        return
-    first, second = versions[0], versions[1] if len(versions) > 1 else None
-    id = _free_id(cache, first.id)
     cache.run(
-        """UPDATE sources SET chapter = ?, rank = ?, title_en = ?, title_zh = ?, en = ?, zh = ?
-           WHERE path = ?""",
-        id,
-        first.order,
-        first.title,
-        second and second.title,
+        "INSERT INTO sources (path, file, stamp, root, position, faults) VALUES (?,?,?,?,?,?)",
+        *(source.path, fingerprint(source.path, ""), source.stamp, found.root, found.position),
+        _encode(faults) if faults else None,
+    )
+    if not versions:
+        return []
+    first, second = versions[0], versions[1] if len(versions) > 1 else None
+    id = _free_id(cache, first.id, found.numbered_id)
+    cache.run(
+        """UPDATE sources SET chapter = ?, numbered = ?, rank = ?, title_en = ?, title_zh = ?,
+                              en = ?, zh = ? WHERE path = ?""",
+        *(id, id != first.id, first.order, first.title, second and second.title),
         _encode(replace(first, id=id, items=())),
         second and _encode(replace(second, id=id, items=())),
         source.path,
     )
-    rows = list(_note_rows(id, first, second, own=found.root != str(BUILT_IN)))
-    for start in range(0, len(rows), 5000):
-        yield 0.5 + 0.5 * start / len(rows)
-        cache.run_each(
-            """INSERT INTO notes (written, chapter, ordinal, kind, own, named, title_en, title_zh,
-                                  words, en, zh) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-            rows[start : start + 5000],
-        )
+    return list(_note_rows(id, first, second, built_in=found.root == str(BUILT_IN)))
 
 
-def _free_id(cache: Database, wanted: str) -> str:
-    names = (wanted if number == 1 else f"{wanted}-{number}" for number in count(1))
+def _free_id(cache: Database, wanted: str, earlier: str | None) -> str:
     taken = "SELECT 1 FROM sources WHERE chapter = ?"
+    if earlier and earlier.rpartition("-")[0] == wanted and not cache.value(taken, earlier):
+        return earlier
+    names = (wanted if number == 1 else f"{wanted}-{number}" for number in count(1))
     return next(name for name in names if not cache.value(taken, name))
 
 
 def _note_rows(
-    chapter: str, first: Chapter, second: Chapter | None, *, own: bool
+    chapter: str, first: Chapter, second: Chapter | None, *, built_in: bool
 ) -> Iterator[tuple[object, ...]]:
     translations = {item.id: item for item in second.items} if second else {}
     pairs = [(item, translations.pop(item.id, None)) for item in first.items]
     pairs += [(item, None) for item in translations.values()]
     for ordinal, (item, other) in enumerate(pairs):
+        wording = wording_of(item)
         yield (
             item.id,
+            fingerprint(*wording) if item.named and not built_in else item.id,
             chapter,
             ordinal,
             "card" if isinstance(item, Card) else "exercise",
-            own,
             item.named,
+            *map(side_hash, wording),
             item.title,
             other and other.title,
-            " ".join([*wording_of(item), *(wording_of(other) if other else ())]).casefold(),
+            " ".join([*wording, *(wording_of(other) if other else ())]).casefold(),
             _encode(item),
             other and _encode(other),
         )
-
-
-def wording_of(item: Item) -> tuple[str, str]:
-    return (item.question, item.answer) if isinstance(item, Card) else (item.task, item.title)

@@ -1,8 +1,4 @@
-"""The second database, which holds only what can be worked out again from the log and the notes.
-
-`items` has a row for each id that the notes or the log know. The catalogue fills its first columns
-and the ledger the rest, so that the queue is a query on one narrow table at any size.
-"""
+"""The cache's tables. They hold only what can be worked out again from the log and the notes."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -14,10 +10,11 @@ from study.language import tr
 from study.progress.database import Database
 
 # Raise this whenever a parser or the scheduler would derive something else: the file is rebuilt.
-_VERSION = 1
+_VERSION = 2
 _SCHEMA = (
+    # A row for each history or new card. It is narrow, so that the queue is quick at any size.
     """CREATE TABLE items (
-        id TEXT PRIMARY KEY,
+        history TEXT PRIMARY KEY, in_log INTEGER NOT NULL DEFAULT 0,
         note INTEGER, chapter TEXT, ordinal INTEGER, kind TEXT,
         rating TEXT, due INTEGER, reviews INTEGER NOT NULL DEFAULT 0,
         first_day INTEGER, last_day INTEGER, stability REAL, lapses INTEGER NOT NULL DEFAULT 0,
@@ -32,22 +29,34 @@ _SCHEMA = (
         timed INTEGER, seconds REAL
     )""",
     "CREATE TABLE replayed (place INTEGER, event TEXT, rules TEXT)",
+    # `file` is a fingerprint of the path, which is how the log names a file.
     """CREATE TABLE sources (
-        path TEXT PRIMARY KEY, stamp TEXT, chapter TEXT UNIQUE, root TEXT, position INTEGER,
-        rank INTEGER, title_en TEXT, title_zh TEXT, faults BLOB, en BLOB, zh BLOB
+        path TEXT PRIMARY KEY, file TEXT UNIQUE, stamp TEXT, root TEXT, position INTEGER,
+        faults BLOB, chapter TEXT UNIQUE, numbered INTEGER, rank INTEGER,
+        title_en TEXT, title_zh TEXT, en BLOB, zh BLOB
     )""",
+    # `id` is what the learner calls the card. It is null if another note has taken it.
     """CREATE TABLE notes (
-        note INTEGER PRIMARY KEY, written TEXT, item TEXT, chapter TEXT, ordinal INTEGER,
-        kind TEXT, own INTEGER, named INTEGER,
+        note INTEGER PRIMARY KEY, id TEXT, history TEXT, key TEXT, written TEXT, fingerprint TEXT,
+        chapter TEXT, ordinal INTEGER, kind TEXT, named INTEGER,
+        question_hash INTEGER, answer_hash INTEGER,
         title_en TEXT, title_zh TEXT, words TEXT, en BLOB, zh BLOB
     )""",
-    "CREATE INDEX by_written ON notes (written)",
+    "CREATE INDEX by_id ON notes (id)",
+    "CREATE INDEX by_written ON notes (written) WHERE written IS NOT id",
+    "CREATE INDEX by_fingerprint ON notes (fingerprint) WHERE fingerprint IS NOT id",
     "CREATE INDEX by_source ON notes (chapter, ordinal)",
-    "CREATE INDEX repeated ON notes (chapter) WHERE item IS NULL",
-    "CREATE TABLE doubts (item TEXT PRIMARY KEY, other TEXT, question TEXT, answer TEXT)",
+    # The histories that have a wording or several keys. `path` is where the card was last seen.
+    "CREATE TABLE histories (history TEXT PRIMARY KEY, summary BLOB, file TEXT, path TEXT)",
+    "CREATE INDEX by_file ON histories (file)",
+    "CREATE TABLE claims (name TEXT, history TEXT, PRIMARY KEY (name, history)) WITHOUT ROWID",
+    "CREATE TABLE matches (history TEXT PRIMARY KEY, fingerprint TEXT, score REAL)",
     f"PRAGMA user_version = {_VERSION}",
 )
 _NAME = f"derived-{crc32(repr(_SCHEMA).encode()):08x}.sqlite3"
+
+# A condition on any number of values, which `as_array` packs into the first parameter.
+AMONG = "IN (SELECT value FROM json_each(?1))"
 
 
 class DamagedCache(StudyError):

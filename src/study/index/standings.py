@@ -1,97 +1,128 @@
-"""Keeps the cached standings and daily tallies in step with the log."""
+"""Keeps each history's standing and summary, and the daily tallies, in step with the log."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
+import msgspec
 from msgspec.structs import astuple
 
+from study.course.edits.assignment import History, fingerprint_in
+from study.index.schema import AMONG
 from study.progress.aliases import Aliases
-from study.progress.database import Database
+from study.progress.database import Database, as_array
 from study.progress.days import Day
-from study.progress.events import Event, Fitting
+from study.progress.events import Distinction, Event, Wording
+from study.progress.histories import histories, parameters_of, rules_of
 from study.progress.log import Log
-from study.progress.scheduling.memory import Memory, Parameters, parameters_in
-from study.progress.scheduling.replay import DayRating, Rules, Standing, replay, steps_of
+from study.progress.scheduling.replay import DayRating, Standing, replay, steps_of
+from study.progress.wordings import history_of
 from study.settings import Settings
-from study.ticker import Ticker, silent
+from study.ticker import Ticker
 
 STANDING_COLUMNS = ", ".join(Standing.__struct_fields__)
-_BLANKS = ", ".join("?" for _ in Standing.__struct_fields__)
-_SAVE = (
-    f"INSERT INTO items (id, {STANDING_COLUMNS}) VALUES (?, {_BLANKS}) ON CONFLICT DO UPDATE SET "
-    + ", ".join(f"{name} = excluded.{name}" for name in Standing.__struct_fields__)
-)
+decode_history = msgspec.msgpack.Decoder(History).decode
+
+_FIELDS = ("in_log", *Standing.__struct_fields__)
+_COLUMNS, _BLANKS = ", ".join(_FIELDS), ", ".join("?" for _ in _FIELDS)
+_NO_EVENTS = (False, *astuple(Standing()))
+_SAVE = f"""INSERT INTO items (history, {_COLUMNS}) VALUES (?, {_BLANKS}) ON CONFLICT (history)
+            DO UPDATE SET {", ".join(f"{name} = excluded.{name}" for name in _FIELDS)}"""
 _ADD_TALLY = """
-    INSERT INTO days VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+    INSERT INTO days VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (day) DO UPDATE SET
     ratings = ratings + excluded.ratings, tested = tested + excluded.tested,
     recalled = recalled + excluded.recalled, timed = timed + excluded.timed,
     seconds = seconds + excluded.seconds
 """
-_BATCH = 2000
 # Longer than this, the learner had walked away or was writing code.
 _LONGEST_CARD_SECONDS = 300
 
 
-def parameters_of(log: Log) -> Parameters:
-    return parameters_in(log.every(Fitting))
-
-
-def rules_of(log: Log, settings: Settings) -> Rules:
-    return Rules(Memory(parameters_of(log)), settings.retention, settings.day_starts_at)
-
-
-def histories(
-    log: Log, aliases: Aliases, names: Iterable[str], until: int, tick: Ticker = silent
-) -> Iterator[tuple[str, list[Event]]]:
-    """Each item that these names stand for, with its events under all of its names."""
-    items = sorted({aliases.item(name) for name in names})
-    for start in range(0, len(items), _BATCH):
-        batch = items[start : start + _BATCH]
-        found = log.histories([name for item in batch for name in aliases.family(item)], until)
-        for item in batch:
-            yield item, [event for name in aliases.family(item) for event in found.get(name, ())]
-        tick(start + len(batch), len(items))
-
-
-def catch_up(log: Log, cache: Database, settings: Settings, tick: Ticker = silent) -> set[str]:
-    """Replays the items that have new events, and returns all the names of those items."""
+def replay_new_events(log: Log, cache: Database, settings: Settings, tick: Ticker) -> set[str]:
+    """Replays the histories with new events. Returns those that may now belong to another card."""
     rules_key = repr((parameters_of(log), settings.retention, settings.day_starts_at))
     size = log.size()
     if cache.run("SELECT * FROM replayed") == [(size, log.id_at(size), rules_key)]:
         return set()
-    with log.in_bulk(), cache.in_bulk(), cache.transaction():
+    with log.in_bulk():
         done = _replayed(log, cache, rules_key)
-        size = log.size()
-        rules, aliases = rules_of(log, settings), log.aliases(size)
-        names = {name for item in log.items(done) if item for name in aliases.family(item)}
+        rules, before, aliases = rules_of(log, settings), log.aliases(done), log.aliases(size)
+        known = [] if done else [row[0] for row in cache.run("SELECT history FROM histories")]
+        keys = _with_relatives({*known, *log.items(done)} - {""}, before, aliases)
         tallies: dict[Day, list[float]] = defaultdict(lambda: [0, 0, 0, 0, 0])
-        if done:
-            for _, events in histories(log, log.aliases(done), names, done):
-                _tally(tallies, steps_of(events, rules.day_starts_at), -1)
+        summaries: dict[str, History] = {}
+        for _, events in histories(log, before, keys if done else (), done):
+            _tally(tallies, steps_of(events, rules.day_starts_at), -1)
 
-        def standings() -> Iterator[tuple[object, ...]]:
-            for item, events in histories(log, aliases, names, size, tick):
+        def rows() -> Iterator[tuple[object, ...]]:
+            for id, events in histories(log, aliases, keys, size, tick):
+                family = aliases.family(id)
                 standing, steps = replay(events, rules)
                 _tally(tallies, steps, 1)
-                yield item, *astuple(standing)
-                for alias in aliases.family(item)[1:]:
-                    yield alias, *astuple(Standing())
+                if _needs_summary(family, events):
+                    summaries[id] = history_of(family, events)
+                yield id, bool(events), *astuple(standing)
+                yield from ((alias, *_NO_EVENTS) for alias in family[1:])
 
-        cache.run_each(_SAVE, standings())
-        cache.run_each(_ADD_TALLY, [(day, *tally) for day, tally in tallies.items()])
-        cache.run("DELETE FROM replayed")
-        cache.run("INSERT INTO replayed VALUES (?, ?, ?)", size, log.id_at(size), rules_key)
-    return names
+        cache.run_each(_SAVE, rows())
+    cache.run_each(_ADD_TALLY, [(day, *tally) for day, tally in tallies.items()])
+    cache.run("DELETE FROM replayed")
+    cache.run("INSERT INTO replayed VALUES (?, ?, ?)", size, log.id_at(size), rules_key)
+    without_card = f"SELECT history FROM items WHERE history {AMONG} AND in_log AND note IS NULL"
+    changed = _save_summaries(cache, keys, summaries)
+    return changed.union(row[0] for row in cache.run(without_card, as_array(keys)))
 
 
 def _replayed(log: Log, cache: Database, rules_key: str) -> int:
-    """How much of the log the cache reflects. It is emptied if the log or the rules are others."""
+    """How many events the cache reflects. It starts again if the log or the rules are others."""
     for place, event, key in cache.run("SELECT * FROM replayed"):
         if key == rules_key and log.id_at(place) == event:
             return int(place)
-        cache.run(f"UPDATE items SET ({STANDING_COLUMNS}) = ({_BLANKS})", *astuple(Standing()))
+        cache.run(f"UPDATE items SET ({_COLUMNS}) = ({_BLANKS})", *_NO_EVENTS)
         cache.run("DELETE FROM days")
     return 0
+
+
+def _with_relatives(keys: set[str], before: Aliases, after: Aliases) -> set[str]:
+    """Adds each key that shares a history with one of these, or did so before the new events."""
+    added = keys
+    while added := {k for key in added for k in before.family(key) + after.family(key)} - keys:
+        keys = keys | added
+    return keys
+
+
+def _needs_summary(family: Sequence[str], events: Sequence[Event]) -> bool:
+    """Any other history simply belongs to the card that has its id."""
+    kinds = set(map(type, events))
+    plain = list(family) == [fingerprint_in(family[0])] and not kinds & {Wording, Distinction}
+    return bool(events) and not plain
+
+
+def _save_summaries(cache: Database, keys: set[str], summaries: dict[str, History]) -> set[str]:
+    """Returns the histories whose summary has changed."""
+    rows = cache.run(
+        f"SELECT history, summary FROM histories WHERE history {AMONG}", as_array(keys)
+    )
+    stored = {id: decode_history(summary) for id, summary in rows}
+    outdated = [history for id, history in stored.items() if summaries.get(id) != history]
+    fresh = [history for id, history in summaries.items() if stored.get(id) != history]
+    cache.run_each("DELETE FROM claims WHERE name = ? AND history = ?", _claim_rows(outdated))
+    # Where a card was last seen says nothing about another wording.
+    alike = {h.id for h in fresh if h.id in stored and stored[h.id].claims[:1] == h.claims[:1]}
+    gone = as_array(history.id for history in outdated if history.id not in alike)
+    cache.run(f"DELETE FROM histories WHERE history {AMONG}", gone)
+    cache.run_each("INSERT INTO claims VALUES (?, ?)", _claim_rows(fresh))
+    cache.run_each(
+        """INSERT INTO histories VALUES (?, ?, ?, NULL) ON CONFLICT (history) DO UPDATE
+           SET summary = excluded.summary, file = iif(path IS NULL, excluded.file, file)""",
+        [(history.id, msgspec.msgpack.encode(history), history.file) for history in fresh],
+    )
+    return {history.id for history in (*outdated, *fresh)}
+
+
+def _claim_rows(summaries: Sequence[History]) -> list[tuple[str, str]]:
+    return [
+        (name, each.id) for each in summaries for name in {*each.claims, *each.keys} - {each.id}
+    ]
 
 
 def _tally(tallies: dict[Day, list[float]], steps: Sequence[DayRating], sign: int) -> None:

@@ -1,116 +1,65 @@
-"""Figures about the learner's progress, read from the cache."""
+"""Counts of ratings by day, and of items by letter and by due date."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import defaultdict
 from datetime import date
-
-from msgspec import Struct
 
 from study.progress.database import Database
 from study.progress.days import Day, date_of
-from study.progress.events import Attempt, Letter
+from study.progress.mastery import WINDOW_DAYS, Mastery, RecallRate
 
-WINDOW_DAYS = 30
 _USUAL_CARD_SECONDS = 40.0
 _USUAL_WEIGHT = 10
 
 
-class Mastery(Struct, frozen=True):
-    """How many items have each letter as their latest."""
+class Tallies:
+    def __init__(self, cache: Database) -> None:
+        self._cache = cache
 
-    A: int = 0
-    B: int = 0
-    C: int = 0
-    new: int = 0
+    def mastery_by_chapter(self) -> dict[str, Mastery]:
+        counts: dict[str, dict[str, int]] = defaultdict(dict)
+        for chapter, letter, count in self._cache.run(
+            "SELECT chapter, rating, count(*) FROM items WHERE chapter IS NOT NULL GROUP BY 1, 2"
+        ):
+            counts[chapter][letter or "new"] = count
+        return {chapter: Mastery(**letters) for chapter, letters in counts.items()}
 
-    @property
-    def total(self) -> int:
-        return self.A + self.B + self.C + self.new
+    def ratings_by_day(self) -> dict[date, int]:
+        rows = self._cache.run("SELECT day, ratings FROM days WHERE ratings ORDER BY day")
+        return {date_of(day): ratings for day, ratings in rows}
 
-
-class Recall(Struct, frozen=True):
-    """Of the reviews made a day or more after the last, how many were an A."""
-
-    tested: int
-    recalled: int
-    target: float
-
-
-class RecurringMistake(Struct, frozen=True):
-    id: str
-    times: int
-    exercises: list[str]
-    # What the grader said the last time.
-    message: str
-
-
-def mastery_of(letters: Iterable[Letter | None]) -> Mastery:
-    return Mastery(**Counter[str](letter or "new" for letter in letters))
-
-
-def mastery_by_chapter(cache: Database) -> dict[str, Mastery]:
-    counts: dict[str, dict[str, int]] = defaultdict(dict)
-    for chapter, letter, count in cache.run(
-        "SELECT chapter, rating, count(*) FROM items WHERE chapter IS NOT NULL GROUP BY 1, 2"
-    ):
-        counts[chapter][letter or "new"] = count
-    return {chapter: Mastery(**letters) for chapter, letters in counts.items()}
-
-
-def ratings_by_day(cache: Database) -> dict[date, int]:
-    rows = cache.run("SELECT day, ratings FROM days WHERE ratings ORDER BY day")
-    return {date_of(day): ratings for day, ratings in rows}
-
-
-def streak(cache: Database, today: Day) -> int:
-    """Days studied in a row. Today does not break it before it is over."""
-    studied = {day for (day,) in cache.run("SELECT day FROM days WHERE ratings")}
-    last = day = today if today in studied else today - 1
-    while day in studied:
-        day -= 1
-    return last - day
-
-
-def forecast(cache: Database, today: Day) -> list[int]:
-    """The items due on each of the next days. Today's count takes in all that is overdue."""
-    due: dict[int, int] = dict(
-        cache.run(
-            """SELECT max(due - ?, 0), count(*) FROM items
-               WHERE kind IN ('card', 'exercise') AND suspended = 0 AND due < ? GROUP BY 1""",
-            today,
-            today + WINDOW_DAYS,
+    def first_day_studied(self, after: Day = 0) -> Day | None:
+        day: Day | None = self._cache.value(
+            "SELECT min(day) FROM days WHERE ratings AND day > ?", after
         )
-    )
-    return [due.get(ahead, 0) for ahead in range(WINDOW_DAYS)]
+        return day
 
+    def last_rated(self) -> list[str]:
+        """The histories that were rated on the latest day of study."""
+        sql = "SELECT history FROM items WHERE last_day = (SELECT max(last_day) FROM items)"
+        return [history for (history,) in self._cache.run(sql)]
 
-def recall(cache: Database, today: Day, target: float) -> Recall:
-    [(tested, recalled)] = cache.run(
-        "SELECT total(tested), total(recalled) FROM days WHERE day > ?", today - WINDOW_DAYS
-    )
-    return Recall(int(tested), int(recalled), target)
+    def streak(self, today: Day) -> int:
+        """Days studied in a row. Today does not break it before it is over."""
+        studied = {day for (day,) in self._cache.run("SELECT day FROM days WHERE ratings")}
+        last = day = today if today in studied else today - 1
+        while day in studied:
+            day -= 1
+        return last - day
 
+    def forecast(self, today: Day) -> list[int]:
+        """The items due on each of the next days. Today's count takes in all that is overdue."""
+        sql = """SELECT max(due - ?, 0), count(*) FROM items
+                 WHERE kind IN ('card', 'exercise') AND suspended = 0 AND due < ? GROUP BY 1"""
+        due: dict[int, int] = dict(self._cache.run(sql, today, today + WINDOW_DAYS))
+        return [due.get(ahead, 0) for ahead in range(WINDOW_DAYS)]
 
-def seconds_per_card(cache: Database, today: Day) -> float:
-    """The learner's recent pace, drawn towards a usual one while there is little to go on."""
-    [(timed, seconds)] = cache.run(
-        "SELECT total(timed), total(seconds) FROM days WHERE day > ?", today - WINDOW_DAYS
-    )
-    return float((seconds + _USUAL_CARD_SECONDS * _USUAL_WEIGHT) / (timed + _USUAL_WEIGHT))
+    def recall_rate(self, today: Day, target: float) -> RecallRate:
+        sql = "SELECT total(tested), total(recalled) FROM days WHERE day > ?"
+        [(tested, recalled)] = self._cache.run(sql, today - WINDOW_DAYS)
+        return RecallRate(int(tested), int(recalled), target)
 
-
-def recurring_mistakes(attempts: Iterable[Attempt]) -> list[RecurringMistake]:
-    """A mistake counts once for an exercise and a day, however often the file was saved with it."""
-    occasions = defaultdict(set)
-    messages: dict[str, str] = {}
-    for attempt in attempts:
-        messages.update(zip(attempt.mistakes, attempt.diagnosis, strict=False))
-        for mistake in attempt.mistakes:
-            occasions[mistake].add((attempt.item, attempt.at.date()))
-    mistakes = [
-        RecurringMistake(
-            mistake, len(seen), sorted({item for item, _ in seen}), messages.get(mistake, "")
-        )
-        for mistake, seen in occasions.items()
-    ]
-    return sorted(mistakes, key=lambda mistake: (-mistake.times, mistake.id))
+    def seconds_per_card(self, today: Day) -> float:
+        """The learner's recent pace, drawn towards a usual one while there is little to go on."""
+        sql = "SELECT total(timed), total(seconds) FROM days WHERE day > ?"
+        [(timed, seconds)] = self._cache.run(sql, today - WINDOW_DAYS)
+        return float((seconds + _USUAL_CARD_SECONDS * _USUAL_WEIGHT) / (timed + _USUAL_WEIGHT))

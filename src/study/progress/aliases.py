@@ -1,34 +1,26 @@
-"""Which ids have turned out to be one item."""
+"""Which keys in the log belong to one history, because they are wordings of one card."""
 
 from collections.abc import Iterable
 
-from study.progress.events import Rename, in_time_order, new_id, now
-
-
-def rename(item: str, other: str, other_is_named: bool) -> Rename:
-    """The old id stays, unless the learner has written the new one in the file."""
-    kept, alias = (other, item) if other_is_named else (item, other)
-    return Rename(id=new_id(), at=now(), item=kept, alias=alias)
+from study.progress.events import Distinction, Rename, in_time_order
 
 
 class Aliases:
-    def __init__(self, renames: Iterable[Rename]) -> None:
-        # One shared list for each item: its id, then its aliases.
+    def __init__(self, events: Iterable[Rename | Distinction]) -> None:
+        # One shared list for each history: its id, then its other keys.
         self._families: dict[str, list[str]] = {}
-        self._recency: dict[str, int] = {}
-        for number, event in enumerate(sorted(renames, key=in_time_order), 1):
-            self._recency[event.alias] = number
-            family, joining = self.family(event.item), self.family(event.alias)
-            if family[0] != joining[0]:
-                family += joining
-                self._families.update(dict.fromkeys([family[0], *joining], family))
+        for event in sorted(events, key=in_time_order):
+            family = self.family(event.item)
+            if isinstance(event, Distinction):
+                if event.other in family and len(family) > 1:
+                    self._families.pop(event.other).remove(event.other)
+            elif event.alias not in family and not (event.if_unused and len(family) > 1):
+                family += self.family(event.alias)
+                self._families.update(dict.fromkeys(family, family))
 
-    def item(self, name: str) -> str:
-        return self._families[name][0] if name in self._families else name
+    def item(self, key: str) -> str:
+        """The id of the history that the key belongs to."""
+        return self.family(key)[0]
 
-    def family(self, name: str) -> list[str]:
-        return self._families.get(name) or [name]
-
-    def recency(self, name: str) -> int:
-        """Greater for the name that the notes took more lately."""
-        return self._recency.get(name, 0)
+    def family(self, key: str) -> list[str]:
+        return self._families.get(key) or [key]

@@ -95,6 +95,6 @@ class Database:
         return cannot_write(self.path, reasons[code]) if code in reasons else error
 
 
-def as_array(names: Iterable[str]) -> str:
+def as_array(names: Iterable[object]) -> str:
     """Any number of names as one parameter, for `IN (SELECT value FROM json_each(?))`."""
     return msgspec.json.encode(list(names)).decode()

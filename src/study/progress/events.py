@@ -37,6 +37,13 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False, tag
     id: _Name
     at: Annotated[datetime, Meta(tz=True)]
     item: _Name
+    # The fingerprint of the card's wording, where that is not `item`. Ids can be reused.
+    wording_id: str = ""
+
+    @property
+    def key(self) -> str:
+        """What the event is stored under."""
+        return self.wording_id or self.item
 
 
 class Rating(Event, frozen=True, kw_only=True):
@@ -84,20 +91,25 @@ class Suspension(Event, frozen=True, kw_only=True):
 
 
 class Wording(Event, frozen=True, kw_only=True):
-    """How an item in the learner's own notes reads, so that it is known again after an edit."""
+    """How an item in the learner's own notes read when it was rated."""
 
     question: str
     answer: str
+    own_id: str = ""
+    # A fingerprint of its file's path.
+    file: str = ""
 
 
 class Rename(Event, frozen=True, kw_only=True):
-    """What the notes call `alias` is `item`."""
+    """The events under `alias` and under `item` are one history."""
 
     alias: _Name
+    # `item` is an id from the notes, which names only the first card that was rated with it.
+    if_unused: bool = False
 
 
 class Distinction(Event, frozen=True, kw_only=True):
-    """The learner said that `other` is not an edit of `item`."""
+    """The learner said that `other` is not an edit of `item`. It takes back a rename."""
 
     other: str
 

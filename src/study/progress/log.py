@@ -13,7 +13,15 @@ from study.home import Home, make_private, rated_here_file
 from study.language import tr
 from study.progress.aliases import Aliases
 from study.progress.database import Database, as_array
-from study.progress.events import TYPE_NAMES, Event, KnownEvent, Rating, Rename, in_time_order
+from study.progress.events import (
+    TYPE_NAMES,
+    Distinction,
+    Event,
+    KnownEvent,
+    Rating,
+    Rename,
+    in_time_order,
+)
 
 # An event ready for storing: its id, type, item and JSON.
 Record = tuple[str, str, str, bytes]
@@ -99,7 +107,7 @@ class Log:
     def append(self, *events: Event) -> None:
         """Returns only when the events are on disk."""
         self.insert(
-            [(e.id, TYPE_NAMES[type(e)], e.item, msgspec.json.encode(e)) for e in events],
+            [(e.id, TYPE_NAMES[type(e)], e.key, msgspec.json.encode(e)) for e in events],
             imported=False,
         )
         if ids := "".join(f"{event.id}\n" for event in events if type(event) is Rating):
@@ -174,11 +182,15 @@ class Log:
         return cast(list[Kind], sorted(self._decoded([r[0] for r in rows]), key=in_time_order))
 
     def aliases(self, until: int = _END) -> Aliases:
-        """Asked for at every card, so worked out again only after a new rename."""
-        sql = "SELECT max(seq) FROM events WHERE type = 'rename' AND type <> 'rating' AND seq <= ?"
-        latest = self._database.value(sql, until) or 0
+        """Needed at every card, so it is worked out again only after a match has changed."""
+        sql = "SELECT max(seq) FROM events WHERE type = ? AND type <> 'rating' AND seq <= ?"
+        latest = max(self._database.value(sql, t, until) or 0 for t in ("rename", "distinction"))
         if latest != self._aliases[0]:
-            self._aliases = latest, Aliases(self.every(Rename, latest))
+            matches: list[Rename | Distinction] = [
+                *self.every(Rename, latest),
+                *self.every(Distinction, latest),
+            ]
+            self._aliases = latest, Aliases(matches)
         return self._aliases[1]
 
     def rated_here(self) -> Iterator[Rating]:

@@ -8,7 +8,6 @@ from textual.containers import Horizontal, VerticalScroll
 
 from study.course.model import Chapter
 from study.language import Phrase, tr
-from study.progress.scheduling.queue import in_chapter
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
 from study.tui.dialogs.dialog import Ask, Pick
@@ -168,7 +167,7 @@ class Reader(Page):
 
     def action_practise(self) -> None:
         workspace = self.study.workspace
-        items = in_chapter(workspace.cache, self.chapter_id)
+        items = workspace.index.candidates.in_chapter(self.chapter_id)
         here = [item for item in items if workspace.item(item).section == self._wanted]
         self.study.open("review", here or items)
 

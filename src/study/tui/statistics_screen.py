@@ -6,7 +6,6 @@ from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 
 from study.language import Phrase, tr
-from study.progress.scheduling.queue import WEAK_PRACTICE, weakest
 from study.tui.keys import Key
 from study.tui.page import BACK, SCROLL, Page
 from study.tui.widgets.lines import Lines
@@ -33,4 +32,4 @@ class Statistics(Page):
         self._figures.draw(partial(insight_lines, insight(self.study.workspace)))
 
     def action_weak(self) -> None:
-        self.study.open("review", weakest(self.study.workspace.cache, WEAK_PRACTICE))
+        self.study.open("review", self.study.workspace.index.candidates.weakest())

@@ -45,7 +45,7 @@ def page_of(
             (titles[name], name) if name in titles else (name, None)
             for name in chapter.prerequisites
         ],
-        has_items=bool(workspace.cache.value("SELECT 1 FROM items WHERE chapter = ?", chapter.id)),
+        has_items=any(workspace.catalogue.counts(chapter.id)),
         folded_as=folded_as,
     )
 

@@ -55,7 +55,7 @@ def describe(event: Event) -> str:
             return tr("called up by a coding mistake", "因编程错误加入队列")
         case Suspension(suspended=suspended):
             return tr("suspended", "暂停") if suspended else tr("resumed", "恢复")
-        case Rename():
+        case Rename(if_unused=False):
             return tr("edited in the notes", "在笔记中被修改")
     return ""
 

@@ -6,8 +6,8 @@ from datetime import date, timedelta
 from rich.style import Style
 from rich.text import Text
 
-from study.index.tallies import WINDOW_DAYS
 from study.language import counted, tr
+from study.progress.mastery import WINDOW_DAYS
 from study.progress.scheduling.replay import RECENT_RATINGS
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette

@@ -6,8 +6,8 @@ from itertools import zip_longest
 from rich.cells import cell_len
 from rich.text import Text
 
-from study.index.tallies import Mastery
 from study.progress.events import Letter
+from study.progress.mastery import Mastery
 from study.render.palette import Palette
 from study.render.wrap import wrap
 from study.text import printable

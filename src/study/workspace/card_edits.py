@@ -1,34 +1,133 @@
-"""Edits that only the learner can judge: is this new card that old one, reworded?"""
+"""Asking whether an edited card is an old one, and keeping or taking back the answer."""
 
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
-from study.progress.aliases import rename
-from study.progress.events import Distinction, new_id, now
+from msgspec.structs import replace
+
+from study.course.edits.assignment import History, fingerprint_in
+from study.course.edits.comparison import card_text
+from study.course.edits.likely_matches import EditKind, kinds_of
+from study.course.model import Item, wording_of
+from study.errors import StudyError
+from study.index.open_matches import OpenMatch
+from study.language import tr
+from study.progress.events import (
+    Distinction,
+    Event,
+    Rename,
+    Wording,
+    after_all,
+    in_time_order,
+    new_id,
+)
+from study.progress.wordings import PresentWording, history_of, linking_events
 from study.workspace.workspace import Workspace
 
-
-class Doubt(NamedTuple):
-    """`item` has a history, read as `question` and `answer`, and is gone from the notes."""
-
-    item: str
-    other: str
-    question: str
-    answer: str
+# The id of a history, and the id of a card in the notes.
+Pair = tuple[str, str]
 
 
-def open_doubts(workspace: Workspace) -> list[Doubt]:
-    rows = workspace.cache.run(
-        """SELECT doubts.* FROM doubts CROSS JOIN items AS old ON old.id = item
-           CROSS JOIN items AS new ON new.id = other
-           WHERE old.note IS NULL AND old.reviews AND new.note IS NOT NULL"""
-    )
-    denied = {(event.item, event.other) for event in workspace.log.every(Distinction)}
-    return [Doubt(*row) for row in rows if row[:2] not in denied]
+class MatchQuestion(NamedTuple):
+    old: History
+    new: Item
+    # This match, then the other open ones whose edit is of the same kind.
+    alike: list[Pair]
+    kind: EditKind
 
 
-def settle(workspace: Workspace, item: str, other: str, *, same: bool) -> None:
-    if same:
-        workspace.record(rename(item, other, workspace.item(other).named))
-    else:
-        workspace.record(Distinction(id=new_id(), at=now(), item=item, other=other))
+def open_matches(workspace: Workspace) -> list[OpenMatch]:
+    """A card whose folder cannot be reached is not gone, so nothing is asked about it."""
+    away = [fault.place.path for fault in workspace.unreachable]
+    return [
+        match
+        for match in workspace.index.matches.all()
+        if not (match.old_path and any(map(Path(match.old_path).is_relative_to, away)))
+    ]
+
+
+def match_questions(workspace: Workspace, id: str | None = None) -> Iterator[MatchQuestion]:
+    """The open questions in course order, or only those about the card with this id."""
+    matches = open_matches(workspace)
+    asked = [at for at, match in enumerate(matches) if id in (None, match.new)]
+    if not asked:
+        return
+    items = [workspace.item(match.new) for match in matches]
+    olds, news = [m.old.text for m in matches], [card_text(*wording_of(item)) for item in items]
+    kinds = list(kinds_of(olds, news))
+    of_kind: dict[EditKind, list[Pair]] = {}
+    for match, kind in zip(matches, kinds, strict=True):
+        of_kind.setdefault(kind, []).append((match.old.id, match.new))
+    for at in asked:
+        pair = matches[at].old.id, matches[at].new
+        others = [other for other in of_kind[kinds[at]] if other != pair]
+        yield MatchQuestion(matches[at].old, items[at], [pair, *others], kinds[at])
+
+
+def question_to_take_back(workspace: Workspace, id: str) -> MatchQuestion | None:
+    """Asks again about a card whose history came from another wording than its present one."""
+    card = _present(workspace, id)
+    history, earlier = _history(workspace, card.history)
+    wordings = [e for e in earlier if isinstance(e, Wording) and e.key != card.key]
+    if card.built_in or not wordings or not _has_other_wording(history, card):
+        return None
+    was = max(wordings, key=in_time_order)
+    old = replace(history, question=was.question, answer=was.answer)
+    return MatchQuestion(old, workspace.item(id), [(history.id, card.id)], EditKind())
+
+
+def settle(workspace: Workspace, pairs: Sequence[Pair], *, same: bool) -> int:
+    """Gives each card its old history, or parts the two. Returns the number of cards."""
+    events: list[Event] = []
+    # A card takes only the first history that is offered to it.
+    chosen = {new: (old, new) for old, new in reversed(pairs)}.values() if same else pairs
+    for old, new in chosen:
+        card, (history, earlier) = _present(workspace, new), _history(workspace, old)
+        if not earlier or (same and workspace.catalogue.id_for(history.id) not in (None, card.id)):
+            raise StudyError(
+                tr(
+                    "Give OLD, a studied card that is gone from your notes, and NEW, one in them.",
+                    "请给出 OLD（学过但已不在笔记中的卡片）和 NEW（笔记中现有的卡片）。",
+                )
+            )
+        if same:
+            events += linking_events(card, history, earlier)
+        elif _has_other_wording(history, card):
+            at = after_all(event for event in earlier if isinstance(event, Rename | Distinction))
+            item = next(key for key in history.keys if key != card.key)
+            events.append(Distinction(id=new_id(), at=at, item=item, other=card.key))
+        else:
+            raise StudyError(
+                tr(
+                    f"All of {card.id}'s history is its own: there is no match to take back.",
+                    f"{card.id} 的学习记录都是它自己的，没有可撤销的对应关系。",
+                )
+            )
+    workspace.record(*events)
     workspace.catch_up()
+    return len({new for _, new in pairs})
+
+
+def keep_wordings(workspace: Workspace) -> None:
+    """Lets cards that were never rated keep their ids through an edit too, as Anki needs."""
+    cards = workspace.catalogue.wordings_not_in_log()
+    events = [e for card in cards for e in linking_events(card, *_history(workspace, card.history))]
+    if events:
+        workspace.record(*events)
+
+
+def _has_other_wording(history: History, card: PresentWording) -> bool:
+    own = {fingerprint_in(card.key), card.own_id * (history.id == card.history)}
+    return history.keys != (card.key,) and not own.issuperset(history.claims)
+
+
+def _present(workspace: Workspace, id: str) -> PresentWording:
+    card = workspace.catalogue.wording(workspace.entry(id).id)
+    assert card
+    return card
+
+
+def _history(workspace: Workspace, key: str) -> tuple[History, list[Event]]:
+    events = workspace.events_under(key)
+    return history_of(workspace.log.aliases().family(key), events), events

@@ -62,7 +62,9 @@ def record_attempt(
     )
     cards = workspace.catalogue.entries(list({m.card: m for m in report.mistakes if m.card}))
     uncalled = [card.id for card in cards if card.standing.called is None]
-    workspace.record(attempt, *(Reminder(id=new_id(), at=now(), item=card) for card in uncalled))
+    workspace.record_on_items(
+        attempt, *(Reminder(id=new_id(), at=now(), item=card) for card in uncalled)
+    )
     return [card.id for card in cards]
 
 
@@ -72,7 +74,7 @@ def attempts_at(workspace: Workspace, exercise: Exercise) -> list[Attempt]:
 
 
 def peek(workspace: Workspace, exercise: Exercise, what: Help) -> None:
-    workspace.record(Peek(id=new_id(), at=now(), item=exercise.id, what=what))
+    workspace.record_about(Peek, exercise.id, what=what)
 
 
 def reference_of(exercise: Exercise) -> str:
@@ -82,4 +84,4 @@ def reference_of(exercise: Exercise) -> str:
 def keep_explanation(workspace: Workspace, exercise: Exercise, text: str) -> None:
     written = [event for event in workspace.history(exercise.id) if isinstance(event, Explanation)]
     if text.strip() and not (written and max(written, key=in_time_order).text == text.strip()):
-        workspace.record(Explanation(id=new_id(), at=now(), item=exercise.id, text=text.strip()))
+        workspace.record_about(Explanation, exercise.id, text=text.strip())

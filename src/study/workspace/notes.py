@@ -7,14 +7,14 @@ from typing import NamedTuple
 from study.course.model import Fault, Place
 from study.course.sources import BUILT_IN, CHAPTER_FILES, find_sources
 from study.errors import StudyError
-from study.index.catalogue import Heading, decode_item
+from study.index.catalogue import ChapterEntry
 from study.language import tr
 from study.ticker import Ticker, silent
 from study.workspace.workspace import Workspace
 
 
-class Contents(NamedTuple):
-    heading: Heading
+class ChapterContents(NamedTuple):
+    heading: ChapterEntry
     cards: int
     exercises: int
 
@@ -26,7 +26,7 @@ def root_of(path: Path) -> Path:
 
 def add_notes(
     workspace: Workspace, path: Path, tick: Ticker = silent
-) -> tuple[list[Contents], list[Fault]]:
+) -> tuple[list[ChapterContents], list[Fault]]:
     """What was found at the path, and what was not taken."""
     root = root_of(path)
     sources, faults = find_sources(root)
@@ -76,10 +76,9 @@ def remove_notes(workspace: Workspace, path: Path) -> Path:
         return root
 
 
-def contents_under(workspace: Workspace, root: Path) -> list[Contents]:
-    sql = "SELECT total(kind = 'card'), total(kind = 'exercise') FROM items WHERE chapter = ?"
+def contents_under(workspace: Workspace, root: Path) -> list[ChapterContents]:
     return [
-        Contents(heading, *map(int, workspace.cache.run(sql, heading.id)[0]))
+        ChapterContents(heading, *workspace.catalogue.counts(heading.id))
         for heading in workspace.catalogue.headings()
         if Path(heading.path).is_relative_to(root)
     ]
@@ -88,17 +87,13 @@ def contents_under(workspace: Workspace, root: Path) -> list[Contents]:
 def faults_under(workspace: Workspace, root: Path | None = None) -> list[Fault]:
     """What was not taken from the notes at a path, or from all of them."""
     faults = [fault for found in workspace.catalogue.faults().values() for fault in found]
-    for repeat, first in workspace.cache.run(
-        """SELECT repeat.en, first.en FROM notes AS repeat CROSS JOIN notes AS first USING (written)
-           WHERE repeat.item IS NULL AND first.item IS NOT NULL"""
-    ):
-        item, place = decode_item(repeat), decode_item(first).place
-        faults.append(Fault(item.place, _repeated(item.id if item.named else None, place)))
+    for repeat, taken in workspace.catalogue.repeats():
+        faults.append(Fault(repeat.place, _repeated(repeat.id * repeat.named, taken.place)))
     return [f for f in faults if root is None or Path(f.place.path).is_relative_to(root)]
 
 
-def _repeated(id: str | None, first: Place) -> str:
-    if id is None:
+def _repeated(id: str, first: Place) -> str:
+    if not id:
         return tr(
             f"The same card is at {first}; it is asked once.",
             f"与 {first} 处的卡片相同，只问一次。",

@@ -1,13 +1,12 @@
 """Giving, previewing and taking back ratings, and suspending items."""
 
 from datetime import datetime
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from msgspec.structs import replace
 
 from study.course.model import Item
 from study.errors import StudyError
-from study.index.note_files import wording_of
 from study.language import tr
 from study.progress.days import Day
 from study.progress.events import (
@@ -17,7 +16,6 @@ from study.progress.events import (
     Rating,
     Suspension,
     Undo,
-    Wording,
     after_all,
     in_time_order,
     new_id,
@@ -47,7 +45,7 @@ def rate(
     rating = (
         replace(rating, dated=True, after=()) if at else replace(rating, seconds=round(seconds, 1))
     )
-    workspace.record(rating, *_new_wording(item, history))
+    rating = cast(Rating, workspace.record_on_items(rating)[0])
     return Rated(rating, replay([*history, rating], workspace.rules())[0])
 
 
@@ -69,17 +67,12 @@ def _rating(
     )
 
 
-def _new_wording(item: Item, history: list[Event]) -> list[Wording]:
-    question, answer = wording_of(item)
-    wordings = [event for event in history if isinstance(event, Wording)]
-    last = max(wordings, key=in_time_order, default=None)
-    if item.named or (last and (last.question, last.answer) == (question, answer)):
-        return []
-    return [Wording(id=new_id(), at=now(), item=item.id, question=question, answer=answer)]
-
-
 def undo(workspace: Workspace, rating: Rating) -> None:
-    workspace.record(Undo(id=new_id(), at=now(), item=rating.item, target=rating.id))
+    workspace.record(
+        Undo(
+            id=new_id(), at=now(), item=rating.item, wording_id=rating.wording_id, target=rating.id
+        )
+    )
 
 
 def undo_last(workspace: Workspace) -> Rating:
@@ -92,13 +85,11 @@ def undo_last(workspace: Workspace) -> Rating:
 def last_rating(workspace: Workspace) -> Rating:
     """The last one given on this machine that still stands, or else the latest imported one."""
     for given in workspace.log.rated_here():
-        for rating in standing_ratings(workspace.history(given.item)):
+        for rating in standing_ratings(workspace.events_under(given.key)):
             if rating.id == given.id:
                 return rating
-    items = workspace.cache.run(
-        "SELECT id FROM items WHERE last_day = (SELECT max(last_day) FROM items)"
-    )
-    ratings = [rating for (item,) in items for rating in standing_ratings(workspace.history(item))]
+    latest = map(workspace.events_under, workspace.tallies.last_rated())
+    ratings = [rating for events in latest for rating in standing_ratings(events)]
     if not ratings:
         raise StudyError(tr("There is no rating to undo.", "没有可以撤销的评级。"))
     return max(ratings, key=in_time_order)
@@ -109,4 +100,4 @@ def suspend(workspace: Workspace, items: list[str], *, suspended: bool) -> None:
     for item in items:
         at = after_all(event for event in workspace.history(item) if isinstance(event, Suspension))
         events.append(Suspension(id=new_id(), at=at, item=item, suspended=suspended))
-    workspace.record(*events)
+    workspace.record_on_items(*events)

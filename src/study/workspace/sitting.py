@@ -11,7 +11,7 @@ from study.course.sources import BUILT_IN
 from study.index.catalogue import Entry
 from study.progress.events import Letter
 from study.workspace import ratings
-from study.workspace.pace import Pace
+from study.workspace.today import Pace
 from study.workspace.workspace import Workspace
 
 # After a C, this many other items pass before it is asked again.

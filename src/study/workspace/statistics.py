@@ -5,13 +5,17 @@ from datetime import date
 from msgspec import Struct
 
 from study.course.model import Chapter
-from study.index import tallies
-from study.index.standings import histories, parameters_of
-from study.index.tallies import Mastery, Recall, RecurringMistake
 from study.progress.days import date_of
 from study.progress.events import Attempt, Fitting, after_all, new_id
+from study.progress.histories import histories, parameters_of
+from study.progress.mastery import (
+    Mastery,
+    RecallRate,
+    RecurringMistake,
+    mastery_of,
+    recurring_mistakes,
+)
 from study.progress.scheduling.fitting import ScoredFit, TooFew, try_fitting
-from study.progress.scheduling.queue import weakest
 from study.progress.scheduling.replay import steps_of
 from study.ticker import Ticker, silent, stage
 from study.workspace.workspace import Workspace
@@ -45,19 +49,19 @@ class Insight(Struct, frozen=True):
     chapters: list[ChapterMastery]
     calendar: dict[date, int]
     forecast: list[int]
-    recall: Recall
+    recall: RecallRate
     weakest: list[WeakItem]
     mistakes: list[RecurringMistake]
 
 
 def insight(workspace: Workspace) -> Insight:
-    today, cache = workspace.today(), workspace.cache
-    calendar = tallies.ratings_by_day(cache)
-    mastery = tallies.mastery_by_chapter(cache)
+    today, tallies = workspace.today(), workspace.tallies
+    calendar = tallies.ratings_by_day()
+    mastery = tallies.mastery_by_chapter()
     return Insight(
         today=date_of(today),
         reviews=sum(calendar.values()),
-        streak=tallies.streak(cache, today),
+        streak=tallies.streak(today),
         chapters=[
             ChapterMastery(
                 heading.id,
@@ -68,13 +72,13 @@ def insight(workspace: Workspace) -> Insight:
             for heading in workspace.catalogue.headings()
         ],
         calendar=calendar,
-        forecast=tallies.forecast(cache, today),
-        recall=tallies.recall(cache, today, workspace.settings.retention),
+        forecast=tallies.forecast(today),
+        recall=tallies.recall_rate(today, workspace.settings.retention),
         weakest=[
             WeakItem(entry.id, entry.title, entry.standing.recent)
-            for entry in workspace.catalogue.entries(weakest(cache, _LISTED))
+            for entry in workspace.catalogue.entries(workspace.index.candidates.weakest(_LISTED))
         ],
-        mistakes=tallies.recurring_mistakes(workspace.log.every(Attempt))[:_LISTED],
+        mistakes=recurring_mistakes(workspace.log.every(Attempt))[:_LISTED],
     )
 
 
@@ -83,7 +87,7 @@ def objectives_of(workspace: Workspace, chapter: Chapter) -> list[ObjectiveMaste
         ObjectiveMastery(
             objective.text,
             objective.items,
-            tallies.mastery_of(
+            mastery_of(
                 entry.standing.rating for entry in workspace.catalogue.entries(objective.items)
             ),
         )

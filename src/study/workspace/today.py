@@ -1,11 +1,29 @@
-"""Today's work in figures."""
+"""Today's work in figures, and whatever else needs the learner's attention."""
 
-from typing import NamedTuple
+import math
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
-from study.index import tallies
+from study.course.model import Exercise
+from study.language import counted, tr
 from study.progress.days import Day
-from study.workspace.pace import Pace
+from study.workspace.card_edits import open_matches
 from study.workspace.workspace import Workspace
+
+_EXPORT_IS_OLD_AFTER_DAYS = 14
+
+
+class Pace:
+    """Estimates minutes: cards at the learner's own pace, exercises as their authors say."""
+
+    def __init__(self, workspace: Workspace, items: Sequence[str]) -> None:
+        self._card = workspace.tallies.seconds_per_card(workspace.today()) / 60
+        exercises = map(workspace.item, set(workspace.catalogue.exercises()).intersection(items))
+        self.exercises = {e.id: e.minutes for e in exercises if isinstance(e, Exercise)}
+
+    def minutes(self, items: Sequence[str]) -> int:
+        exercises = [minutes for id, minutes in self.exercises.items() if id in items]
+        return math.ceil(sum(exercises) + (len(items) - len(exercises)) * self._card)
 
 
 class Plan(NamedTuple):
@@ -32,9 +50,40 @@ def plan_for_today(workspace: Workspace) -> Plan:
         exercises=len(pace.exercises),
         waiting=queue.waiting,
         minutes=pace.minutes(queue.items),
-        streak=tallies.streak(workspace.cache, today),
+        streak=workspace.tallies.streak(today),
         next_chapter=workspace.catalogue.title_of(workspace.entry(queue.new[0]).chapter)
         if queue.new
         else "",
-        forecast=[] if queue.items else tallies.forecast(workspace.cache, today),
+        forecast=[] if queue.items else workspace.tallies.forecast(today),
     )
+
+
+class Alert(NamedTuple):
+    text: str
+    # The command that deals with it.
+    command: Literal["export", "match", "check"]
+
+
+def alerts(workspace: Workspace) -> list[Alert]:
+    found, catalogue = [], workspace.catalogue
+    if matches := len(open_matches(workspace)):
+        cards = counted(matches, "studied card", "张学过的卡片")
+        text = tr(f"{cards} may have been reworded.", f"有 {cards}可能被改写了。")
+        found.append(Alert(text, "match"))
+    faults = len(workspace.unreachable) + sum(map(len, catalogue.faults().values()))
+    if faults := faults + catalogue.count_repeated_ids():
+        places = counted(faults, "place", "处")
+        text = tr(f"Your notes could not be read in {places}.", f"你的笔记有 {places}未能读取。")
+        found.append(Alert(text, "check"))
+    if (days := _days_unexported(workspace)) >= _EXPORT_IS_OLD_AFTER_DAYS:
+        text = tr(f"No backup exported for {days} days.", f"已经 {days} 天没有导出备份了。")
+        found.append(Alert(text, "export"))
+    return found
+
+
+def _days_unexported(workspace: Workspace) -> int:
+    """Zero if nothing was studied since the last export."""
+    last = workspace.machine.last_export
+    exported = last.toordinal() if last else 0
+    first = workspace.tallies.first_day_studied(after=exported)
+    return workspace.today() - (exported or first) if first else 0

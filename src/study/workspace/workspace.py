@@ -1,7 +1,7 @@
-"""One learner's notes and progress, open and up to date."""
+"""Opens the event log and the index, and keeps the index in step with the log and the notes."""
 
 from collections.abc import Iterable
-from contextlib import ExitStack, closing
+from contextlib import suppress
 from datetime import datetime
 from itertools import islice
 from typing import Any, Self
@@ -10,19 +10,21 @@ from msgspec.structs import replace
 
 from study.course.model import Chapter, Fault, Item
 from study.did_you_mean import unknown
+from study.errors import StudyError
 from study.home import Home, find_home
-from study.index import note_files
 from study.index.catalogue import Catalogue, Entry
-from study.index.placing import SECOND, ids_where, place
-from study.index.schema import open_cache
-from study.index.standings import catch_up, rules_of
+from study.index.index import Index
+from study.index.note_files import look_for_notes
+from study.index.tallies import Tallies
 from study.language import tr
 from study.machine import Machine, read_machine, write_machine
 from study.progress.days import Day, date_of, study_day
-from study.progress.events import Event, now
+from study.progress.events import Event, new_id, now
+from study.progress.histories import rules_of
 from study.progress.log import is_backed_up, open_log
-from study.progress.scheduling.queue import Queue, queue_for
+from study.progress.scheduling.queue import Queue, build_queue
 from study.progress.scheduling.replay import Rules
+from study.progress.wordings import with_wording
 from study.settings import read_settings
 from study.ticker import Ticker, silent
 
@@ -35,11 +37,8 @@ class Workspace:
     def __init__(self, home: Home | None = None) -> None:
         self.home = home or find_home()
         self.settings = read_settings(self.home.settings)
-        with ExitStack() as opening:
-            self.log = opening.enter_context(closing(open_log(self.home)))
-            self.cache = opening.enter_context(closing(open_cache(self.home.cache)))
-            self.close = opening.pop_all().close
-        self.catalogue = Catalogue(self.cache)
+        self.log = open_log(self.home)
+        self._index: Index | None = None
         # Added paths, or parts of them, that could not be looked at.
         self.unreachable: list[Fault] = []
 
@@ -48,6 +47,25 @@ class Workspace:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def close(self) -> None:
+        self.log.close()
+        if self._index:
+            self._index.close()
+
+    @property
+    def index(self) -> Index:
+        """Opened at its first use, so that a backup can be exported from a full disk."""
+        self._index = self._index or Index(self.home.cache)
+        return self._index
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return self.index.catalogue
+
+    @property
+    def tallies(self) -> Tallies:
+        return self.index.tallies
 
     @property
     def machine(self) -> Machine:
@@ -59,44 +77,46 @@ class Workspace:
 
     def refresh(self, tick: Ticker = silent) -> None:
         """Takes in new events and edited notes."""
-        found, self.unreachable = note_files.look_for_notes(self.machine.notes)
-        with self.cache.in_bulk(), self.cache.transaction():
-            self.catch_up(tick)
-            stale = note_files.stale_paths(self.cache, found)
-            if stale:
-                from study.workspace.edits import follow_edits
-
-                before = note_files.shelved(self.cache, stale)
-                note_files.reshelve(self.cache, stale, found, tick)
-                names = note_files.written_in(self.cache, stale)
-                names += [note.written for notes in before.values() for note in notes]
-                place(self.cache, self.log.aliases(), names)
-                follow_edits(self.log, self.cache, before, note_files.shelved(self.cache, stale))
-                self.catch_up()
+        if self._index and self._index.was_deleted():
+            self._index.close()
+            self._index = None
+        machine = self.machine
+        found, self.unreachable = look_for_notes(machine.notes, machine.numbered_chapters)
+        self.index.update(self.log, self.settings, tick, found)
+        numbered = machine.numbered_chapters | self.catalogue.numbered_ids()
+        if numbered != machine.numbered_chapters:
+            with suppress(StudyError):  # Reading goes on where nothing can be written.
+                self.remember(numbered_chapters=numbered)
 
     def catch_up(self, tick: Ticker = silent) -> None:
         """Takes in new events only, which is all that a rating needs."""
-        with self.cache.transaction():
-            names = catch_up(self.log, self.cache, self.settings, tick)
-            if names:
-                aliases = self.log.aliases()
-                renamed = [n for n in names if n.endswith(SECOND) or len(aliases.family(n)) > 1]
-                place(self.cache, aliases, renamed)
-                if missing := ids_where(self.cache, "note IS NULL AND reviews", names):
-                    from study.workspace.edits import look_for_missing
-
-                    look_for_missing(self.log, self.cache, missing)
+        if self.index.was_deleted():
+            self.refresh(tick)
+        else:
+            self.index.update(self.log, self.settings, tick)
 
     def has_ratings(self) -> bool:
-        return bool(self.cache.value("SELECT 1 FROM days"))
+        return self.tallies.first_day_studied() is not None
 
     def fingerprint(self) -> object:
         """Differs whenever anything that a screen shows may have changed."""
-        stamps = self.cache.run("SELECT path, stamp FROM sources")
-        return self.log.size(), self.today(), self.settings, self.machine, stamps
+        return self.log.size(), self.today(), self.settings, self.machine, self.catalogue.stamps()
 
     def record(self, *events: Event) -> None:
+        """Stores the events as they are. Those about a card go through `record_on_items`."""
         self.log.append(*events)
+
+    def record_on_items(self, *events: Event) -> list[Event]:
+        """Stores each event with the wording that its item has now. Returns all that it stored."""
+        stored = []
+        for event in events:
+            card = self.catalogue.wording(event.item)
+            stored += with_wording(event, card, self.log) if card else [event]
+        self.record(*stored)
+        return stored
+
+    def record_about(self, kind: type[Event], item: str, **fields: Any) -> None:
+        self.record_on_items(kind(id=new_id(), at=now(), item=item, **fields))
 
     def back_up(self, tick: Ticker = silent) -> None:
         """Makes the day's backup, if the log is ahead of the backups."""
@@ -110,8 +130,14 @@ class Workspace:
     def rules(self) -> Rules:
         return rules_of(self.log, self.settings)
 
-    def history(self, item: str) -> list[Event]:
-        return self.log.history(self.log.aliases().family(item))
+    def history(self, id: str) -> list[Event]:
+        """The events of the item with this id."""
+        entry = self.catalogue.entry(id)
+        return self.events_under(entry.history if entry else id)
+
+    def events_under(self, key: str) -> list[Event]:
+        """The events of the history that this key in the log belongs to."""
+        return self.log.history(self.log.aliases().family(key))
 
     def now(self) -> datetime:
         """After a flight west, in the old time zone until the day that was begun there is over."""
@@ -124,17 +150,24 @@ class Workspace:
     def today(self) -> Day:
         return study_day(self.now(), self.settings.day_starts_at)
 
-    def queue(self, day: Day | None = None) -> Queue:
+    def queue(self, day: Day | None = None, *, all_due: bool = False) -> Queue:
+        """With `all_due`, its `later` lists everything that waits beyond the daily limits."""
         courses: dict[str, list[str]] = {}
         for heading in self.catalogue.headings():
             courses.setdefault(heading.root, []).append(heading.id)
         today = self.today()
-        return queue_for(self.cache, day or today, today, self.settings, list(courses.values()))
+        day = day or today
+        candidates = self.index.candidates.for_day(
+            day, self.settings, list(courses.values()), all_due=all_due
+        )
+        return build_queue(candidates, day, today, self.settings)
 
     def entry(self, id: str) -> Entry:
-        entry = self.catalogue.entry(id) or self.catalogue.entry(
-            self.log.aliases().item(id.casefold())
-        )
+        """Also takes an id in capitals, or one that the item had before an edit."""
+        entry = self.catalogue.entry(id) or self.catalogue.entry(id.casefold())
+        if entry is None:
+            present = self.catalogue.id_for(self.log.aliases().item(id.casefold()))
+            entry = self.catalogue.entry(present or "")
         if entry is None:
             raise unknown(
                 id, self.catalogue.search(""), tr("card or exercise", "卡片或练习"), "list"

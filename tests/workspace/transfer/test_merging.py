@@ -34,7 +34,8 @@ events = st.one_of(
     event("rating", rating=st.just("A"), seconds=st.integers(0, 50), mood=st.text(max_size=3)),
     event("undo", target=st.sampled_from(IDS)),
     event("suspension", suspended=st.booleans()),
-    event("rename", alias=items),
+    event("rename", alias=items, if_unused=st.booleans()),
+    event("distinction", other=items),
     event("explanation", text=st.text(max_size=20)),
     event("from-a-script", anything=st.lists(st.integers(), max_size=2)),
 )
@@ -42,8 +43,10 @@ events = st.one_of(
 
 def state(workspace):
     return (
-        workspace.cache.run(f"SELECT id, {STANDING_COLUMNS} FROM items WHERE reviews OR suspended"),
-        workspace.cache.run("SELECT * FROM days WHERE ratings"),
+        workspace.index._cache.run(
+            f"SELECT history, {STANDING_COLUMNS} FROM items WHERE reviews OR suspended"
+        ),
+        workspace.index._cache.run("SELECT * FROM days WHERE ratings"),
     )
 
 

@@ -14,7 +14,6 @@ from study.cli.output import at_terminal, say
 from study.did_you_mean import unknown
 from study.errors import StudyError
 from study.language import tr
-from study.progress.scheduling.queue import WEAK_PRACTICE, weakest
 from study.workspace.trust import not_trusted
 from study.workspace.workspace import Workspace
 
@@ -45,7 +44,7 @@ def review_command(ids: tuple[str, ...], weak: bool) -> None:
     with open_workspace() as workspace:
         named = workspace.entries_named(ids)
         chosen = [entry.id for entry in named if entry.id in ids or not entry.standing.suspended]
-        chosen += weakest(workspace.cache, WEAK_PRACTICE) if weak else []
+        chosen += workspace.index.candidates.weakest() if weak else []
         _need_terminal("review", "study due / show / rate")
         _run_app(workspace, "review", chosen if ids or weak else None)
 

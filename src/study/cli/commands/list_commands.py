@@ -12,12 +12,10 @@ from study.cli.typed_times import read_time
 from study.index.catalogue import Entry
 from study.language import counted, tr
 from study.progress.days import Day, date_of, study_day
-from study.progress.scheduling.queue import beyond
 from study.render.markdown.title import plain_line
 from study.text import printable
 from study.views.phrases import about_minutes, cards_and_exercises, kind_name, when_due
-from study.views.reminders import reminders
-from study.workspace.pace import Pace
+from study.workspace.today import Pace, alerts
 from study.workspace.workspace import Workspace
 
 _COLOURS = {"A": "green", "B": "yellow", "C": "red"}
@@ -87,8 +85,8 @@ def due_command(on: str | None, everything: bool, as_json: bool) -> None:
         if on:
             starts_at = workspace.settings.day_starts_at
             day = study_day(read_time(on, date_of(day), starts_at), starts_at)
-        queue = workspace.queue(day)
-        waiting_too = beyond(workspace.cache, day, queue) if everything else []
+        queue = workspace.queue(day, all_due=everything)
+        waiting_too = queue.later if everything else []
         entries = workspace.catalogue.entries(queue.items + waiting_too)
         if as_json:
             return print_json([_as_json(entry) for entry in entries])
@@ -99,8 +97,8 @@ def due_command(on: str | None, everything: bool, as_json: bool) -> None:
         if queue.waiting and not everything:
             waiting = counted(queue.waiting, "more review", "项复习")
             say(tr(f"{waiting} will come in daily portions.", f"另有 {waiting}会分摊到之后几天。"))
-        for reminder in reminders(workspace):
-            remark(f"{reminder.text} {tr('Run', '请运行')} `study {reminder.command}`")
+        for alert in alerts(workspace):
+            remark(f"{alert.text} {tr('Run', '请运行')} `study {alert.command}`")
         return None
 
 

@@ -1,57 +1,82 @@
 """`study match`."""
 
+from functools import partial
+
 import click
 
 from study.cli.arguments import complete_item, open_workspace
 from study.cli.output import at_terminal, say, show
 from study.errors import StudyError
-from study.language import tr
-from study.workspace.card_edits import open_doubts, settle
+from study.language import counted, tr
+from study.views.match_view import match_lines
+from study.workspace.card_edits import Pair, match_questions, open_matches, settle
 from study.workspace.workspace import Workspace
 
 
 @click.command(
     "match",
     help=tr(
-        "Say whether a new card is an old one, reworded.\n\nMost edits are followed by themselves. "
-        "Alone, this goes through the unclear ones. With two ids, NEW takes over OLD's history.",
-        "确认新卡片是否由旧卡片改写而来。\n\n多数修改会被自动识别。不带参数时逐个询问拿不准的；"
-        "给出两个 id 时，NEW 继承 OLD 的学习记录。",
+        "Say whether an edited card is one that you studied.\n\nAlone, this goes through the open "
+        "questions. With two ids, NEW takes over OLD's history. With --no it is a different card, "
+        "and a match that was made is taken back; for that, the card's id alone will do.",
+        "确认修改后的卡片是否就是学过的那一张。\n\n不带参数时逐个询问。"
+        "给出两个 id 时，NEW 继承 OLD 的学习记录。加上 --no 表示不是同一张，已有的"
+        "对应关系也会撤销；撤销时只给卡片的 id 即可。",
     ),
 )
-@click.argument("old", required=False)
+@click.argument("old", required=False, shell_complete=complete_item)
 @click.argument("new", required=False, shell_complete=complete_item)
 @click.option(
     "--no", "different", is_flag=True, help=tr("They are different cards.", "它们是不同的卡片。")
 )
-def match_command(old: str | None, new: str | None, different: bool) -> None:
-    with open_workspace() as workspace:
-        if old is None:
-            return _go_through_doubts(workspace)
-        if new is None or workspace.catalogue.entry(old) or not workspace.history(old):
-            raise StudyError(
-                tr(
-                    "Give OLD, a studied card that is gone from your notes, and NEW, one in them.",
-                    "请给出 OLD（学过但已不在笔记中的卡片）和 NEW（笔记中现有的卡片）。",
-                )
+@click.option(
+    "--all", "every", is_flag=True, help=tr("Answer every open question.", "一次回答所有问题。")
+)
+def match_command(old: str | None, new: str | None, different: bool, every: bool) -> None:
+    if (every and old) or (old and not (new or different)) or (different and not (old or every)):
+        raise StudyError(
+            tr(
+                "Give OLD and NEW, or one id with --no, or --all.",
+                "请给出 OLD 和 NEW，或一个 id 加 --no，或 --all。",
             )
-        settle(workspace, old, workspace.entry(new).id, same=not different)
-        return say(tr("Noted.", "已记录。"))
-
-
-def _go_through_doubts(workspace: Workspace) -> None:
-    from functools import partial
-
-    from study.views.match_view import doubt_lines
-
-    doubts = open_doubts(workspace)
-    if not doubts:
-        say(tr("No edit is unclear.", "没有需要确认的修改。"))
-    for doubt in doubts:
-        show(partial(doubt_lines, doubt, workspace.item(doubt.other)))
-        if at_terminal():
-            same = click.confirm(tr("\nIs it the same card?", "\n是同一张卡片吗？"), default=None)
-            settle(workspace, doubt.item, doubt.other, same=same)
+        )
+    with open_workspace() as workspace:
+        if old:
+            _answer(
+                workspace,
+                [(old if new else workspace.entry(old).history, new or old)],
+                not different,
+            )
+        elif not (matches := open_matches(workspace)):
+            say(tr("No edit is unclear.", "没有需要确认的修改。"))
+        elif every:
+            _answer(workspace, [(match.old.id, match.new) for match in matches], not different)
+        elif at_terminal():
+            _ask_each(workspace)
         else:
-            say(f"\n  study match {doubt.item} {doubt.other} [--no]")
+            for question in match_questions(workspace):
+                show(partial(match_lines, question))
+                say(f"\n  study match {' '.join(question.alike[0])} [--no]\n")
+
+
+def _ask_each(workspace: Workspace) -> None:
+    while question := next(match_questions(workspace), None):
+        show(partial(match_lines, question))
+        prompt, choices = (
+            tr("\nIs it the same card? y yes, n no", "\n是同一张卡片吗？y 是，n 不是"),
+            "yn",
+        )
+        if len(question.alike) > 1:
+            prompt += tr(", s all the same, d all different", "，s 全都是，d 全都不是")
+            choices += "sd"
+        key = click.prompt(prompt, type=click.Choice(list(choices), False), show_choices=False)
+        _answer(workspace, question.alike if key in "sd" else question.alike[:1], key in "ys")
         say()
+
+
+def _answer(workspace: Workspace, pairs: list[Pair], same: bool) -> None:
+    cards = counted(settle(workspace, pairs, same=same), "card", "张卡片")
+    if same:
+        say(tr(f"Kept the history of {cards}.", f"{cards}沿用了原来的学习记录。"))
+    else:
+        say(tr(f"Set {cards} apart from the old history.", f"{cards}已与原来的学习记录分开。"))

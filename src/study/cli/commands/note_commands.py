@@ -12,8 +12,8 @@ from study.errors import StudyError
 from study.language import counted, tr
 from study.render.markdown.title import plain_line
 from study.views.phrases import cards_and_exercises, how_to_add_cards
-from study.workspace.card_edits import open_doubts
-from study.workspace.notes import Contents, add_notes, remove_notes, root_of
+from study.workspace.card_edits import open_matches
+from study.workspace.notes import ChapterContents, add_notes, remove_notes, root_of
 from study.workspace.trust import not_trusted, trust
 from study.workspace.workspace import Workspace
 
@@ -52,7 +52,7 @@ def add_command(paths: tuple[Path, ...], trusted: bool, mine: bool) -> None:
                 _add(workspace, path, trusted=trusted, mine=mine)
             except StudyError as error:
                 errors.append(str(error))
-        if open_doubts(workspace):
+        if open_matches(workspace):
             remark(
                 tr(
                     "Some cards may be reworded: `study match`",
@@ -78,7 +78,7 @@ def _add(workspace: Workspace, path: Path, *, trusted: bool, mine: bool) -> None
             remark(str(not_trusted(workspace, source.path)))
 
 
-def _print_contents(root: Path, contents: Sequence[Contents]) -> None:
+def _print_contents(root: Path, contents: Sequence[ChapterContents]) -> None:
     chapters = counted(len(contents), "chapter", "章")
     items = cards_and_exercises(sum(c.cards for c in contents), sum(c.exercises for c in contents))
     say(tr(f"Added {root}: {chapters}, {items}.", f"已添加 {root}：{chapters}，{items}。"))

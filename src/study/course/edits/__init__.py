@@ -1,1 +1,1 @@
-"""Telling whether a card is an edited form of one that was rated."""
+"""Which card in the notes has which history, also after an edit. These functions are pure."""

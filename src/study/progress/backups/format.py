@@ -102,7 +102,7 @@ def record_of(body: bytes) -> Record:
             raise
         record, year = (other.id, other.type, "", body), other.at.year
     else:
-        record, year = (event.id, TYPE_NAMES[type(event)], event.item, body), event.at.year
+        record, year = (event.id, TYPE_NAMES[type(event)], event.key, body), event.at.year
     if year not in YEARS:
         raise ValueError(tr("its year is out of range", "年份超出范围"))
     if "\0" in record[0] or "\0" in record[2]:

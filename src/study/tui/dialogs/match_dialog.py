@@ -1,27 +1,49 @@
-"""Asks whether an edited card is the one that was studied."""
+"""Asks whether an edited card is the one that the learner studied."""
 
 from functools import partial
 
 from study.language import Phrase, tr
 from study.tui.base_app import BaseApp
-from study.tui.dialogs.dialog import YesOrNo
-from study.views.match_view import doubt_lines
-from study.workspace.card_edits import open_doubts, settle
+from study.tui.dialogs.dialog import Dialog
+from study.tui.keys import Key, bindings_for
+from study.views.match_view import match_lines
+from study.workspace.card_edits import MatchQuestion, match_questions, settle
+from study.workspace.workspace import Workspace
+
+_FOR_ONE = (
+    Key("y", "answer(True, False)", Phrase("the same card", "是同一张")),
+    Key("n", "answer(False, False)", Phrase("a different card", "不是同一张")),
+)
+_FOR_ALL = (
+    Key("s", "answer(True, True)", Phrase("all the same", "全都是")),
+    Key("d", "answer(False, True)", Phrase("all different", "全都不是")),
+)
+_LATER = Key("escape", "dismiss", Phrase("later", "以后再说"))
+
+
+class MatchDialog(Dialog[bool]):
+    """Dismissed with the answer once it is recorded, or with None if the question is left open."""
+
+    BINDINGS = bindings_for((*_FOR_ONE, *_FOR_ALL))
+
+    def __init__(self, workspace: Workspace, question: MatchQuestion) -> None:
+        keys = (*_FOR_ONE, *_FOR_ALL * (len(question.alike) > 1), _LATER)
+        title = tr("Is this the same card?", "这是同一张卡片吗？")
+        super().__init__(title, partial(match_lines, question), keys)
+        self._workspace, self._alike = workspace, question.alike
+
+    def action_answer(self, same: bool, for_all: bool) -> None:
+        if len(self._alike) > 1 or not for_all:
+            settle(self._workspace, self._alike if for_all else self._alike[:1], same=same)
+            self.dismiss(same)
 
 
 def ask_about_edits(app: BaseApp) -> None:
-    doubt = next(iter(open_doubts(app.workspace)), None)
-    if doubt is None:
-        return
+    """Goes through the open questions, until one is left for later."""
 
     def answered(same: bool | None) -> None:
         if same is not None:
-            with app.showing_errors():
-                settle(app.workspace, doubt.item, doubt.other, same=same)
-                ask_about_edits(app)
+            ask_about_edits(app)
 
-    body = partial(doubt_lines, doubt, app.workspace.item(doubt.other))
-    yes, no = Phrase("keep its history", "是，保留记录"), Phrase("a different card", "不是同一张")
-    app.push_screen(
-        YesOrNo(tr("Is this the same card?", "这是同一张卡片吗？"), body, yes, no), answered
-    )
+    if question := next(match_questions(app.workspace), None):
+        app.push_screen(MatchDialog(app.workspace, question), answered)

@@ -12,7 +12,6 @@ from textual.containers import Center, VerticalScroll
 
 from study.course.calculations.posing import pose
 from study.course.model import Card
-from study.index.tallies import forecast
 from study.language import tr
 from study.progress.events import Letter
 from study.render.markdown.title import plain_line
@@ -25,7 +24,7 @@ from study.tui.widgets.lines import Drawing, Lines, nothing
 from study.views.phrases import about_minutes, outlook
 from study.views.text_layout import parted, progress_bar
 from study.workspace import ratings
-from study.workspace.card_edits import open_doubts
+from study.workspace.card_edits import open_matches
 from study.workspace.card_session import Recall
 from study.workspace.sitting import Sitting, Turn
 
@@ -149,7 +148,7 @@ class Review(Page):
             place = self._turn.item.place
             self.study.edit_outside(Path(place.path), place.line)
             self._workspace.refresh()
-            if open_doubts(self._workspace):
+            if open_matches(self._workspace):
                 ask_about_edits(self.study)
             else:
                 self.reload()
@@ -173,7 +172,7 @@ class Review(Page):
             self._open_exercise(turn)
         else:
             today = self._workspace.today()
-            ahead = outlook(forecast(self._workspace.cache, today), today)
+            ahead = outlook(self._workspace.tallies.forecast(today), today)
             self._question.draw(partial(card_lines.summary_lines, self._sitting.letters, ahead))
 
     def _open_exercise(self, turn: Turn) -> None:

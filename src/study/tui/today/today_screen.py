@@ -4,10 +4,9 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
 
-from study.index.catalogue import Heading
-from study.index.tallies import Mastery, mastery_by_chapter
+from study.index.catalogue import ChapterEntry
 from study.language import Phrase, current_language, tr, use_language
-from study.progress.scheduling.queue import WEAK_PRACTICE, in_chapter, weakest
+from study.progress.mastery import Mastery
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
 from study.settings import choose_language
@@ -22,12 +21,11 @@ from study.tui.widgets.lines import Lines, plain
 from study.tui.widgets.rows import Rows
 from study.views.objectives_view import objective_lines
 from study.views.phrases import long_date, when_due
-from study.views.reminders import Reminder, reminders
 from study.views.text_layout import boxed, fitted, heading, letter_text, mastery_row, parted
 from study.workspace import ratings
 from study.workspace.notes import faults_under
 from study.workspace.statistics import objectives_of
-from study.workspace.today import Plan, plan_for_today
+from study.workspace.today import Alert, Plan, alerts, plan_for_today
 
 
 class Today(Page):
@@ -46,8 +44,8 @@ class Today(Page):
         super().__init__()
         self._workspace = self.study.workspace
         self._plan: Plan | None = None
-        self._reminders: list[Reminder] = []
-        self._headings: list[Heading] = []
+        self._alerts: list[Alert] = []
+        self._headings: list[ChapterEntry] = []
         self._mastery: dict[str, Mastery] = {}
         self._top = Lines(self._draw_top, id="plan")
         self._chapters = Rows(self._draw_chapter)
@@ -66,10 +64,10 @@ class Today(Page):
     def reload(self) -> None:
         workspace = self._workspace
         workspace.catch_up()
-        self._plan, self._reminders = plan_for_today(workspace), reminders(workspace)
+        self._plan, self._alerts = plan_for_today(workspace), alerts(workspace)
         self._headings, self._mastery = (
             workspace.catalogue.headings(),
-            mastery_by_chapter(workspace.cache),
+            workspace.tallies.mastery_by_chapter(),
         )
         self.set_heading(tr("Today", "今天"), long_date(workspace.today()))
         self.on_resize()
@@ -93,10 +91,10 @@ class Today(Page):
         self.study.open("review")
 
     def action_practise(self) -> None:
-        self.study.open("review", in_chapter(self._workspace.cache, self._chapter))
+        self.study.open("review", self._workspace.index.candidates.in_chapter(self._chapter))
 
     def action_weak(self) -> None:
-        self.study.open("review", weakest(self._workspace.cache, WEAK_PRACTICE))
+        self.study.open("review", self._workspace.index.candidates.weakest())
 
     def action_read(self) -> None:
         self.study.open_in_course(self._chapter)
@@ -166,7 +164,7 @@ class Today(Page):
             Text.assemble(
                 ("! ", f"bold {palette.warning}"), f"{text} ", REMEDIES[command].button(palette)
             )
-            for text, command in self._reminders
+            for text, command in self._alerts
         ]
         return parted(
             boxed(plan_lines(self._plan, width - 4, palette), width, palette.heading) + notes,

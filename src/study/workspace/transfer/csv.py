@@ -6,8 +6,8 @@ import unicodedata
 from pathlib import Path
 
 from study.files import replacing
-from study.index.standings import histories
 from study.progress.days import date_of
+from study.progress.histories import histories
 from study.progress.scheduling.replay import DayRating, steps_of
 from study.text import printable
 from study.ticker import Ticker, silent, stage
@@ -29,14 +29,15 @@ def export_spreadsheet(workspace: Workspace, path: Path, tick: Ticker = silent) 
     """One row for each rating that stands, oldest first. Returns how many."""
     log = workspace.log
     entries = {
-        entry.id: entry for entry in workspace.catalogue.entries(workspace.catalogue.search(""))
+        entry.history: entry
+        for entry in workspace.catalogue.entries(workspace.catalogue.search(""))
     }
     rows = []
     for item, events in histories(
         log, workspace.log.aliases(), log.items(), log.size(), stage(tick, 0, 0.5)
     ):
         entry = entries.get(item)
-        about = (item, entry.kind, entry.chapter, entry.title) if entry else (item, "", "", "")
+        about = (entry.id, entry.kind, entry.chapter, entry.title) if entry else (item, "", "", "")
         cells = tuple(map(_as_text, about))
         for step in steps_of(events, workspace.settings.day_starts_at):
             rows.append((step.rating.at.timestamp(), cells, step))

@@ -1,10 +1,12 @@
 """Choosing an export's format by its file name, and saying what was written."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from study.errors import StudyError
 from study.language import counted, tr
 from study.ticker import Ticker, silent
+from study.workspace.card_edits import keep_wordings
 from study.workspace.transfer.backup import export_backup, not_replaced, usual_backup_name
 from study.workspace.transfer.csv import export_spreadsheet, is_spreadsheet_export
 from study.workspace.workspace import Workspace
@@ -30,6 +32,9 @@ def export(workspace: Workspace, path: Path, tick: Ticker = silent) -> str:
     if path.exists() and not (path.is_file() and (not path.stat().st_size or is_ours(path))):
         raise not_replaced(path, tr("It is not an earlier export.", "它不是之前导出的文件。"))
     workspace.refresh(tick)
+    if path.suffix.lower() == ".apkg":
+        with suppress(StudyError):  # The export goes on where the home cannot be written.
+            keep_wordings(workspace)
     written = counted(write(workspace, path, tick), *noun)
     return tr(
         f"Wrote {written} to {path}\nThis is not a backup: `study export` alone makes one.",

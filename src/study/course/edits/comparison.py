@@ -1,0 +1,101 @@
+"""Compares two wordings of a card by their words alone, never by their meaning."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import pairwise
+from os.path import commonprefix
+from typing import NamedTuple
+
+Words = tuple[str, ...]
+
+_HAN = "\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[{_HAN}]|\d++(?:\.\d++)?|[^\W\d_{_HAN}]++|\S")
+_BOLD = re.compile(r"\*\*(.+?)\*\*")
+# The punctuation of sentences. Beside a number or a symbol, as in 5! or x[1, 2], it has meaning.
+_PUNCTUATION = re.compile(
+    rf"""[，。？！；：、“”‘’\u2060$`"] | [.?]++\s*+\Z | (?<=[{_HAN}])[.,;:?!]++
+      | (?:(?<=[^\W\d]{{2}})|(?<=[$`"”]))[.,;:?!]++(?!\S)
+      | (?<=[a-z]{{2}})[-'](?=[a-z]{{2}}|s\b)""",
+    re.VERBOSE,
+)
+# Cards are compared only if they share something that few others have, which keeps the work in
+# proportion to their number.
+_FEW_CARDS = 16
+_RAREST_FEATURES = 4
+
+
+class CardText(NamedTuple):
+    """A card's words, without punctuation. `own_id` is empty unless the notes give it one."""
+
+    question: Words
+    answer: Words
+    own_id: str = ""
+
+
+def card_text(question: str, answer: str, own_id: str = "") -> CardText:
+    return CardText(_words(question), _words(answer), own_id)
+
+
+def _words(text: str) -> Words:
+    words = _WORD.findall(_PUNCTUATION.sub(" ", _BOLD.sub(r"\1", text)))
+    # A letter by itself is a symbol, and X is not x.
+    return tuple([word.lower() if len(word) > 1 else word for word in words]) or (text,)
+
+
+def same_but_for_typos(old: Words, new: Words) -> bool:
+    if len(old) != len(new):
+        return False
+    return all(one == other or _is_typo(one, other) for one, other in zip(old, new, strict=True))
+
+
+def _is_typo(one: str, other: str) -> bool:
+    """Two neighbouring letters are swapped, or one is missing or wrong well inside the word.
+
+    Near either end, one letter often makes another word: ethyl and methyl, nitrate and nitrite.
+    """
+    short, long = sorted((one, other), key=len)
+    if not (one + other).isalpha():
+        return False
+    at = len(commonprefix([short, long]))  # noqa: RUF071  These are words, not paths.
+    if len(short) < len(long):
+        return len(long) >= 5 and 0 < at < len(short) and short[at:] == long[at + 1 :]
+    swapped = short[:at] + short[at : at + 2][::-1] + short[at + 2 :]
+    inside = 3 <= at < len(long) - 3
+    return (len(long) >= 3 and swapped == long) or (inside and short[at + 1 :] == long[at + 1 :])
+
+
+def similarity(old: Words, new: Words) -> float:
+    """The share of words and of pairs of words that both have, from 0 to 1."""
+    one, other = ({*words, *pairwise(("", *words, ""))} for words in (old, new))
+    return 2 * len(one & other) / (len(one) + len(other))
+
+
+def changed_words(old: CardText, new: CardText) -> tuple[Words, Words]:
+    """The words that an edit removed, and those that it added."""
+    before, after = Counter(old.question + old.answer), Counter(new.question + new.answer)
+    return tuple(before - after), tuple(after - before)
+
+
+def comparable_pairs(old: Sequence[CardText], new: Sequence[CardText]) -> Iterator[tuple[int, int]]:
+    """The positions of an old and a new card that share an id, a side or a rare phrase."""
+    wanted = {feature for card in old for feature in _features(card)}
+    holders = defaultdict(list)
+    for position, card in enumerate(new):
+        for feature in wanted.intersection(_features(card)):
+            holders[feature].append(position)
+    for position, card in enumerate(old):
+        groups = [holders[feature] for feature in _features(card) if feature in holders]
+        rarest = sorted(groups, key=len)[:_RAREST_FEATURES]
+        rarest += [holders.get(whole, []) for whole in _whole_parts(card)]
+        others = {other for group in rarest if len(group) <= _FEW_CARDS for other in group}
+        yield from ((position, other) for other in sorted(others))
+
+
+def _whole_parts(card: CardText) -> list[Hashable]:
+    return [("Q", card.question), ("A", card.answer), *[("id", card.own_id)] * bool(card.own_id)]
+
+
+def _features(card: CardText) -> list[Hashable]:
+    words = card.question + card.answer
+    return [*_whole_parts(card), *words, *pairwise(words)]

@@ -1,0 +1,92 @@
+"""The likely matches between a history without a card and a card, until the learner decides."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from study.course.edits.assignment import History, Note
+from study.course.edits.likely_matches import likely_matches
+from study.index.catalogue import IS_BUILT_IN
+from study.index.note_files import side_hash
+from study.index.placement import NOTE_COLUMNS, text_of
+from study.index.schema import AMONG
+from study.index.standings import decode_history
+from study.progress.database import Database, Row, as_array
+
+_CARDLESS = """SELECT summary, path IS NULL, last_day
+               FROM histories CROSS JOIN items USING (history) WHERE note IS NULL AND reviews"""
+_OWN_NOTES = f"""SELECT {NOTE_COLUMNS}, first_day
+                 FROM notes CROSS JOIN items USING (history) CROSS JOIN sources
+                 ON sources.chapter = notes.chapter WHERE NOT {IS_BUILT_IN}"""
+# A note is found by one index or the other, as its fingerprint is its id or not.
+_OPEN = """FROM matches CROSS JOIN items AS old ON old.history = matches.history
+           CROSS JOIN histories ON histories.history = matches.history
+           CROSS JOIN notes ON notes.note = coalesce(
+               (SELECT note FROM notes WHERE id = matches.fingerprint AND fingerprint = id),
+               (SELECT note FROM notes WHERE fingerprint = matches.fingerprint
+                                         AND fingerprint IS NOT id AND id IS NOT NULL))
+           WHERE old.note IS NULL AND old.reviews"""
+
+
+class OpenMatch(NamedTuple):
+    """`old` has ratings and no card. The card with the id `new` may be its edit."""
+
+    old: History
+    new: str
+    # Where the old card was last seen, if it was on this machine.
+    old_path: str | None
+    score: float
+
+
+class OpenMatches:
+    def __init__(self, cache: Database) -> None:
+        self._cache = cache
+
+    def all(self) -> list[OpenMatch]:
+        """In course order."""
+        sql = f"SELECT summary, id, path, score, notes.fingerprint {_OPEN}"
+        return [
+            OpenMatch(old, new, path, score)
+            for summary, new, path, score, name in self._cache.run(f"{sql} ORDER BY notes.note")
+            if {name, new}.isdisjoint((old := decode_history(summary)).refused)
+        ]
+
+    def look_for(self, lost: Collection[str], arrived: Collection[str]) -> None:
+        """`lost` are histories that have no card now; `arrived`, the wordings that are new."""
+        cache = self._cache
+        if arrived and (cardless := cache.run(_CARDLESS)):
+            self._keep_likely(cardless, f"fingerprint {AMONG}", as_array(arrived))
+        unmatched = set(lost).difference(match.old.id for match in self.all()) if lost else ()
+        if unmatched and (
+            cardless := cache.run(f"{_CARDLESS} AND history {AMONG}", as_array(unmatched))
+        ):
+            # A card that stood beside the old one is no edit of it, unless much is the very same.
+            olds = [decode_history(row[0]) for row in cardless]
+            sides = [side_hash(side) for old in olds for side in (old.question, old.answer)]
+            alike = f"(question_hash {AMONG} OR answer_hash {AMONG} OR written {AMONG})"
+            self._keep_likely(cardless, alike, as_array({*sides, *(old.own_id for old in olds)}))
+
+    def _keep_likely(self, cardless: Sequence[Row], condition: str, value: str) -> None:
+        cache = self._cache
+        olds = [decode_history(row[0]) for row in cardless]
+        rows = cache.run(f"{_OWN_NOTES} AND {condition}", value)
+        if not any(never_seen for _, never_seen, _ in cardless):
+            rows = [row for row in rows if row[-1] is None]
+        notes = [Note(*row[:-1]) for row in rows]
+
+        def allowed(old: int, new: int) -> bool:
+            # On another machine, the edit may have been rated without the old card's history.
+            (_, never_seen, last_day), first_day = cardless[old], rows[new][-1]
+            begun_apart = first_day is None or (never_seen and first_day >= last_day)
+            return begun_apart and not olds[old].refuses(notes[new])
+
+        texts = [text_of(cache, note) for note in notes]
+        found = likely_matches([old.text for old in olds], texts, allowed) if notes else ()
+        scores = {match.old.id: match.score for match in self.all()}
+        cache.run_each(
+            "INSERT OR REPLACE INTO matches VALUES (?, ?, ?)",
+            [
+                (olds[old].id, notes[new].fingerprint, score)
+                for old, new, score in found
+                if score > scores.get(olds[old].id, 0)
+            ],
+        )

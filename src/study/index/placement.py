@@ -1,0 +1,134 @@
+"""Stores which history each note has. Only the notes that a change can affect are looked at."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from study.course.edits.assignment import History, Note, assign
+from study.course.edits.comparison import CardText, card_text
+from study.course.model import wording_of
+from study.index.catalogue import IS_BUILT_IN, decode_item
+from study.index.schema import AMONG
+from study.index.standings import decode_history
+from study.progress.database import Database, as_array
+
+NOTE_COLUMNS = f"notes.note, written, fingerprint, sources.file, {IS_BUILT_IN}"
+
+
+class _StoredNote(Note, frozen=True):
+    """A note with its place in the course, and its placement so far."""
+
+    id: str | None
+    history: str | None
+    key: str | None
+    chapter: str
+    ordinal: int
+    kind: str
+    position: int
+    path: str
+
+
+def place_notes(cache: Database, names: set[str], files: set[str]) -> set[str]:
+    """Places again all that is tied to these ids or files. Returns the histories left cardless."""
+    if not names and not files:
+        return set()
+    notes, histories = _tied_to(cache, names, files)
+    placed = assign(notes, histories, lambda note: text_of(cache, note))
+    held = {placed[note.number].history: note for note in notes if note.number in placed}
+    left = {note.history for note in notes if note.history}.union(each.id for each in histories)
+    cache.run(
+        f"""UPDATE items SET note = NULL, chapter = NULL, ordinal = NULL, kind = NULL
+            WHERE history {AMONG}""",
+        as_array(left - held.keys()),
+    )
+    cache.run_each(
+        "UPDATE notes SET id = ?, history = ?, key = ? WHERE note = ?",
+        [
+            (*now, note.number)
+            for note in notes
+            if (now := placed.get(note.number, (None, None, None)))
+            != (note.id, note.history, note.key)
+        ],
+    )
+    cache.run_each(
+        """INSERT INTO items (history, note, chapter, ordinal, kind) VALUES (?, ?, ?, ?, ?)
+           ON CONFLICT (history) DO UPDATE SET note = excluded.note, chapter = excluded.chapter,
+               ordinal = excluded.ordinal, kind = excluded.kind""",
+        sorted(
+            (id, note.number, note.chapter, note.ordinal, note.kind) for id, note in held.items()
+        ),
+    )
+    worded = {history.id for history in histories if history.question}
+    cache.run_each(
+        "UPDATE histories SET file = ?, path = ? WHERE history = ?",
+        [(held[id].file, held[id].path, id) for id in worded & held.keys()],
+    )
+    cache.run(f"DELETE FROM matches WHERE history {AMONG}", as_array(worded & held.keys()))
+    return worded - held.keys()
+
+
+def text_of(cache: Database, note: Note) -> CardText:
+    item = decode_item(cache.value("SELECT en FROM notes WHERE note = ?", note.number))
+    return card_text(*wording_of(item), note.own_id)
+
+
+def _tied_to(
+    cache: Database, names: set[str], files: set[str]
+) -> tuple[list[_StoredNote], list[History]]:
+    """Follows shared names from notes to histories and back, until nothing more turns up.
+
+    A history whose wording is nowhere also brings in its file, where it may have been edited.
+    """
+    notes: dict[int, _StoredNote] = {}
+    histories: dict[str, History] = {}
+    names_seen: set[str] = set()
+    files_seen = {""}
+    while names or files:
+        names_seen |= names
+        files_seen |= files
+        more_notes, more_histories = _notes(cache, names, files), _histories(cache, names, files)
+        notes.update((note.number, note) for note in more_notes)
+        histories.update((history.id, history) for history in more_histories)
+        names = {name for n in more_notes for name in (n.written, n.fingerprint, n.history) if name}
+        names.update(name for each in more_histories for name in (*each.keys, *each.claims))
+        names, files = names - names_seen, set()
+        if not names:
+            present = {name for n in notes.values() for name in (n.written, n.fingerprint)}
+            files = {
+                h.file for h in histories.values() if present.isdisjoint(h.claims)
+            } - files_seen
+    in_order = sorted(notes.values(), key=lambda note: (note.position, note.ordinal))
+    return in_order, sorted(histories.values(), key=lambda history: history.id)
+
+
+def _notes(cache: Database, names: Iterable[str], files: Iterable[str]) -> list[_StoredNote]:
+    rows = cache.run(
+        f"""SELECT {NOTE_COLUMNS}, id, history, key, chapter, ordinal, kind, position, path
+            FROM notes CROSS JOIN sources USING (chapter) WHERE note IN (
+                SELECT note FROM notes WHERE id {AMONG}
+                UNION ALL SELECT note FROM notes WHERE written {AMONG} AND written IS NOT id
+                UNION ALL SELECT note FROM notes WHERE fingerprint {AMONG} AND fingerprint IS NOT id
+                UNION ALL SELECT note FROM items WHERE history {AMONG}
+                UNION ALL SELECT note FROM sources CROSS JOIN notes USING (chapter)
+                          WHERE file IN (SELECT value FROM json_each(?2)))""",
+        as_array(names),
+        as_array(files),
+    )
+    return [_StoredNote(*row) for row in rows]
+
+
+def _histories(cache: Database, names: Iterable[str], files: Iterable[str]) -> list[History]:
+    rows = cache.run(
+        f"""SELECT history, summary, file FROM items LEFT JOIN histories USING (history)
+            WHERE in_log AND history IN (
+                SELECT value FROM json_each(?1)
+                UNION ALL SELECT history FROM claims WHERE name {AMONG}
+                UNION ALL SELECT history FROM histories
+                          WHERE file IN (SELECT value FROM json_each(?2)))""",
+        as_array(names),
+        as_array(files),
+    )
+    return [
+        replace(decode_history(summary), file=file) if summary else History(id, (id,), (id,))
+        for id, summary, file in rows
+    ]

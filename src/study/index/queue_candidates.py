@@ -1,0 +1,72 @@
+"""Picks from the cache the few items that today's queue is built from, and other lists to study."""
+
+from collections.abc import Iterator, Sequence
+
+from study.index.standings import STANDING_COLUMNS
+from study.progress.database import Database
+from study.progress.days import Day
+from study.progress.scheduling.queue import KINDS, Candidate, Candidates
+from study.progress.scheduling.replay import Standing
+from study.settings import Settings
+
+_WEAK_PRACTICE = 20
+_WITH_IDS = "items CROSS JOIN notes USING (note)"
+
+
+class QueueCandidates:
+    def __init__(self, cache: Database) -> None:
+        self._cache = cache
+
+    def for_day(
+        self, day: Day, settings: Settings, courses: Sequence[Sequence[str]], *, all_due: bool
+    ) -> Candidates:
+        """`courses` holds the chapter ids of the built-in course and of each added path."""
+        run = self._cache.run
+        rows = run(
+            f"""SELECT id, items.kind, {STANDING_COLUMNS} FROM {_WITH_IDS} WHERE items.history IN (
+                    SELECT history FROM items WHERE last_day >= ?1
+                    UNION ALL SELECT history FROM items WHERE called <= ?1)
+                ORDER BY items.chapter, items.ordinal""",
+            day,
+        )
+        recent = [Candidate(id, kind, Standing(*standing)) for id, kind, *standing in rows]
+        most = max(settings.reviews_per_day, settings.exercises_per_day) + len(recent)
+        is_due = "WHERE items.kind = ? AND suspended = 0 AND due <= ?"
+        longest_overdue = f"SELECT id FROM {_WITH_IDS} {is_due} ORDER BY due LIMIT ?"
+        due, due_counts = {}, {}
+        for kind in KINDS:
+            due[kind] = [id for (id,) in run(longest_overdue, kind, day, -1 if all_due else most)]
+            due_counts[kind] = self._cache.value(f"SELECT count(*) FROM items {is_due}", kind, day)
+        cards = settings.new_cards_per_day + len(recent)
+        unrated = [list(self._unrated(chapters, cards)) for chapters in courses]
+        return Candidates(recent, due, due_counts, unrated)
+
+    def _unrated(self, chapters: Sequence[str], cards: int) -> Iterator[tuple[str, str]]:
+        """The id and kind of each item in teaching order, up to the card after so many."""
+        sql = f"""SELECT id, items.kind, items.ordinal FROM {_WITH_IDS}
+                  WHERE items.chapter = ? AND rating IS NULL AND items.ordinal > ? AND NOT suspended
+                  ORDER BY items.ordinal LIMIT 100"""
+        for chapter in chapters:
+            last = -1
+            while rows := self._cache.run(sql, chapter, last):
+                for id, kind, _ in rows:
+                    if kind == "card" and (cards := cards - 1) < 0:
+                        return
+                    yield id, kind
+                last = rows[-1][2]
+
+    def in_chapter(self, chapter: str) -> list[str]:
+        sql = f"SELECT id FROM {_WITH_IDS} WHERE items.chapter = ? AND NOT suspended"
+        return [id for (id,) in self._cache.run(f"{sql} ORDER BY items.ordinal", chapter)]
+
+    def weakest(self, most: int = _WEAK_PRACTICE) -> list[str]:
+        """The items with the most recent misses, and not yet two clean recalls since the last."""
+        rows = self._cache.run(
+            """SELECT (SELECT id FROM notes WHERE note = weak.note) FROM (
+                    SELECT note FROM items
+                    WHERE lapses AND recent NOT GLOB '*AA' AND note IS NOT NULL AND NOT suspended
+                    ORDER BY length(replace(recent, 'A', '')) DESC, rating DESC, stability, history
+                    LIMIT ?) AS weak""",
+            most,
+        )
+        return [id for (id,) in rows]

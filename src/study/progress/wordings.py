@@ -1,0 +1,102 @@
+"""How the log ties a history to the wordings that were rated."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from study.course.edits.assignment import History, fingerprint_in
+from study.course.naming import fingerprint
+from study.progress.events import (
+    Distinction,
+    Event,
+    Rating,
+    Rename,
+    Wording,
+    after_all,
+    in_time_order,
+    new_id,
+    now,
+)
+from study.progress.log import Log
+from study.progress.scheduling.replay import standing_ratings
+
+
+class PresentWording(NamedTuple):
+    """A card as the notes have it now, and where its history is."""
+
+    id: str
+    history: str
+    key: str
+    own_id: str
+    file: str
+    built_in: bool
+    question: str
+    answer: str
+
+
+def history_of(family: Sequence[str], events: Sequence[Event]) -> History:
+    """Sums up the events that are stored under the keys of one history."""
+    refused = sorted({fingerprint_in(e.other) for e in events if type(e) is Distinction})
+    rated = [rating.key for rating in reversed(standing_ratings(events))]
+    wordings = sorted((e for e in events if type(e) is Wording), key=in_time_order, reverse=True)
+    keys = tuple(dict.fromkeys([*rated, *(w.key for w in wordings), *reversed(family)]))
+    own_ids = {wording.own_id for wording in wordings}
+    claims, last = [], None
+    for key in keys:
+        for wording in wordings:
+            # One without a file is from an earlier release, which kept them under one key.
+            name = key if wording.file else fingerprint(wording.question, wording.answer)
+            if wording.key == key and (name in keys or name not in refused):
+                claims.append(name)
+                last = last or wording
+        claims += [key] * (key not in own_ids)
+    names = tuple(dict.fromkeys(map(fingerprint_in, claims)))
+    about = (last.question, last.answer, last.own_id, last.file) if last else ("", "", "", "")
+    return History(family[0], keys, names, *about, tuple(refused))
+
+
+def with_wording(event: Event, card: PresentWording, log: Log) -> list[Event]:
+    """The event under the right key, followed by whatever ties that key to the card's history."""
+    if card.built_in:
+        return [_under(card.key, event)]
+    aliases = log.aliases()
+    earlier = log.history(aliases.family(card.history))
+    history = history_of(aliases.family(card.history), earlier)
+    if history.question and not isinstance(event, Rating):
+        return [_under(history.keys[0], event)]
+    events = [_under(card.key, event), *linking_events(card, history, earlier)]
+    # A backup or a script may name the card by its own id alone.
+    if card.own_id and aliases.family(card.id) == [card.id] and not log.history([card.id]):
+        at = events[-1].at if len(events) > 1 else now()
+        events.append(Rename(id=new_id(), at=at, item=card.id, alias=card.key, if_unused=True))
+    return events
+
+
+def linking_events(card: PresentWording, history: History, earlier: Sequence[Event]) -> list[Event]:
+    """The events, if any are still needed, that make this wording one of that history's."""
+    events: list[Event] = []
+    at = after_all(e for e in earlier if isinstance(e, Wording | Rename | Distinction))
+    known = sorted(
+        (e for e in earlier if type(e) is Wording and e.key == card.key), key=in_time_order
+    )
+    if not card.built_in and not (
+        any(wording.file == card.file for wording in known) and known[-1].own_id == card.own_id
+    ):
+        wording = Wording(
+            id=new_id(),
+            at=at,
+            item=card.id,
+            question=card.question,
+            answer=card.answer,
+            own_id=card.own_id,
+            file=card.file,
+        )
+        events.append(_under(card.key, wording))
+    if card.key not in history.keys:
+        events.append(Rename(id=new_id(), at=at, item=history.keys[0], alias=card.key))
+    return events
+
+
+def _under(key: str, event: Event) -> Event:
+    return event if key == event.item else replace(event, wording_id=key)
