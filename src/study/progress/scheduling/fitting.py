@@ -11,7 +11,7 @@ from study.progress.scheduling.memory import DEFAULT_PARAMETERS, GRADES, Memory,
 from study.progress.scheduling.replay import DayRating, reviews_of
 
 # Reviews made on a later day than the one before them; only those test a memory. With fewer
-# than this, a fit that wins on the latest fifth often predicts worse from then on.
+# than this, a fit that wins on the latest fifth can predict much worse from then on.
 REVIEWS_NEEDED = 1600
 _TRAINING_SHARE = 0.8
 _MOST_RATINGS = 100_000
