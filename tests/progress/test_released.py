@@ -33,3 +33,36 @@ def test_version_one_opens_whole(study, study_home, tmp_path, way):
     assert (
         json.loads(exported.read_bytes())["events"] == json.loads(released.read_bytes())["events"]
     )
+
+
+@pytest.mark.parametrize("way", ["home", "backup"])
+def test_own_notes_with_renames_undos_and_attempts_open_whole(study, study_home, tmp_path, way):
+    """expected.json holds what the release itself listed for these notes and this log."""
+    stored = shutil.copytree(FIRST / "with-own-notes", tmp_path / "stored")
+    if way == "home":
+        (stored / "home").rename(study_home)
+        machine = json.loads((study_home / "machine.json").read_bytes())
+        machine["notes"] = [str(stored / "notes")]
+        (study_home / "machine.json").write_text(json.dumps(machine))
+        study("start", "sigmoid")
+        assert any("np.exp(z)" in f.read_text("utf-8") for f in study_home.glob("work/**/*.py"))
+    else:
+        study("import", stored / "backup.json")
+        study("add", stored / "notes")
+
+    items, expected = study.items(), json.loads((stored / "expected.json").read_bytes())
+    for id, was in expected.items():
+        events = sorted(event["id"] for event in study("history", id, "--json").json)
+        assert {field: {**items[id], "events": events}[field] for field in was} == was, id
+    assert "No edit is unclear" in study("match").out
+    assert "sign-flipped" in study("attempts", "sigmoid").out
+    study("export", "again.json")
+    exported, released = (
+        json.loads(f.read_bytes()) for f in (tmp_path / "again.json", stored / "backup.json")
+    )
+    assert exported["events"] == released["events"]
+
+    for id in expected:
+        study("rate", id, "A")
+    after = study.items()
+    assert all(after[id]["reviews"] == was["reviews"] + 1 for id, was in expected.items())

@@ -221,9 +221,7 @@ def test_one_answer_settles_a_thousand_edits_of_one_kind(study, notes, backup_of
     notes.write(table.replace(" x ", " × ") + REWORDED)
     monkeypatch.setattr("study.cli.commands.match_commands.at_terminal", lambda: True)
     monkeypatch.setattr("sys.stdin", io.StringIO("s\nn\n"))
-    out = study("match").out
-    print(out[:2000])
-    assert "1,024 edits put “×” for “x”" in out
+    assert "1,024 edits put “×” for “x”" in study("match").out
     kept = {
         each["title"].replace("×", "x"): each["id"] for each in notes.cards() if each["reviews"]
     }

@@ -98,4 +98,5 @@ def _whole_parts(card: CardText) -> list[Hashable]:
 
 def _features(card: CardText) -> list[Hashable]:
     words = card.question + card.answer
-    return [*_whole_parts(card), *words, *pairwise(words)]
+    numbers = tuple(filter(str.isdigit, words))
+    return list(dict.fromkeys([*_whole_parts(card), numbers, *words, *pairwise(words)]))
