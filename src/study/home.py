@@ -3,41 +3,23 @@
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 _FOR_OTHERS = 0o077
 _CACHE_FILES = "derived-*.sqlite3*"
 
 
-class Home(NamedTuple):
-    data: Path
-    config: Path
-    cache: Path
+class Home:
+    """The paths of all of study's own files."""
 
-    @property
-    def log(self) -> Path:
-        return self.data / "progress.sqlite3"
-
-    @property
-    def backups(self) -> Path:
-        return self.data / "backups"
-
-    @property
-    def work(self) -> Path:
-        return self.data / "work"
-
-    @property
-    def machine(self) -> Path:
-        return self.data / "machine.json"
-
-    @property
-    def backed_up(self) -> Path:
-        """Says how much of the log the automatic backups hold."""
-        return self.data / "progress.backed-up"
-
-    @property
-    def settings(self) -> Path:
-        return self.config / "settings.toml"
+    def __init__(self, data: Path, config: Path, cache: Path) -> None:
+        self.data, self.config, self.cache = data, config, cache
+        self.log = data / "progress.sqlite3"
+        self.backups = data / "backups"
+        # Says how much of the log the automatic backups hold.
+        self.backed_up = data / "progress.backed-up"
+        self.work = data / "work"
+        self.machine = data / "machine.json"
+        self.settings = config / "settings.toml"
 
     def snapshots(self) -> list[Path]:
         """The automatic backups, newest first."""

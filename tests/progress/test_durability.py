@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -275,3 +276,25 @@ def test_a_backup_is_replaced_once_its_reader_has_closed_it(study, study_home):
     closer.cancel()
     reader.close()
     assert b"ridge" in backup.read_bytes()
+
+
+@posix_only
+@pytest.mark.parametrize("cached", [True, False])
+def test_a_backup_is_exported_from_a_home_that_cannot_be_written(study, monkeypatch, cached):
+    with tempfile.TemporaryDirectory() as name, tempfile.TemporaryDirectory() as other:
+        monkeypatch.setenv("STUDY_HOME", name)
+        study("rate", "hand-gradient", "A")
+        if not cached:
+            shutil.rmtree(Path(name, "cache"))
+        paths = [Path(name), *Path(name).rglob("*")]
+        for path in paths:
+            path.chmod(0o555)
+        Path(other).chmod(0o777)
+        as_user = "import os, study.cli.commands.backup_commands, shutil\n"
+        as_user += "if os.getuid() == 0: os.setuid(65534)"
+        process = cli("export", f"{other}/out.json", before=as_user)
+        error = process.communicate()[1]
+        for path in paths:
+            path.chmod(0o755)
+        assert (process.returncode, error) == (0, "")
+        assert b"hand-gradient" in Path(other, "out.json").read_bytes()

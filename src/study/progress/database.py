@@ -52,7 +52,7 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """Takes the write lock at once, so that what is read inside stays true."""
+        """Takes the write lock at once, so that no other process changes what is read inside."""
         if self._connection.in_transaction:
             yield
             return

@@ -63,7 +63,7 @@ class DamagedLog(StudyError):
 
 
 class Log:
-    """Reads that may be long go a page at a time, so that they never keep a writer waiting."""
+    """The log's SQLite file. Long reads go a page at a time, so that no writer waits for them."""
 
     def __init__(self, path: Path, *, may_create: bool = True) -> None:
         self.path = path
@@ -221,6 +221,6 @@ def is_backed_up(log: Log, home: Home) -> bool:
 
 
 def open_log(home: Home) -> Log:
-    """A log that has vanished while its backups remain is not replaced by an empty one."""
+    """Opens or creates the log. One that has vanished while backups remain counts as damaged."""
     make_private(home)
     return Log(home.log, may_create=not home.snapshots())

@@ -26,9 +26,9 @@ def untrusted_folder(workspace: Workspace, path: str) -> str | None:
     for folder in map(str, (chapter, *chapter.parents)):
         if folder in machine.trusted and machine.trusted_code.get(folder) == _ANY_CODE:
             return None
-    if str(chapter) not in machine.trusted:
-        return str(chapter)
-    return None if machine.trusted_code.get(str(chapter)) == _digest(chapter) else str(chapter)
+    folder = str(chapter)
+    agreed = folder in machine.trusted and machine.trusted_code.get(folder) == _digest(chapter)
+    return None if agreed else folder
 
 
 def trust(workspace: Workspace, folder: str, *, mine: bool = False) -> None:

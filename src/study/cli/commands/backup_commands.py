@@ -7,6 +7,7 @@ import click
 from study.cli.arguments import ANY_PATH, open_workspace
 from study.cli.output import json_option, print_json, progress_bar, remark, say
 from study.errors import StudyError
+from study.files import cannot_write
 from study.home import find_home
 from study.language import counted, tr
 from study.progress.backups.recovery import recover
@@ -89,25 +90,25 @@ def sync_command(folder: Path | None) -> None:
 )
 @click.argument("backup", type=ANY_PATH, required=False)
 def recover_command(backup: Path | None) -> None:
-    with progress_bar(tr("Recovering", "正在恢复")) as tick:
-        recovery = recover(find_home(), backup, tick)
-    for error in recovery.unreadable:
-        remark(tr(f"Only partly read: {error}", f"只读出了一部分：{error}"))
-    if not (recovery.set_aside or recovery.from_backups):
-        return say(
-            tr("Your progress is sound. The cache was cleared.", "进度文件完好，已清空缓存。")
+    try:
+        with progress_bar(tr("Recovering", "正在恢复")) as tick:
+            recovery = recover(find_home(), backup, tick)
+    except PermissionError as error:  # Windows moves no file that another program has open.
+        advice = tr(
+            "it is read-only, or in use; close study everywhere else and try again",
+            "文件是只读的，或正被占用；请关闭其他所有 study 窗口后重试",
         )
-    if recovery.set_aside:
-        say(
-            tr(
-                f"The old file is kept as {recovery.set_aside}",
-                f"原文件已另存为 {recovery.set_aside}",
-            )
-        )
-    restored = counted(recovery.from_backups, "event", "条记录")
-    return say(
+        raise cannot_write(error.filename, advice) from error
+    for unreadable in recovery.unreadable:
+        remark(tr(f"Only partly read: {unreadable}", f"只读出了一部分：{unreadable}"))
+    if old := recovery.set_aside:
+        say(tr(f"The old file is kept as {old}", f"原文件已另存为 {old}"))
+    restored, salvaged = counted(recovery.from_backups, "event", "条记录"), recovery.salvaged
+    say(
         tr(
-            f"Restored {restored} from backups, and {recovery.salvaged:,} more from the old file.",
-            f"已从备份恢复 {restored}，另从原文件中找回 {recovery.salvaged:,} 条。",
+            f"Restored {restored} from backups, and {salvaged:,} more from the old file.",
+            f"已从备份恢复 {restored}，另从原文件中找回 {salvaged:,} 条。",
         )
+        if old or recovery.from_backups
+        else tr("Your progress is sound. The cache was cleared.", "进度文件完好，已清空缓存。")
     )

@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from study.errors import StudyError
-from study.files import cannot_write
 from study.home import Home, clear_cache, rated_here_file
-from study.language import tr
 from study.progress.backups.format import read_backup, record_of
 from study.progress.events import now
 from study.progress.log import DamagedLog, Log, Record, open_log
@@ -29,15 +27,13 @@ class Recovery(NamedTuple):
 
 
 def recover(home: Home, backup: Path | None = None, tick: Ticker = silent) -> Recovery:
-    """A sound log only gains what the backups have and it lacks. The cache is always cleared."""
+    """Rebuilds the log, or goes back to `backup`. A sound log only gains what it lacks."""
     sound, own = _is_sound(home), _rated_here(home)
-    with _needing_study_closed():
-        clear_cache(home.cache)
-    unreadable: list[StudyError] = []
+    clear_cache(home.cache)
     if backup:
         records = {record[0]: record for record in read_backup(backup, tick)}
         return Recovery(_replace_log(home, records, own, with_backups=True), len(records), 0, [])
-    records = _from_snapshots(home, unreadable, tick)
+    records, unreadable = _from_snapshots(home, tick)
     if sound:
         with closing(open_log(home)) as log, log.transaction():
             lacking = records.keys() - log.bodies_of(records)
@@ -72,30 +68,18 @@ def _replace_log(
     would bring their events back."""
     stamp = f"{now():%Y-%m-%d-%H%M%S%f}"
     rebuilt, set_aside = (home.data / f"{n}-{stamp}.sqlite3" for n in ("rebuilt", "set-aside"))
-    with ExitStack() as tidying, _needing_study_closed():
-        tidying.callback(rebuilt.unlink, missing_ok=True)
+    try:
         with closing(Log(rebuilt)) as log:
             _restore(log, records, own)
         for end in ("-journal", ""):
             with suppress(FileNotFoundError):
                 Path(f"{home.log}{end}").rename(f"{set_aside}{end}")
         rebuilt.replace(home.log)
+    finally:
+        rebuilt.unlink(missing_ok=True)
     if with_backups and home.backups.exists():
         home.backups.rename(home.data / f"set-aside-{stamp}-backups")
     return set_aside if set_aside.exists() else None
-
-
-@contextmanager
-def _needing_study_closed() -> Iterator[None]:
-    """Windows neither moves nor deletes a file that another program has open."""
-    try:
-        yield
-    except PermissionError as error:
-        advice = tr(
-            "it is read-only, or in use; close study everywhere else and try again",
-            "文件是只读的，或正被占用；请关闭其他所有 study 窗口后重试",
-        )
-        raise cannot_write(error.filename, advice) from error
 
 
 def _is_sound(home: Home) -> bool:
@@ -106,10 +90,10 @@ def _is_sound(home: Home) -> bool:
         return False
 
 
-def _from_snapshots(home: Home, unreadable: list[StudyError], tick: Ticker) -> dict[str, Record]:
-    """All of them, since a wrong clock can make an old backup look like the newest."""
+def _from_snapshots(home: Home, tick: Ticker) -> tuple[dict[str, Record], list[StudyError]]:
+    """Reads every backup, since a wrong clock can make an old backup look like the newest."""
     records: dict[str, Record] = {}
-    files = home.snapshots()
+    files, unreadable = home.snapshots(), []
     for done, file in enumerate(files, 1):
         try:
             found = read_backup(file)
@@ -119,7 +103,7 @@ def _from_snapshots(home: Home, unreadable: list[StudyError], tick: Ticker) -> d
             found = list(_intact(line.removesuffix(b",") for line in lines))
         records = {record[0]: record for record in found} | records
         tick(done, len(files))
-    return records
+    return records, unreadable
 
 
 def _intact(bodies: Iterable[bytes]) -> Iterator[Record]:

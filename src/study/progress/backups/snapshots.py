@@ -61,7 +61,7 @@ def back_up_before_import(log: Log, folder: Path, now: datetime) -> None:
 
 
 def worth_keeping(days: Iterable[date]) -> set[date]:
-    """The latest few, then one a week and one a month. A long break thins nothing."""
+    """The days whose backups stay: the last few days, weeks and months that have one."""
     oldest_first = sorted(days)
     kept: set[date] = set()
     for count, period in _DAILY_KEPT:

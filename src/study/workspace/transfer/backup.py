@@ -19,6 +19,8 @@ _PAGE = 50_000
 
 
 class Merged(NamedTuple):
+    """What an import added: the new events by type, and the items that they concern."""
+
     new: Counter[str]
     already_here: int
     items: list[str]
@@ -29,7 +31,7 @@ def usual_backup_name(workspace: Workspace) -> str:
 
 
 def export_backup(workspace: Workspace, path: Path, tick: Ticker = silent) -> int:
-    """Replaces only a backup that holds nothing which would be lost."""
+    """Returns the number of events. It replaces a file only if the log has all of its events."""
     if path.exists() and (path.stat().st_size or not path.is_file()):
         try:
             lost = unseen(workspace.log, read_backup(path, stage(tick, 0, 0.6)), path)
