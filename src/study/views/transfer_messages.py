@@ -26,8 +26,9 @@ def merged_message(workspace: Workspace, merged: Merged, *, dry_run: bool) -> st
         names = ", ".join(merged.items[:_NAMED])
         names += tr(f" and {more:,} more", f" 等 {len(merged.items):,} 项") if more > 0 else ""
         lines.append(tr(f"Items: {names}", f"涉及：{names}"))
-    aliases = workspace.log.aliases()
-    if absent := workspace.catalogue.count_absent({aliases.item(item) for item in merged.items}):
+    aliases, catalogue = workspace.log.aliases(), workspace.catalogue
+    unlisted = set(merged.items).difference(catalogue.search(""))
+    if absent := catalogue.count_absent({aliases.item(item) for item in unlisted}):
         lines.append(
             tr(
                 f"Not in your notes here: {counted(absent, 'item', '')}. "

@@ -222,3 +222,16 @@ def test_a_tilde_that_the_shell_left_alone_is_the_users_folder(study, tmp_path, 
     study("sync", "~")
     study("submit", "loss-grad", "~/solution.py", status=1)
     assert len(list(user.glob("*.json"))) == 2
+
+
+def test_an_import_names_own_cards_by_their_ids(study, tmp_path):
+    (tmp_path / "deck.md").write_text("Q: What is the rank? {#rank}\nA: A dimension\n")
+    study("add", "deck.md")
+    study("rate", "rank", "A")
+    study("export", "out.json")
+    study.move_to("second")
+    assert study("import", "out.json", "--dry-run", "--json").json["items"] == ["rank"]
+    assert "Not in your notes here: 1 item" in study("import", "out.json", "--dry-run").out
+    study("add", "deck.md")
+    assert "Not in" not in study("import", "out.json", "--dry-run").out
+    assert "Not in" not in study("import", "out.json").out

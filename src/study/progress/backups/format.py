@@ -202,6 +202,12 @@ def count_types(records: Sequence[Record]) -> Counter[str]:
     return Counter([record[1] for record in records])
 
 
+def items_in(records: Sequence[Record]) -> list[str]:
+    """The ids of the items that the records concern. A record's key may be a fingerprint."""
+    one_for_each_key = {key: body for _, _, key, body in records if key}
+    return list(dict.fromkeys(_decode_known(body).item for body in one_for_each_key.values()))
+
+
 def holds_nothing_new(log: Log, path: Path) -> bool:
     """Whether the file is as `write_backup` wrote it, or cut short, and the log has all of it."""
     with suppress(OSError):

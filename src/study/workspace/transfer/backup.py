@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from study.errors import StudyError
 from study.language import tr
-from study.progress.backups.format import count_types, read_backup, unseen, write_backup
+from study.progress.backups.format import count_types, items_in, read_backup, unseen, write_backup
 from study.progress.backups.snapshots import SMALL_LOG, back_up_before_import, mark_backed_up
 from study.progress.days import date_of
 from study.progress.events import now
@@ -72,8 +72,7 @@ def import_backup(
         store_imported(workspace, new, path, size, stage(tick, 0.25, 1))
         if not size:  # That backup holds all there is.
             workspace.remember(last_export=date_of(workspace.today()))
-    items = list(dict.fromkeys([record[2] for record in new if record[2]]))
-    return Merged(count_types(new), len(records) - len(new), items)
+    return Merged(count_types(new), len(records) - len(new), items_in(new))
 
 
 def store_imported(
