@@ -1,0 +1,27 @@
+import os
+import sys
+
+import pytest
+from textual.events import Paste
+
+from study.tui.dialogs.transfer_dialogs import unquoted_path
+
+
+@pytest.mark.anyio
+@pytest.mark.skipif(os.name != "posix", reason="drags as POSIX terminals do")
+@pytest.mark.parametrize(
+    "dragged", [r"Li\'s\ 备份\ \(1\).json ", r"'Li'\''s 备份 (1).json' ", "Li's 备份 (1).json"]
+)
+async def test_a_dragged_file_is_imported(open_app, backup_of, dragged):
+    backup_of(("mean-loss", "2026-10-12T09:00:00+08:00", "A"), name="Li's 备份 (1).json")
+    async with open_app() as user:
+        await user.press("i")
+        user.app.post_message(Paste(dragged))
+        await user.press("enter")
+        await user.sees("Imported 1 rating")
+
+
+@pytest.mark.parametrize("path", [r"C:\Users\Li\my backup.json", r"\\server\share\b.json"])
+def test_a_windows_path_keeps_its_backslashes(monkeypatch, path):
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert unquoted_path(path) == unquoted_path(f'"{path}"') == path
