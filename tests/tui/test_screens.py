@@ -109,7 +109,7 @@ async def test_an_unclear_edit_is_settled_in_the_app(study, open_app, tmp_path):
     deck.write_text(card.replace("a matrix", "a real matrix"))
     async with open_app() as user:
         await user.click("m decide")
-        await user.sees("a real matrix")
+        await user.sees("the rank of a real")
         await user.press("y")
         assert "reworded" not in user.screen
     assert [item["reviews"] for item in study.items("deck").values()] == [1]

@@ -37,7 +37,7 @@ class Terminal:
         self.output = b""
         os.write(self.fd, keys.encode())
 
-    def _until(self, condition):
+    def until(self, condition):
         deadline = time.monotonic() + 30
         while not condition():
             assert time.monotonic() < deadline, self.output[-2000:].decode(errors="replace")
@@ -48,7 +48,7 @@ class Terminal:
                     self.hang_up()
 
     def sees(self, text):
-        self._until(lambda: text.encode() in self.output)
+        self.until(lambda: text.encode() in self.output)
 
     def hang_up(self):
         os.close(self.fd)
@@ -60,7 +60,7 @@ class Terminal:
             self.status = os.waitstatus_to_exitcode(status) if pid else None
             return pid
 
-        self._until(ended)
+        self.until(ended)
         return self.status
 
 
@@ -81,13 +81,26 @@ def start(study):
             terminal.hang_up()
 
 
-@pytest.mark.parametrize("burst", ["rqq", "?qq", "r?qt\rqq", "r/q\rqq", "q a"])
+@pytest.mark.parametrize("burst", ["r?qt\rqq", "q a"])
 def test_each_key_of_a_burst_goes_to_the_screen_that_the_one_before_left(study, start, burst):
     terminal = start("review", "auc-calibration")
     terminal.sees("left")
     terminal.send(burst)
     assert terminal.exit_status() == 0
     assert study.items()["auc-calibration"]["reviews"] == 0
+
+
+def test_r_and_q_in_one_write_open_and_close_the_reader(start):
+    terminal = start()
+    terminal.sees("Begin")
+    terminal.send("\r")
+    terminal.sees("left")
+    terminal.send("rq ")
+    terminal.sees("suggested")
+    terminal.send("q")
+    terminal.sees("Begin")
+    terminal.send("q")
+    assert terminal.exit_status() == 0
 
 
 def test_a_burst_does_not_rate_the_card_under_the_reader(study, start):
@@ -104,7 +117,7 @@ def test_the_backup_holds_a_sitting_that_was_cut_off(study_home, start, how):
     terminal.sees("left")
     terminal.send(" a")
     # The first rating of the day is backed up in the background; the second is the one at risk.
-    terminal._until(lambda: list(study_home.glob("backups/*.json")))
+    terminal.until(lambda: list(study_home.glob("backups/*.json")))
     terminal.send(" b")
     terminal.sees("Done")
     if how.startswith("SIG"):
@@ -124,7 +137,7 @@ def test_kitty_keys_are_never_asked_for_but_are_understood(study, study_home, st
     terminal.sees("Task")
     asked = re.search(rb"\x1b\[>\d+u", terminal.output)
     terminal.send(f"\r{typed}{ctrl_s}")
-    terminal._until(lambda: "did not pass" in study("attempts", "sigmoid").out)
+    terminal.until(lambda: "did not pass" in study("attempts", "sigmoid").out)
     terminal.send(f"{escape}h{ctrl_q}")
     assert terminal.exit_status() == 0 and not asked
     assert f"    {typed}\n" in (study_home / "work/sigmoid/solution.py").read_text("utf-8")

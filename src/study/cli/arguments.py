@@ -1,4 +1,4 @@
-"""Opening the workspace for a command, and the arguments that name things on it."""
+"""What commands share: opening the workspace, asking for trust, and completing ids."""
 
 import os
 from collections.abc import Callable, Iterator

@@ -111,6 +111,8 @@ class StudyApp(TerminalApp, BaseApp):
     ) -> None:
         self.push_screen(screen_class(screen)(*arguments), then)
 
+    action_open = open
+
     def open_in_course(self, target: str | None) -> None:
         if not target:
             return
@@ -144,10 +146,10 @@ class StudyApp(TerminalApp, BaseApp):
     def look_for_changes(self) -> None:
         if not self._looking:
             self._looking = True
-            self._look()
+            self._read_changes()
 
     @work(thread=True)
-    def _look(self) -> None:
+    def _read_changes(self) -> None:
         """Reads edited notes and new events in the background, and makes the day's backup."""
         worker = get_current_worker()
 
@@ -159,7 +161,10 @@ class StudyApp(TerminalApp, BaseApp):
         with suppress(StudyError, OSError), Workspace(self.workspace.home) as workspace:
             workspace.refresh(tick)
             self.call_later(
-                self._take_in, workspace.fingerprint(), workspace.settings, workspace.unreachable
+                self._show_changes,
+                workspace.fingerprint(),
+                workspace.settings,
+                workspace.unreachable,
             )
             behind = not is_backed_up(workspace.log, workspace.home)
             if behind and self._backed_up_on != workspace.today():
@@ -167,7 +172,9 @@ class StudyApp(TerminalApp, BaseApp):
                 workspace.back_up(tick)
         self._looking = False
 
-    def _take_in(self, fingerprint: object, settings: Settings, unreachable: list[Fault]) -> None:
+    def _show_changes(
+        self, fingerprint: object, settings: Settings, unreachable: list[Fault]
+    ) -> None:
         for fault in [fault for fault in unreachable if fault not in self.workspace.unreachable][
             :3
         ]:

@@ -24,7 +24,6 @@ from study.views.phrases import kind_name, when_due
 from study.views.text_layout import fitted, heading, letter_text, paragraph, parted
 from study.workspace import ratings
 
-_SIDE_BY_SIDE_FROM_COLUMNS = 120
 _TYPING_PAUSE_SECONDS = 0.12
 
 
@@ -60,9 +59,7 @@ class Browser(Page):
         Key(
             "tab",
             "app.focus_next",
-            Phrase("details", "详情"),
-            Phrase("Move to the details, to scroll them", "切换到详情以便滚动"),
-            in_footer=False,
+            help=Phrase("Move to the details, to scroll them", "切换到详情以便滚动"),
         ),
     )
     DEFAULT_CSS = """
@@ -77,27 +74,21 @@ class Browser(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self._workspace = self.study.workspace
+        self.HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (120, "wide")]
         self._ids: list[str] = []
         self._answers = False
         self._query = Input(placeholder=tr("/ to search", "按 / 搜索"), compact=True)
         self._rows = Rows(self._draw_row)
         self._details = Lines(self._draw_details)
-        self._today = self._workspace.today()
+        self._today = self.workspace.today()
 
     def compose_body(self) -> ComposeResult:
         yield self._query
         yield Container(self._rows, VerticalScroll(self._details))
 
-    def on_resize(self) -> None:
-        self.set_class(self.size.width >= _SIDE_BY_SIDE_FROM_COLUMNS, "wide")
-
-    def on_screen_resume(self) -> None:
-        self.reload()
-
     def reload(self) -> None:
-        self._workspace.catch_up()
-        self._ids = self._workspace.catalogue.search(self._query.value)
+        self.workspace.catch_up()
+        self._ids = self.workspace.catalogue.search(self._query.value)
         self.set_heading(tr("Browse", "浏览"), counted(len(self._ids), "item", "项"))
         self._rows.show(len(self._ids))
         self._details.draw()
@@ -126,7 +117,7 @@ class Browser(Page):
             self.action_study()
 
     def _entry(self, index: int) -> Entry | None:
-        return self._workspace.catalogue.entry(self._ids[index]) if index < len(self._ids) else None
+        return self.workspace.catalogue.entry(self._ids[index]) if index < len(self._ids) else None
 
     def action_back(self) -> None:
         if self._query.has_focus:
@@ -151,7 +142,7 @@ class Browser(Page):
 
     def action_suspend(self) -> None:
         if entry := self._entry(self._rows.cursor):
-            ratings.suspend(self._workspace, [entry.id], suspended=not entry.standing.suspended)
+            ratings.suspend(self.workspace, [entry.id], suspended=not entry.standing.suspended)
             self.reload()
 
     def _draw_row(self, index: int, width: int, palette: Palette) -> Text:
@@ -169,12 +160,12 @@ class Browser(Page):
         entry = self._entry(self._rows.cursor)
         if entry is None:
             return paragraph(tr("Nothing matches.", "没有匹配的条目。"), width, palette.muted)
-        item = self._workspace.item(entry.id)
+        item = self.workspace.item(entry.id)
         text = item.title
         if isinstance(item, Card):
             posed = pose(item, entry.standing.reviews)
             text = posed.question + f"\n\n---\n\n{posed.answer}" * self._answers
-        where = f"{plain_line(self._workspace.catalogue.title_of(entry.chapter))} · {entry.id}"
+        where = f"{plain_line(self.workspace.catalogue.title_of(entry.chapter))} · {entry.id}"
         return parted(
             [
                 fitted(where, width, palette.muted),
@@ -182,6 +173,6 @@ class Browser(Page):
             ],
             [
                 heading(tr("History", "记录"), width, palette),
-                *history_lines(self._workspace.history(entry.id), width, palette),
+                *history_lines(self.workspace.history(entry.id), width, palette),
             ],
         )

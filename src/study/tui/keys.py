@@ -21,10 +21,10 @@ class Key(NamedTuple):
 
     keys: str
     action: str
-    label: Phrase
+    # Only a key with a label is in the footer. Without `help`, the list under `?` shows the label.
+    label: Phrase | None = None
     help: Phrase | None = None
     shown: str = ""
-    in_footer: bool = True
     # Works even while a text box has the focus.
     priority: bool = False
 

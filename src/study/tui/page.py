@@ -13,6 +13,7 @@ from study.tui.base_app import BaseApp
 from study.tui.dialogs.dialog import KeyHelp
 from study.tui.keys import Key, bindings_for
 from study.tui.widgets.lines import Lines
+from study.workspace.workspace import Workspace
 
 HELP = Key("? f1", "help", Phrase("help", "帮助"), Phrase("Show these keys", "显示按键说明"))
 BACK = Key("q escape", "back", Phrase("back", "返回"), Phrase("Go back", "返回上一屏"))
@@ -23,7 +24,7 @@ SCROLL = Key(
     Phrase("Scroll; also j, k, PgUp, PgDn", "滚动，也可用 j、k、PgUp、PgDn"),
     shown="↑↓",
 )
-_SCROLL_UP = Key("k", "scroll(-1)", SCROLL.label)
+_SCROLL_UP = Key("k", "scroll(-1)")
 
 
 class Page(Screen[Any]):
@@ -58,8 +59,15 @@ class Page(Screen[Any]):
     def study(self) -> BaseApp:
         return cast(BaseApp, self.app)
 
+    @property
+    def workspace(self) -> Workspace:
+        return self.study.workspace
+
     def reload(self) -> None:
-        """Called when the notes or the progress have changed outside this screen."""
+        """Called when the screen comes to the top, and when the notes or the progress change."""
+
+    def on_screen_resume(self) -> None:
+        self.reload()
 
     def scroll_to_section(self, chapter: str, section: str) -> bool:
         """Returns False unless this screen shows that chapter."""
@@ -83,8 +91,7 @@ class Page(Screen[Any]):
     def on_descendant_focus(self) -> None:
         self.refresh_keys()
 
-    def on_descendant_blur(self) -> None:
-        self.refresh_keys()
+    on_descendant_blur = on_descendant_focus
 
     def action_back(self) -> None:
         if len(self.app.screen_stack) > 2:
@@ -118,7 +125,7 @@ class Page(Screen[Any]):
         room = width - help_button.cell_len
         rows = [Text()]
         for key in filter(None, map(self._as_typed, self.KEYS)):
-            if key.in_footer and self._applies(key):
+            if key.label and self._applies(key):
                 button = key.button(palette).append("  ")
                 if rows[-1].cell_len + button.cell_len <= room:
                     rows[-1].append(button)

@@ -15,9 +15,10 @@ from study.tui.keys import Key
 from study.tui.page import BACK, SCROLL, Page
 from study.tui.widgets.lines import Lines, nothing
 from study.tui.widgets.rows import Rows
-from study.views.chapter_view import opening_lines, page_of, section_lines
+from study.views.chapter_view import HowToUnfold, opening_lines, section_lines
 from study.views.search_highlight import highlight
 from study.views.text_layout import fitted
+from study.workspace.statistics import chapter_page
 
 _CONTENTS_FROM_COLUMNS = 120
 
@@ -43,9 +44,9 @@ class Reader(Page):
         ),
         Key("v", "unfold", Phrase("unfold", "展开"), Phrase("Unfold the solution", "展开参考实现")),
         Key("] right", "step(1)", Phrase("next section", "下一节")),
-        Key("[ left", "step(-1)", Phrase("previous section", "上一节"), in_footer=False),
-        Key("space", "turn_page", Phrase("next page", "下一页"), in_footer=False),
-        SCROLL._replace(in_footer=False),
+        Key("[ left", "step(-1)", help=Phrase("previous section", "上一节")),
+        Key("space", "turn_page", help=Phrase("next page", "下一页")),
+        SCROLL._replace(label=None),
     )
     DEFAULT_CSS = """
     Reader Rows { width: 34; padding: 1 0 0 1; background: $surface; }
@@ -55,7 +56,8 @@ class Reader(Page):
     def __init__(self, chapter: Chapter, section: str = "") -> None:
         super().__init__(plain_line(chapter.title))
         self.chapter_id = chapter.id
-        self._page = page_of(self.study.workspace, chapter, lambda _: tr("press v", "按 v"))
+        self._page = chapter_page(self.workspace, chapter)
+        self._unfold: HowToUnfold = lambda _: tr("press v", "按 v")
         self._sections = [section for section in chapter.sections if section.title]
         # The line at which each titled section starts, at the present width.
         self._starts: list[int] = []
@@ -64,7 +66,9 @@ class Reader(Page):
         self._match = 0
         self._text = Lines(self._draw)
         self._sheet = VerticalScroll(self._text, classes="sheet")
-        self._contents = Rows(self._draw_contents, len(self._sections))
+        self._contents = Rows(
+            lambda at, width, _: fitted(self._title(at), width), len(self._sections)
+        )
         self._contents.can_focus = False
 
     def compose_body(self) -> ComposeResult:
@@ -80,7 +84,7 @@ class Reader(Page):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         available = {
             "next_match": self._matches,
-            "unfold": self._page.folded_as and any(each.folded for each in self._sections),
+            "unfold": self._unfold and any(each.folded for each in self._sections),
             "lab": self._page.chapter.labs,
             "practise": self._page.has_items,
         }
@@ -123,7 +127,7 @@ class Reader(Page):
         self.go_to(self._sections[index].id if index >= 0 else "")
 
     def action_unfold(self) -> None:
-        self._page = self._page._replace(folded_as=None)
+        self._unfold = None
         self._text.draw()
         self.refresh_keys()
 
@@ -131,12 +135,8 @@ class Reader(Page):
         self._go_to_line(int(self._sheet.scroll_y) + self._sheet.size.height - 2)
 
     def action_contents(self) -> None:
-        workspace, chapter = self.study.workspace, self._page.chapter
-        exercises = [
-            e
-            for e in workspace.catalogue.entries(workspace.catalogue.exercises())
-            if e.chapter == chapter.id
-        ]
+        catalogue, chapter = self.workspace.catalogue, self._page.chapter
+        exercises = [e for e in catalogue.entries(catalogue.exercises()) if e.chapter == chapter.id]
         others = [
             *((tr("Lab", "实验"), lab.title, lab.id) for lab in chapter.labs),
             *((tr("Exercise", "练习"), entry.title, entry.id) for entry in exercises),
@@ -166,9 +166,8 @@ class Reader(Page):
             self.app.push_screen(Pick(tr("Labs", "实验"), rows), self.study.open_in_course)
 
     def action_practise(self) -> None:
-        workspace = self.study.workspace
-        items = workspace.index.candidates.in_chapter(self.chapter_id)
-        here = [item for item in items if workspace.item(item).section == self._wanted]
+        items = self.workspace.index.candidates.in_chapter(self.chapter_id)
+        here = [item for item in items if self.workspace.item(item).section == self._wanted]
         self.study.open("review", here or items)
 
     def action_search(self) -> None:
@@ -194,7 +193,7 @@ class Reader(Page):
         lines = [Text(), *opening_lines(self._page, width, palette)]
         self._starts = []
         for section in self._page.chapter.sections:
-            if drawn := section_lines(self._page, section, width, palette):
+            if drawn := section_lines(self._page, self._unfold, section, width, palette):
                 lines.append(Text())
                 self._starts += [len(lines)] * bool(section.title)
                 lines += drawn
@@ -206,6 +205,3 @@ class Reader(Page):
     def _title(self, index: int) -> Text:
         section = self._sections[index]
         return Text("  " * max(section.level - 2, 0) + plain_line(section.title))
-
-    def _draw_contents(self, index: int, width: int, palette: Palette) -> Text:
-        return fitted(self._title(index), width)

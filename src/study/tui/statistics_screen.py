@@ -24,12 +24,9 @@ class Statistics(Page):
     def compose_body(self) -> ComposeResult:
         yield VerticalScroll(self._figures, classes="sheet")
 
-    def on_screen_resume(self) -> None:
-        self.reload()
-
     def reload(self) -> None:
-        self.study.workspace.catch_up()
-        self._figures.draw(partial(insight_lines, insight(self.study.workspace)))
+        self.workspace.catch_up()
+        self._figures.draw(partial(insight_lines, insight(self.workspace)))
 
     def action_weak(self) -> None:
-        self.study.open("review", self.study.workspace.index.candidates.weakest())
+        self.study.open("review", self.workspace.index.candidates.weakest())

@@ -2,52 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from rich.style import Style
 from rich.text import Text
 
 from study.course.model import Chapter, Section
 from study.language import tr
-from study.render.markdown.document import render
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
 from study.render.wrap import wrap
 from study.text import printable
+from study.views.markdown_view import markdown_lines
 from study.views.phrases import how_to_add_cards
 from study.views.text_layout import hanging, heading, marked, mastery_bar, paragraph, parted
-from study.workspace.statistics import ObjectiveMastery, objectives_of
-from study.workspace.workspace import Workspace
+from study.workspace.statistics import ChapterPage
 
-
-class ChapterPage(NamedTuple):
-    chapter: Chapter
-    objectives: list[ObjectiveMastery]
-    # Each with its chapter's id, if it is a chapter that is here.
-    prerequisites: list[tuple[str, str | None]]
-    has_items: bool
-    # What stands in for a section with a solution in it, until the learner asks to see that.
-    folded_as: Callable[[Section], str] | None
-
-    @property
-    def base(self) -> Path:
-        return Path(self.chapter.path).parent
-
-
-def page_of(
-    workspace: Workspace, chapter: Chapter, folded_as: Callable[[Section], str] | None
-) -> ChapterPage:
-    titles = {heading.id: heading.title for heading in workspace.catalogue.headings()}
-    return ChapterPage(
-        chapter,
-        objectives_of(workspace, chapter),
-        [
-            (titles[name], name) if name in titles else (name, None)
-            for name in chapter.prerequisites
-        ],
-        has_items=any(workspace.catalogue.counts(chapter.id)),
-        folded_as=folded_as,
-    )
+# Says how to unfold a section with a solution in it. With None, such sections are shown.
+HowToUnfold = Callable[[Section], str] | None
 
 
 def opening_lines(page: ChapterPage, width: int, palette: Palette) -> list[Text]:
@@ -69,21 +40,28 @@ def opening_lines(page: ChapterPage, width: int, palette: Palette) -> list[Text]
     )
 
 
-def section_lines(page: ChapterPage, section: Section, width: int, palette: Palette) -> list[Text]:
+def section_lines(
+    page: ChapterPage, unfold: HowToUnfold, section: Section, width: int, palette: Palette
+) -> list[Text]:
     title = plain_line(section.title)
     if section.level <= 2:
         head = [heading(title, width, palette)] if len(title) * 2 < width else []
         head = head or paragraph(title, width, f"bold {palette.heading}")
     else:
         head = paragraph(title, width, "bold")
-    if section.folded and page.folded_as:
+    if section.folded and unfold:
         advice = tr("The solution is folded away. To see it: ", "参考实现已折叠。展开方法：")
-        return parted(head, paragraph(advice + page.folded_as(section), width, palette.muted))
-    return parted(head if title else [], render(section.text, width, palette, page.base))
+        return parted(head, paragraph(advice + unfold(section), width, palette.muted))
+    return parted(
+        head if title else [],
+        markdown_lines(section.text, width, palette, Path(page.chapter.path).parent),
+    )
 
 
-def chapter_lines(page: ChapterPage, width: int, palette: Palette) -> list[Text]:
-    sections = (section_lines(page, section, width, palette) for section in page.chapter.sections)
+def chapter_lines(
+    page: ChapterPage, unfold: HowToUnfold, width: int, palette: Palette
+) -> list[Text]:
+    sections = (section_lines(page, unfold, each, width, palette) for each in page.chapter.sections)
     return parted(opening_lines(page, width, palette), *sections)
 
 
@@ -98,7 +76,7 @@ def _objectives(page: ChapterPage, width: int, palette: Palette) -> list[Text]:
     for objective in page.objectives:
         bar = mastery_bar(objective.mastery, 8, palette) if begun else Text("•", palette.muted)
         mark = Text.assemble(bar, " ")
-        lines += hanging(mark, render(objective.text, width - mark.cell_len, palette))
+        lines += hanging(mark, markdown_lines(objective.text, width - mark.cell_len, palette))
     return lines if page.objectives else []
 
 

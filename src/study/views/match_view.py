@@ -34,9 +34,9 @@ def match_lines(question: MatchQuestion, width: int, palette: Palette) -> list[T
 
     titles = tr("You studied", "你学过的"), tr("Your notes now have", "笔记里现在的")
     left, right = ([heading(title, column, palette)] for title in titles)
-    lines = side_by_side(left, right, column + 2)
+    lines = side_by_side([left, right], column + 2)
     for mark, was, now in (("Q  ", old.question, new[0]), ("A  ", old.answer, new[1])):
-        lines += side_by_side(side(mark, was, removed), side(mark, now, added), column + 2)
+        lines += side_by_side([side(mark, was, removed), side(mark, now, added)], column + 2)
     notes = "\n".join(filter(None, (str(question.new.place), _others(question))))
     return parted(lines, paragraph(notes, width, palette.muted))
 

@@ -19,5 +19,5 @@ def objective_lines(
             figures = mastery_figures(objective.mastery, digits, width, palette)
             room = max(width - figures.cell_len, 8)
             text = marked("• ", palette.muted, plain_line(objective.text), room)
-            lines += side_by_side(text, [figures], room)
+            lines += side_by_side([text, [figures]], room)
     return lines

@@ -1,7 +1,6 @@
 """A grading report: the verdict, the root cause once, then the checks."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.style import Style
@@ -13,7 +12,6 @@ from study.plot import Plot
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
 from study.render.wrap import wrap
-from study.text import printable
 from study.views.text_layout import (
     fitted,
     hanging,
@@ -23,27 +21,9 @@ from study.views.text_layout import (
     parted,
     side_by_side,
 )
-from study.workspace.workspace import Workspace
+from study.workspace.exercise_session import Lesson
 
 _PLOT_HEIGHT = 11
-
-
-class Lesson(NamedTuple):
-    """Where a mistake's point is taught."""
-
-    chapter: str
-    section: str
-    title: str
-
-
-def lessons_for(workspace: Workspace, report: Report) -> dict[str, Lesson]:
-    lessons = {}
-    for mistake in report.mistakes:
-        if mistake.card and (entry := workspace.catalogue.entry(mistake.card)):
-            section = workspace.item(entry.id).section
-            if section and (title := workspace.chapter(entry.chapter).section_title(section)):
-                lessons[mistake.id] = Lesson(entry.chapter, section, plain_line(title))
-    return lessons
 
 
 def report_lines(
@@ -62,7 +42,7 @@ def report_lines(
         f"{how} for what each check tried, expected and got.",
         f"{how}可查看每项检查的输入、预期和结果。",
     )
-    checks = _every_check if details else _telling_checks
+    checks = _every_check if details else _main_checks
     return parted(
         _verdict(report, width, palette),
         _problem(report.problem, width, palette) if report.problem else [],
@@ -107,7 +87,7 @@ def _mistake(
         link = Style(color=palette.link, underline=True, link=f"study:{target}" if in_app else None)
         pointer = Text.assemble(
             (tr("Taught in ", "相关小节："), palette.muted),
-            (printable(lesson.title), link),
+            (plain_line(lesson.title), link),
             (
                 tr(". Its card has joined today's queue.", "。对应卡片已加入今日队列。"),
                 palette.muted,
@@ -127,8 +107,8 @@ def _every_check(checks: Sequence[CheckResult], width: int, palette: Palette) ->
     ]
 
 
-def _telling_checks(checks: Sequence[CheckResult], width: int, palette: Palette) -> list[Text]:
-    """The first failure in full, since later ones are usually it again, and any table."""
+def _main_checks(checks: Sequence[CheckResult], width: int, palette: Palette) -> list[Text]:
+    """Shows the first failure in full, and any table. Later failures usually repeat it."""
     failed = [check for check in checks if not check.passed]
     tabled = [check for check in (failed[1:] if failed else checks) if check.table]
     lines = _every_check(failed[:1], width, palette)
@@ -172,11 +152,12 @@ def _table(rows: Sequence[Sequence[str]], width: int, palette: Palette) -> list[
 def _plots(plots: Sequence[Plot], width: int, palette: Palette) -> list[Text]:
     if not plots:
         return []
+    # Deferred: charts take about 6 ms to load, and few reports have one.
     from study.render.plots.chart import draw
 
     if len(plots) == 2 and width >= 70:
-        left, right = (draw(plot, width // 2 - 1, _PLOT_HEIGHT, palette) for plot in plots)
-        return side_by_side(left, right, width // 2 + 1)
+        halves = [draw(plot, width // 2 - 1, _PLOT_HEIGHT, palette) for plot in plots]
+        return side_by_side(halves, width // 2 + 1)
     return parted(*(draw(plot, width, _PLOT_HEIGHT, palette) for plot in plots))
 
 

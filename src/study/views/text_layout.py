@@ -18,7 +18,7 @@ def paragraph(text: str, width: int, style: str = "") -> list[Text]:
 
 
 def hanging(mark: Text, lines: Sequence[Text]) -> list[Text]:
-    """The mark before the first line, and as much space before the others."""
+    """Puts the mark before the first line, and indents the others to match."""
     space = Text(" " * mark.cell_len)
     return [Text.assemble(space if row else mark, line) for row, line in enumerate(lines)]
 
@@ -41,13 +41,14 @@ def heading(title: str, width: int, palette: Palette) -> Text:
 
 
 def parted(*groups: Sequence[Text]) -> list[Text]:
-    """The groups that have any lines, with a blank line between each and the next."""
+    """Joins groups of lines with a blank line between them, leaving out empty groups."""
     return [line for group in groups if group for line in (Text(), *group)][1:]
 
 
-def side_by_side(left: Sequence[Text], right: Sequence[Text], at: int) -> list[Text]:
-    rows = zip_longest(left, right, fillvalue=Text())
-    return [Text.assemble(fitted(one, at), other) for one, other in rows]
+def side_by_side(columns: Sequence[Sequence[Text]], width: int) -> list[Text]:
+    """Joins blocks of lines from left to right. Each but the last takes `width` cells."""
+    rows = zip_longest(*columns, fillvalue=Text())
+    return [Text.assemble(*(fitted(part, width) for part in row[:-1]), row[-1]) for row in rows]
 
 
 def letter_colour(letter: str | None, palette: Palette) -> str:
@@ -64,7 +65,7 @@ def letters_text(letters: str, palette: Palette) -> Text:
 
 
 def mastery_bar(mastery: Mastery, width: int, palette: Palette) -> Text:
-    """Each letter has its own stroke as well as its own colour, and never rounds to nothing."""
+    """A bar split by letter, each with its own stroke and colour. Any count gets a cell."""
     counts = (mastery.A, mastery.B, mastery.C, mastery.new)
     cells = [max(round(width * n / (mastery.total or 1)), bool(n)) for n in counts]
     cells[cells.index(max(cells)) if mastery.total else -1] += width - sum(cells)
@@ -89,7 +90,7 @@ def mastery_counts(mastery: Mastery, digits: int, palette: Palette) -> Text:
 
 
 def mastery_figures(mastery: Mastery, digits: int, width: int, palette: Palette) -> Text:
-    """The right-hand part of a row `width` cells wide."""
+    """The bar and the counts at the right of a row that is `width` cells wide."""
     bar = mastery_bar(mastery, max(width // 6, 4), palette)
     return Text.assemble(" ", bar, "  ", mastery_counts(mastery, digits, palette))
 
@@ -100,7 +101,7 @@ def mastery_row(title: str, mastery: Mastery, digits: int, width: int, palette: 
 
 
 def boxed(lines: Sequence[Text], width: int, colour: str, title: str = "") -> list[Text]:
-    """A frame `width` cells wide, which leaves its lines four fewer."""
+    """Draws a frame `width` cells wide around lines of `width - 4` cells."""
     top = f"╭─ {title} " if title else "╭"
     return [
         Text.assemble((top + "─" * (width - cell_len(top) - 1) + "╮", colour)),

@@ -4,12 +4,11 @@ from study.language import counted, tr
 from study.views.phrases import events_by_type
 from study.workspace.transfer.backup import Merged
 from study.workspace.transfer.sync import Synced
-from study.workspace.workspace import Workspace
 
 _NAMED = 8
 
 
-def merged_message(workspace: Workspace, merged: Merged, *, dry_run: bool) -> str:
+def merged_message(merged: Merged, *, dry_run: bool) -> str:
     new, known = events_by_type(merged.new), merged.already_here
     if dry_run:
         lines = [
@@ -26,9 +25,7 @@ def merged_message(workspace: Workspace, merged: Merged, *, dry_run: bool) -> st
         names = ", ".join(merged.items[:_NAMED])
         names += tr(f" and {more:,} more", f" 等 {len(merged.items):,} 项") if more > 0 else ""
         lines.append(tr(f"Items: {names}", f"涉及：{names}"))
-    aliases, catalogue = workspace.log.aliases(), workspace.catalogue
-    unlisted = set(merged.items).difference(catalogue.search(""))
-    if absent := catalogue.count_absent({aliases.item(item) for item in unlisted}):
+    if absent := merged.absent:
         lines.append(
             tr(
                 f"Not in your notes here: {counted(absent, 'item', '')}. "

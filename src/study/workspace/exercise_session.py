@@ -1,87 +1,194 @@
-"""Recording what the learner does on an exercise: attempts, looks at its help, explanations."""
+"""Working on an exercise: its file, help, attempts and explanation, up to its rating."""
 
 from pathlib import Path
+from typing import NamedTuple, Self
 
 from study.course.model import Card, Exercise
 from study.errors import StudyError
+from study.files import write_text
+from study.grading.host.grader import Grader
 from study.grading.report import Report
-from study.grading.source_code import reference_code, solution_text
+from study.grading.source_code import read_solution, reference_code, solution_text
+from study.index.catalogue import Entry
 from study.language import tr
-from study.progress.events import (
-    Attempt,
-    Explanation,
-    Help,
-    Peek,
-    Reminder,
-    in_time_order,
-    new_id,
-    now,
-)
+from study.progress.events import Attempt, Explanation, Peek, Reminder, in_time_order, new_id, now
+from study.progress.scheduling.suggestion import Effort, effort_on, since_last_rating
+from study.workspace.sitting import ItemSession
+from study.workspace.working_file import WorkingFile
 from study.workspace.workspace import Workspace
 
 
-def exercise_named(workspace: Workspace, id: str) -> Exercise:
-    item = workspace.item(id)
-    if isinstance(item, Card):
-        raise StudyError(
-            tr(
-                f"{item.id} is a card, not an exercise. `study review {item.id}` asks it.",
-                f"{item.id} 是卡片，不是练习。可以用 `study review {item.id}` 复习它。",
+class Lesson(NamedTuple):
+    """The section that teaches the point of a mistake."""
+
+    chapter: str
+    section: str
+    title: str
+
+
+class ExerciseSession(ItemSession[Exercise]):
+    """The log holds the state, so the app and each command carry on where another left off."""
+
+    def __init__(self, workspace: Workspace, exercise: Exercise) -> None:
+        super().__init__(workspace, exercise)
+        self.work = WorkingFile(workspace, exercise)
+        self.report: Report | None = None
+        # Where each mistake in the report is taught, by the mistake's id.
+        self.lessons: dict[str, Lesson] = {}
+        # The learner has seen the reference explanation.
+        self.compared = False
+        self._draft = self.work.folder / "explanation-draft.md"
+        self.refresh()
+
+    @classmethod
+    def named(cls, workspace: Workspace, id: str) -> Self:
+        item = workspace.item(id)
+        if isinstance(item, Card):
+            raise StudyError(
+                tr(
+                    f"{item.id} is a card, not an exercise. `study review {item.id}` asks it.",
+                    f"{item.id} 是卡片，不是练习。可以用 `study review {item.id}` 复习它。",
+                )
             )
-        )
-    return item
+        return cls(workspace, item)
 
+    def refresh(self) -> None:
+        """Reads the exercise's history again, which another program may have added to."""
+        self._history = sorted(self.workspace.history(self.item.id), key=in_time_order)
+        self._recent = since_last_rating(self._history)
+        hints = sum(isinstance(event, Peek) and event.what == "hint" for event in self._recent)
+        self.hints_open = min(max(hints, self.hints_open), len(self.item.hints))
 
-def checks_folder(exercise: Exercise) -> Path:
-    if exercise.folder is None:
-        raise StudyError(
-            tr(
-                f"{exercise.id} has no checks: write your answer with `study review "
-                f"{exercise.id}` or `study explain {exercise.id}`, and rate it yourself.",
-                f"{exercise.id} 没有自动检查：请用 `study review {exercise.id}` 或 "
-                f"`study explain {exercise.id}` 写下答案，再自己评级。",
+    @property
+    def effort(self) -> Effort:
+        return effort_on(self.item, self._recent)
+
+    @property
+    def attempts(self) -> list[Attempt]:
+        return [event for event in self._history if isinstance(event, Attempt)]
+
+    def require_checks(self) -> Path:
+        """Returns the folder of its checks, or raises an error if it is self-rated."""
+        if self.item.folder is None:
+            id = self.item.id
+            raise StudyError(
+                tr(
+                    f"{id} has no checks: write your answer with `study review {id}` or "
+                    f"`study explain {id}`, and rate it yourself.",
+                    f"{id} 没有自动检查：请用 `study review {id}` 或 "
+                    f"`study explain {id}` 写下答案，再自己评级。",
+                )
             )
+        return Path(self.item.folder)
+
+    @property
+    def reference(self) -> str:
+        return reference_code(self.require_checks()) if self.item.folder else ""
+
+    def open_hints(self, count: int) -> None:
+        """Opens the first `count` hints. Each is recorded once, however often it is shown."""
+        for opened in range(self.hints_open, min(count, len(self.item.hints))):
+            self._record(Peek, what="hint")
+            self.hints_open = opened + 1
+
+    def reveal(self) -> None:
+        """Records a look at the reference, if there is one."""
+        if self.item.folder:
+            self._record(Peek, what="reference")
+
+    def open_section(self) -> str:
+        """Returns the item to read about: the first mistake's card, or else the exercise."""
+        self._record(Peek, what="section")
+        return next((card.id for card in self._cards_for_mistakes()), self.item.id)
+
+    def _cards_for_mistakes(self) -> list[Entry]:
+        mistakes = self.report.mistakes if self.report else ()
+        return self.workspace.catalogue.entries(list({m.card: m for m in mistakes if m.card}))
+
+    def submit(self, grader: Grader, path: Path, seed: int | None = None) -> Report:
+        """Grades a file and records the attempt."""
+        code = read_solution(path)
+        report = self.grade(grader, code, path, seed=seed)
+        self.take_report(code, report)
+        return report
+
+    def grade(
+        self,
+        grader: Grader,
+        code: bytes,
+        path: Path,
+        *,
+        seed: int | None = None,
+        ticket: int | None = None,
+    ) -> Report:
+        """Records nothing, so it may run in any thread. `take_report` follows it."""
+        checks, figures = self.require_checks(), self.work.figures
+        return grader.grade(checks, code, path, seed=seed, figures=figures, ticket=ticket)
+
+    def take_report(self, code: bytes, report: Report) -> list[str]:
+        """Records the attempt. Returns the cards that teach its mistakes, now in today's queue."""
+        self.report, self.lessons = report, {}
+        text, problem = solution_text(code), _why_unchecked(report)
+        if problem == "untouched" or (not report.passed and text == self.work.starter()):
+            return []
+        cards = self._cards_for_mistakes()
+        attempt = Attempt(
+            id=new_id(),
+            at=now(),
+            item=self.item.id,
+            code=text,
+            passed=report.passed,
+            seed=report.seed,
+            mistakes=tuple(mistake.id for mistake in report.mistakes),
+            diagnosis=tuple(mistake.message for mistake in report.mistakes),
+            problem=problem,
         )
-    return Path(exercise.folder)
+        uncalled = [card.id for card in cards if card.standing.called is None]
+        reminders = [Reminder(id=new_id(), at=now(), item=card) for card in uncalled]
+        self.workspace.record_on_items(attempt, *reminders)
+        self.refresh()
+        for card in cards:
+            section = self.workspace.item(card.id).section
+            if section and (title := self.workspace.chapter(card.chapter).section_title(section)):
+                lesson = Lesson(card.chapter, section, title)
+                self.lessons |= {m.id: lesson for m in report.mistakes if m.card == card.id}
+        return [card.id for card in cards]
+
+    @property
+    def owes_explanation(self) -> bool:
+        solved = self.effort.solved or (self.report and self.report.passed)
+        return bool(solved and self.item.reflection and not self.compared)
+
+    @property
+    def draft(self) -> str:
+        """The unfinished explanation, or else the last one kept since the last rating."""
+        kept = [event.text for event in self._recent if isinstance(event, Explanation)]
+        return self._draft.read_text("utf-8") if self._draft.exists() else "".join(kept[-1:])
+
+    def save_draft(self, text: str) -> None:
+        write_text(self._draft, text)
+
+    def keep_explanation(self, text: str) -> None:
+        """Records the text, unless it is blank or the same as the last one."""
+        kept = [event.text for event in self._history if isinstance(event, Explanation)]
+        if text.strip() not in ("", *kept[-1:]):
+            self._record(Explanation, text=text.strip())
+
+    def keep_draft(self, text: str) -> None:
+        self.keep_explanation(text)
+        self._draft.unlink(missing_ok=True)
+
+    def _record(self, kind: type[Peek | Explanation], **fields: str) -> None:
+        self.workspace.record_about(kind, self.item.id, **fields)
+        self.refresh()
 
 
-def record_attempt(
-    workspace: Workspace, exercise: Exercise, code: bytes, report: Report
-) -> list[str]:
-    """Returns the cards that teach its mistakes, which are now in today's queue."""
-    attempt = Attempt(
-        id=new_id(),
-        at=now(),
-        item=exercise.id,
-        code=solution_text(code),
-        passed=report.passed,
-        seed=report.seed,
-        mistakes=tuple(mistake.id for mistake in report.mistakes),
-        diagnosis=tuple(mistake.message for mistake in report.mistakes),
-        problem=report.problem.kind if report.problem else "",
-    )
-    cards = workspace.catalogue.entries(list({m.card: m for m in report.mistakes if m.card}))
-    uncalled = [card.id for card in cards if card.standing.called is None]
-    workspace.record_on_items(
-        attempt, *(Reminder(id=new_id(), at=now(), item=card) for card in uncalled)
-    )
-    return [card.id for card in cards]
-
-
-def attempts_at(workspace: Workspace, exercise: Exercise) -> list[Attempt]:
-    attempts = [event for event in workspace.history(exercise.id) if isinstance(event, Attempt)]
-    return sorted(attempts, key=in_time_order)
-
-
-def peek(workspace: Workspace, exercise: Exercise, what: Help) -> None:
-    workspace.record_about(Peek, exercise.id, what=what)
-
-
-def reference_of(exercise: Exercise) -> str:
-    return reference_code(Path(exercise.folder)) if exercise.folder else ""
-
-
-def keep_explanation(workspace: Workspace, exercise: Exercise, text: str) -> None:
-    written = [event for event in workspace.history(exercise.id) if isinstance(event, Explanation)]
-    if text.strip() and not (written and max(written, key=in_time_order).text == text.strip()):
-        workspace.record_about(Explanation, exercise.id, text=text.strip())
+def _why_unchecked(report: Report) -> str:
+    """The kind of the report's problem. An unwritten function does not excuse a wrong one."""
+    if report.problem is None:
+        return ""
+    kind, said = report.problem.kind, report.problem.message.replace(" ", "")
+    failed = [check for check in report.checks if not check.passed]
+    unwritten = {check.got for check in failed if check.message.replace(" ", "") == said}
+    wrong = any(check.got not in unwritten for check in failed)
+    return "" if wrong and kind in ("unwritten", "missing-function") else kind

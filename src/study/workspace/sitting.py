@@ -1,15 +1,17 @@
-"""One run through a list of items, with undo."""
+"""A sitting is one run through a list of items, with undo. Each item has a session in it."""
 
 import time
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from study.course.model import Item
 from study.course.sources import BUILT_IN
 from study.index.catalogue import Entry
+from study.progress.days import Day
 from study.progress.events import Letter
+from study.progress.scheduling.suggestion import Effort
 from study.workspace import ratings
 from study.workspace.today import Pace
 from study.workspace.workspace import Workspace
@@ -18,7 +20,46 @@ from study.workspace.workspace import Workspace
 _RELEARNING_GAP = 6
 
 
+Kind = TypeVar("Kind", bound=Item)
+
+
+class LetterOffer(NamedTuple):
+    """The day on which each letter would bring an item back, and the letter to suggest."""
+
+    days: dict[Letter, Day]
+    suggested: Letter
+    today: Day
+
+
+class ItemSession(Generic[Kind]):
+    """What working on a card and on an exercise have in common: hints, and a rating at the end."""
+
+    def __init__(self, workspace: Workspace, item: Kind) -> None:
+        self.workspace, self.item = workspace, item
+        self.hints_open = 0
+
+    @property
+    def effort(self) -> Effort:
+        raise NotImplementedError
+
+    @property
+    def is_practice(self) -> bool:
+        """Whether the item is not due, so that an A leaves its schedule alone."""
+        entry = self.workspace.catalogue.entry(self.item.id)
+        return entry is not None and not entry.standing.is_due(self.workspace.today())
+
+    def offer(self) -> LetterOffer:
+        days = ratings.next_days(self.workspace, self.item, practice=self.is_practice)
+        return LetterOffer(days, self.effort.suggested, self.workspace.today())
+
+    def rate(self, letter: Letter, seconds: float = 0) -> ratings.Rated:
+        practice = self.is_practice
+        return ratings.rate(self.workspace, self.item, letter, seconds=seconds, practice=practice)
+
+
 class Turn(NamedTuple):
+    """An item that is being asked, and its place in the course."""
+
     item: Item
     entry: Entry
     # The titles of its chapter and section.
@@ -29,11 +70,9 @@ class Turn(NamedTuple):
     opens_section: bool
     # It is from the learner's own notes, not the built-in course.
     own: bool
-    # It is not due, so an A leaves its schedule alone.
-    practice: bool
 
 
-class Step(NamedTuple):
+class SittingStep(NamedTuple):
     """What was done with an item: a rating, or else a suspension."""
 
     turn: Turn
@@ -48,8 +87,8 @@ class Sitting:
         self._from_queue = chosen is None
         self._ahead = workspace.queue().items if chosen is None else list(dict.fromkeys(chosen))
         self._pace = Pace(workspace, self._ahead)
-        self._steps: list[Step] = []
-        self.last: Step | None = None
+        self._steps: list[SittingStep] = []
+        self.last: SittingStep | None = None
         self._asked_at = time.monotonic()
 
     @property
@@ -78,11 +117,11 @@ class Sitting:
             if entry and item:
                 due = entry.standing.is_due(today)
                 if not self._from_queue or (due and not entry.standing.suspended):
-                    return self._turn_for(item, entry, practice=not due)
+                    return self._turn_for(item, entry)
             del self._ahead[0]
         return None
 
-    def _turn_for(self, item: Item, entry: Entry, *, practice: bool) -> Turn:
+    def _turn_for(self, item: Item, entry: Entry) -> Turn:
         chapter = self._workspace.chapter(entry.chapter)
         before = self._workspace.catalogue.item_before(entry.id)
         return Turn(
@@ -94,15 +133,10 @@ class Sitting:
             opens_section=not entry.standing.reviews
             and not (before and before.section == item.section),
             own=not Path(item.place.path).is_relative_to(BUILT_IN),
-            practice=practice,
         )
 
-    def rate(self, turn: Turn, letter: Letter) -> None:
-        seconds = time.monotonic() - self._asked_at
-        rated = ratings.rate(
-            self._workspace, turn.item, letter, seconds=seconds, practice=turn.practice
-        )
-        self._took(Step(turn, rated))
+    def rate(self, turn: Turn, session: ItemSession[Kind], letter: Letter) -> None:
+        self._took(SittingStep(turn, session.rate(letter, time.monotonic() - self._asked_at)))
         if letter == "C":
             self._ahead.insert(_RELEARNING_GAP, turn.item.id)
 
@@ -112,15 +146,15 @@ class Sitting:
 
     def suspend(self, turn: Turn) -> None:
         ratings.suspend(self._workspace, [turn.item.id], suspended=True)
-        self._took(Step(turn, None))
+        self._took(SittingStep(turn, None))
 
-    def _took(self, step: Step) -> None:
+    def _took(self, step: SittingStep) -> None:
         self.skip(step.turn)
         self._steps.append(step)
         self.last = step
 
     def add(self, items: Sequence[str]) -> None:
-        """Cards that a diagnosis called for come straight after the present item."""
+        """Puts the items straight after the present one, unless they are in the sitting."""
         self._ahead[1:1] = [item for item in items if item not in self._ahead]
 
     def undo(self) -> None:

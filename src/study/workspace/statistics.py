@@ -1,5 +1,6 @@
 """Where the learner stands, gathered for the statistics screen and `study stats`."""
 
+from collections.abc import Sequence
 from datetime import date
 
 from msgspec import Struct
@@ -34,6 +35,14 @@ class ChapterMastery(Struct, frozen=True):
     title: str
     mastery: Mastery
     objectives: list[ObjectiveMastery]
+
+
+class ChapterPage(Struct, frozen=True):
+    chapter: Chapter
+    objectives: list[ObjectiveMastery]
+    # Each title comes with its chapter's id, if that chapter is here.
+    prerequisites: Sequence[tuple[str, str | None]]
+    has_items: bool
 
 
 class WeakItem(Struct, frozen=True):
@@ -93,6 +102,13 @@ def objectives_of(workspace: Workspace, chapter: Chapter) -> list[ObjectiveMaste
         )
         for objective in chapter.objectives
     ]
+
+
+def chapter_page(workspace: Workspace, chapter: Chapter) -> ChapterPage:
+    titles = {heading.id: heading.title for heading in workspace.catalogue.headings()}
+    first = [(titles[id], id) if id in titles else (id, None) for id in chapter.prerequisites]
+    has_items = any(workspace.catalogue.counts(chapter.id))
+    return ChapterPage(chapter, objectives_of(workspace, chapter), first, has_items)
 
 
 def optimise(workspace: Workspace, tick: Ticker = silent) -> ScoredFit | TooFew:

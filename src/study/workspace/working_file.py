@@ -5,6 +5,7 @@ from pathlib import Path
 
 from study.course.model import Exercise
 from study.files import write_text
+from study.grading.source_code import starter_code
 from study.progress.events import now
 from study.progress.scheduling.replay import standing_ratings
 from study.workspace.workspace import Workspace
@@ -21,9 +22,9 @@ class WorkingFile:
         self._round = self.folder / ".round"
 
     def start(self, *, afresh: bool = False) -> Path | None:
-        """Sees that the file is there, and clean if the exercise has come due again.
+        """Writes the starter if there is no file yet, or if the exercise has come due again.
 
-        Returns where the earlier work went, if it had to make way.
+        Returns the path to which any earlier work was moved.
         """
         ratings = standing_ratings(self._workspace.history(self._exercise.id))
         latest = ratings[-1].id if ratings else ""
@@ -32,7 +33,7 @@ class WorkingFile:
             begun = self._round.read_text("utf-8") if self._round.exists() else ""
             if due is None or due > self._workspace.today() or begun == latest:
                 return None
-        starter = self._starter()
+        starter = self.starter()
         kept = self._keep_unless(starter.encode())
         write_text(self.file, starter)
         write_text(self._round, latest)
@@ -47,14 +48,11 @@ class WorkingFile:
         write_text(self.file, text)
         return kept
 
-    def _starter(self) -> str:
-        if self._exercise.folder is None:
-            return ""
-        from study.grading.source_code import starter_code
-
-        return starter_code(Path(self._exercise.folder))
+    def starter(self) -> str:
+        return starter_code(Path(self._exercise.folder)) if self._exercise.folder else ""
 
     def _keep_unless(self, expected: bytes) -> Path | None:
+        """Moves the file to `earlier/`, unless it is empty or holds what was expected."""
         if self.read() in (expected, b""):
             return None
         kept = self.folder / "earlier" / f"{now():%Y-%m-%d-%H%M%S-%f}{self.file.suffix}"

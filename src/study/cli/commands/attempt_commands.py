@@ -1,4 +1,6 @@
-"""`study explain` and `study attempts`, and what follows a pass."""
+"""`study explain` and `study attempts`, and what `submit` and `watch` print after grading."""
+
+from functools import partial
 
 import click
 
@@ -7,20 +9,14 @@ from study.cli.commands.rating_commands import LetterChoice, rated_message
 from study.cli.output import at_terminal, say, show
 from study.course.model import Exercise
 from study.errors import StudyError
+from study.grading.report import Report
 from study.language import tr
-from study.progress.scheduling.suggestion import effort_on
 from study.render.markdown.title import plain_line
-from study.views.markdown_view import fenced
+from study.views.history_view import describe, difference_lines
+from study.views.markdown_view import fenced, markdown_lines
 from study.views.phrases import MEANINGS, how_soon
-from study.workspace import ratings
-from study.workspace.exercise_session import (
-    attempts_at,
-    exercise_named,
-    keep_explanation,
-    peek,
-    reference_of,
-)
-from study.workspace.workspace import Workspace
+from study.views.report_view import report_lines
+from study.workspace.exercise_session import ExerciseSession
 
 
 @click.command(
@@ -34,12 +30,12 @@ from study.workspace.workspace import Workspace
 @click.argument("text", nargs=-1)
 def explain_command(id: str, text: tuple[str, ...]) -> None:
     with open_workspace() as workspace:
-        exercise = exercise_named(workspace, id)
-        written = " ".join(text).strip() or (_ask_why(exercise) if at_terminal() else "")
+        session = ExerciseSession.named(workspace, id)
+        written = " ".join(text).strip() or (_ask_why(session.item) if at_terminal() else "")
         if not written:
-            example = f'study explain {exercise.id} "…"'
+            example = f'study explain {session.item.id} "…"'
             raise StudyError(tr(f"Give your explanation: {example}", f"请写上你的解释：{example}"))
-        _compare(workspace, exercise, written)
+        _compare(session, written)
 
 
 @click.command(
@@ -60,11 +56,9 @@ def explain_command(id: str, text: tuple[str, ...]) -> None:
     ),
 )
 def attempts_command(id: str, number: int | None, compare: bool) -> None:
-    from study.views.history_view import describe, difference_lines
-
     with open_workspace() as workspace:
-        exercise = exercise_named(workspace, id)
-        attempts = attempts_at(workspace, exercise)
+        session = ExerciseSession.named(workspace, id)
+        attempts = session.attempts
         if not attempts:
             return say(tr("No attempts yet.", "还没有提交记录。"))
         if number is None and not compare:
@@ -78,37 +72,42 @@ def attempts_command(id: str, number: int | None, compare: bool) -> None:
             )
         code = attempts[(number or 0) - 1].code
         if compare:
-            peek(workspace, exercise, "reference")
-            reference = reference_of(exercise)
-            return show(lambda width, palette: difference_lines(code, reference, width, palette))
+            session.reveal()
+            return show(partial(difference_lines, code, session.reference))
         return _print_markdown(fenced(code)) if at_terminal() else say(code.removesuffix("\n"))
 
 
-def after_a_pass(workspace: Workspace, exercise: Exercise, *, rated: bool) -> None:
+def print_report(
+    report: Report, session: ExerciseSession, *, details: bool = False, spare_rows: int = 0
+) -> None:
+    lines = partial(report_lines, report, session.lessons, in_app=False, details=details)
+    show(lines, spare_rows=spare_rows)
+
+
+def after_a_pass(session: ExerciseSession, *, rated: bool) -> None:
     """Asks for the explanation and the letter or, with no one to ask, says how to give them."""
-    if exercise.reflection:
+    exercise = session.item
+    if session.owes_explanation and exercise.reflection:
         say()
         if not at_terminal():
             question = tr("Now explain", "接下来请解释")
             say(f"{question}: {plain_line(exercise.reflection.question)}")
             say(f'  study explain {exercise.id} "…"')
-        elif written := _ask_why(exercise):
-            _compare(workspace, exercise, written)
+        elif written := _ask_why(session.item):
+            _compare(session, written)
     if rated:
         return
-    suggested = effort_on(exercise, workspace.history(exercise.id)).suggested
+    days, suggested, today = session.offer()
     if not at_terminal():
         say(f"\n{tr('To rate it', '记录评级')}: study rate {exercise.id} {suggested}")
         return
-    today = workspace.today()
-    practice = not workspace.entry(exercise.id).standing.is_due(today)
     say()
-    for letter, day in ratings.next_days(workspace, exercise, practice=practice).items():
+    for letter, day in days.items():
         say(f"  {letter}  {MEANINGS[letter]} · {how_soon(day, today)}")
     chosen = click.prompt(
         tr("Your letter", "你的评级"), suggested, type=LetterChoice(), show_choices=False
     )
-    say(rated_message(workspace, ratings.rate(workspace, exercise, chosen, practice=practice)))
+    say(rated_message(session.workspace, session.rate(chosen)))
 
 
 def _ask_why(exercise: Exercise) -> str:
@@ -117,17 +116,13 @@ def _ask_why(exercise: Exercise) -> str:
     return str(click.prompt(prompt, "", show_default=False)).strip()
 
 
-def _compare(workspace: Workspace, exercise: Exercise, written: str) -> None:
-    keep_explanation(workspace, exercise, written)
+def _compare(session: ExerciseSession, written: str) -> None:
+    session.keep_explanation(written)
     say(tr("Your explanation is kept.", "你的解释已保存。"))
-    if exercise.reflection:
+    if reflection := session.item.reflection:
         say()
-        _print_markdown(
-            f"### {tr('Compare it with this', '对照参考解释')}\n\n{exercise.reflection.answer}"
-        )
+        _print_markdown(f"### {tr('Compare it with this', '对照参考解释')}\n\n{reflection.answer}")
 
 
 def _print_markdown(text: str) -> None:
-    from study.render.markdown.document import render
-
-    show(lambda width, palette: render(text, width, palette))
+    show(partial(markdown_lines, text))

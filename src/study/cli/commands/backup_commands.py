@@ -56,7 +56,7 @@ def import_command(file: Path, dry_run: bool, as_json: bool) -> None:
         if as_json:
             print_json(merged._asdict())
         else:
-            say(merged_message(workspace, merged, dry_run=dry_run))
+            say(merged_message(merged, dry_run=dry_run))
 
 
 @click.command(

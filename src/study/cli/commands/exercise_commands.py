@@ -1,32 +1,25 @@
 """`study start`, `submit`, `watch` and `debug`."""
 
 import sys
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from study.cli.arguments import ANY_PATH, agreed_to_run, exercise_argument, open_workspace
-from study.cli.commands import attempt_commands
 from study.cli.commands.rating_commands import LetterChoice, rated_message
-from study.cli.output import at_terminal, json_option, print_json, remark, say, show
-from study.course.model import Exercise
+from study.cli.output import at_terminal, json_option, print_json, remark, say
 from study.errors import StudyError
+from study.grading.host.debug import debug
 from study.grading.host.grader import Grader
 from study.grading.report import Report
 from study.grading.source_code import read_solution
 from study.language import tr
 from study.progress.events import Letter
-from study.render.palette import Palette
-from study.workspace import ratings
-from study.workspace.exercise_session import checks_folder, exercise_named, record_attempt
+from study.workspace.exercise_session import (
+    ExerciseSession,
+)
 from study.workspace.trust import not_trusted
-from study.workspace.working_file import WorkingFile
 from study.workspace.workspace import Workspace
-
-if TYPE_CHECKING:
-    from rich.text import Text
 
 _file = click.argument("file", required=False, type=ANY_PATH)
 _seed = click.option(
@@ -49,14 +42,15 @@ _seed = click.option(
 @click.option("--fresh", is_flag=True, help=tr("Start again now.", "现在就重新开始。"))
 def start_command(id: str, fresh: bool) -> None:
     with open_workspace() as workspace:
-        exercise = exercise_named(workspace, id)
-        checks_folder(exercise)
-        say(str(_started(workspace, exercise, afresh=fresh)))
+        session = ExerciseSession.named(workspace, id)
+        session.require_checks()
+        id = session.item.id
+        say(str(_started(session, afresh=fresh)))
         if at_terminal():
             remark(
                 tr(
-                    f"The task: study show {exercise.id}\nTo grade: study submit {exercise.id}",
-                    f"查看任务：study show {exercise.id}\n提交批改：study submit {exercise.id}",
+                    f"The task: study show {id}\nTo grade: study submit {id}",
+                    f"查看任务：study show {id}\n提交批改：study submit {id}",
                 )
             )
 
@@ -94,20 +88,21 @@ def submit_command(
 ) -> None:
     warm = click.get_current_context().find_object(Grader)
     with warm or Grader(preload=False) as grader, open_workspace() as workspace:
-        exercise = _runnable(workspace, id)
-        path = file or _working_file(workspace, exercise)
+        session = _runnable(workspace, id)
+        path = file or _working_file(session)
         if not as_json:
-            import study.views.report_view  # noqa: F401  Loads while the worker does, not after it.
-        report = _grade(workspace, grader, exercise, path, read_solution(path), seed)
-        rated = letter and ratings.rate(workspace, exercise, letter)
+            # Deferred: Rich takes about 25 ms to load. Here it loads while the worker does.
+            from study.cli.commands.attempt_commands import after_a_pass, print_report
+        report = session.submit(grader, path, seed)
+        rated = letter and session.rate(letter)
         if as_json:
             print_json(_as_json(report))
         else:
-            show(partial(_report_lines, workspace, report, details or not sys.stdout.isatty()))
+            print_report(report, session, details=details or not sys.stdout.isatty())
             if rated:
                 say(f"\n{rated_message(workspace, rated)}")
             if report.passed:
-                attempt_commands.after_a_pass(workspace, exercise, rated=bool(rated))
+                after_a_pass(session, rated=bool(rated))
     raise click.exceptions.Exit(0 if report.passed else 1)
 
 
@@ -121,20 +116,22 @@ def submit_command(
 @exercise_argument
 @_file
 def watch_command(id: str, file: Path | None) -> None:
+    # Deferred: Rich and watchfiles take about 35 ms to load, and `submit --json` needs neither.
+    from study.cli.commands.attempt_commands import after_a_pass, print_report
     from study.cli.file_watching import saves
 
     with Grader() as grader, open_workspace() as workspace:
         grader.warm()
-        exercise = _runnable(workspace, id)
-        path = file or _started(workspace, exercise, afresh=False)
+        session = _runnable(workspace, id)
+        path = file or _started(session, afresh=False)
         read_solution(path)
         passed = False
         try:
             for _ in saves(path):
                 click.clear()
                 try:
-                    report = _grade(workspace, grader, exercise, path, read_solution(path), None)
-                    show(partial(_report_lines, workspace, report, False), spare_rows=3)
+                    report = session.submit(grader, path)
+                    print_report(report, session, spare_rows=3)
                     passed = report.passed
                 except StudyError as error:
                     say(str(error))
@@ -143,7 +140,7 @@ def watch_command(id: str, file: Path | None) -> None:
         except KeyboardInterrupt:
             say()
         if passed:
-            attempt_commands.after_a_pass(workspace, exercise, rated=False)
+            after_a_pass(session, rated=False)
 
 
 @click.command(
@@ -157,11 +154,9 @@ def watch_command(id: str, file: Path | None) -> None:
 @_file
 @_seed
 def debug_command(id: str, file: Path | None, seed: int | None) -> None:
-    from study.grading.host.debug import debug
-
     with open_workspace() as workspace:
-        exercise = _runnable(workspace, id)
-        path = file or _working_file(workspace, exercise)
+        session = _runnable(workspace, id)
+        path = file or _working_file(session)
     if at_terminal():
         remark(
             tr(
@@ -170,60 +165,31 @@ def debug_command(id: str, file: Path | None, seed: int | None) -> None:
             )
         )
     raise click.exceptions.Exit(
-        debug(checks_folder(exercise), path, seed, interactive=at_terminal())
+        debug(session.require_checks(), path, seed, interactive=at_terminal())
     )
 
 
-def _runnable(workspace: Workspace, id: str) -> Exercise:
-    exercise = exercise_named(workspace, id)
-    folder = str(checks_folder(exercise))
+def _runnable(workspace: Workspace, id: str) -> ExerciseSession:
+    session = ExerciseSession.named(workspace, id)
+    folder = str(session.require_checks())
     if not agreed_to_run(workspace, folder):
         raise not_trusted(workspace, folder)
-    return exercise
+    return session
 
 
-def _started(workspace: Workspace, exercise: Exercise, *, afresh: bool) -> Path:
-    bench = WorkingFile(workspace, exercise)
-    if kept := bench.start(afresh=afresh):
+def _started(session: ExerciseSession, *, afresh: bool) -> Path:
+    if kept := session.work.start(afresh=afresh):
         remark(tr(f"Your earlier code is kept in {kept}", f"之前的代码已保存在 {kept}"))
-    return bench.file
+    return session.work.file
 
 
-def _working_file(workspace: Workspace, exercise: Exercise) -> Path:
-    file = WorkingFile(workspace, exercise).file
-    if not file.exists():
+def _working_file(session: ExerciseSession) -> Path:
+    if not session.work.file.exists():
+        command = f"`study start {session.item.id}`"
         raise StudyError(
-            tr(
-                f"Name a file, or run `study start {exercise.id}` first.",
-                f"请指定文件，或先运行 `study start {exercise.id}`。",
-            )
+            tr(f"Name a file, or run {command} first.", f"请指定文件，或先运行 {command}。")
         )
-    return file
-
-
-def _grade(
-    workspace: Workspace,
-    grader: Grader,
-    exercise: Exercise,
-    path: Path,
-    code: bytes,
-    seed: int | None,
-) -> Report:
-    figures = WorkingFile(workspace, exercise).figures
-    report = grader.grade(
-        checks_folder(exercise), code, path.absolute(), seed=seed, figures=figures
-    )
-    record_attempt(workspace, exercise, code, report)
-    return report
-
-
-def _report_lines(
-    workspace: Workspace, report: Report, details: bool, width: int, palette: Palette
-) -> "list[Text]":
-    from study.views.report_view import lessons_for, report_lines
-
-    lessons = lessons_for(workspace, report)
-    return report_lines(report, lessons, width, palette, in_app=False, details=details)
+    return session.work.file
 
 
 def _as_json(report: Report) -> dict[str, object]:

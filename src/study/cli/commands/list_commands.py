@@ -36,18 +36,10 @@ _COLOURS = {"A": "green", "B": "yellow", "C": "red"}
 def list_command(chapter: str | None, search: str, as_json: bool) -> None:
     with open_workspace() as workspace:
         chapters = [workspace.chapter(chapter)] if chapter else workspace.catalogue.headings()
-        found = set(workspace.catalogue.search(search)) if search else None
-        groups = [
-            (
-                each,
-                [
-                    e
-                    for e in workspace.catalogue.entries_in(each.id)
-                    if found is None or e.id in found
-                ],
-            )
-            for each in chapters
-        ]
+        groups = [(each, workspace.catalogue.entries_in(each.id)) for each in chapters]
+        if search:
+            found = set(workspace.catalogue.search(search))
+            groups = [(each, [e for e in entries if e.id in found]) for each, entries in groups]
         if as_json:
             return print_json([_as_json(entry) for _, entries in groups for entry in entries])
         today = workspace.today()

@@ -1,17 +1,23 @@
 """`study read` and `study show`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
 
 from study.cli.arguments import complete_chapter, complete_item, open_workspace
 from study.cli.output import json_option, print_json, say, show
-from study.course.calculations.posing import Posed, judge, pose
-from study.course.model import Card, Exercise
+from study.course.calculations.posing import Posed, judge
+from study.course.model import Card
 from study.did_you_mean import unknown
 from study.errors import StudyError
 from study.language import tr
 from study.render.markdown.title import plain_line
+from study.views.chapter_view import chapter_lines, section_lines
+from study.views.markdown_view import fenced, markdown_lines
+from study.workspace.card_session import CardSession
+from study.workspace.exercise_session import ExerciseSession
+from study.workspace.statistics import chapter_page
 
 
 @click.command(
@@ -23,24 +29,18 @@ from study.render.markdown.title import plain_line
 )
 @click.argument("chapter", required=False, shell_complete=complete_chapter)
 def read_command(chapter: str | None) -> None:
-    from study.views.chapter_view import chapter_lines, page_of, section_lines
-
     with open_workspace() as workspace:
         if chapter is None:
             for heading in workspace.catalogue.headings():
                 say(f"{heading.id:<28} {plain_line(heading.title)}")
             return
         name, _, wanted = chapter.partition("#")
-        page = page_of(
-            workspace,
-            workspace.chapter(name),
-            None if wanted else lambda s: f"study read {name}#{s.id}",
-        )
+        page = chapter_page(workspace, workspace.chapter(name))
     sections = {section.id: section for section in page.chapter.sections}
     if not wanted:
-        show(lambda width, palette: chapter_lines(page, width, palette), paged=True)
+        show(partial(chapter_lines, page, lambda each: f"study read {name}#{each.id}"), paged=True)
     elif section := sections.get(wanted):
-        show(lambda width, palette: section_lines(page, section, width, palette), paged=True)
+        show(partial(section_lines, page, None, section), paged=True)
     else:
         raise unknown(wanted, list(sections), tr("section", "小节"), f"read {name}")
 
@@ -78,23 +78,25 @@ def read_command(chapter: str | None) -> None:
 def show_command(id: str, hints: int, answer: bool, typed: str | None, as_json: bool) -> None:
     with open_workspace() as workspace:
         item = workspace.item(id)
+        session: CardSession | ExerciseSession
         if isinstance(item, Card):
-            posed = pose(item, workspace.entry(item.id).standing.reviews)
+            session = CardSession(workspace, item)
+            posed = session.posed
         else:
-            from study.workspace.exercise_session import peek
-
-            posed = _posed_exercise(item, as_code=as_json)
-            if answer or hints:
-                peek(workspace, item, "reference" if answer else "hint")
-    judgement = None if typed is None else judge(posed, typed)
-    if judgement and judgement.outcome == "unreadable":
-        raise StudyError(judgement.message)
+            session = ExerciseSession(workspace, item)
+            code = session.reference
+            code = code if as_json else code and fenced(code)
+            posed = Posed(f"# {item.title}\n\n{item.task}", item.hints, code)
+        judgement = None if typed is None else judge(posed, typed)
+        if judgement and judgement.outcome == "unreadable":
+            raise StudyError(judgement.message)
+        session.open_hints(hints)
+        if answer:
+            session.reveal()
     if as_json:
         shown = {"question": posed.question, "hints": posed.hints, "answer": posed.answer}
         print_json({"id": item.id, **shown, **({"judgement": judgement} if judgement else {})})
     else:
-        from study.render.markdown.document import render
-
         parts = [posed.question]
         for number, hint in enumerate(posed.hints[:hints], 1):
             parts += [f"### {tr('Hint', '提示')} {number}/{len(posed.hints)}", hint]
@@ -103,15 +105,6 @@ def show_command(id: str, hints: int, answer: bool, typed: str | None, as_json: 
         if answer and posed.answer:
             parts += [f"### {tr('Answer', '答案')}", posed.answer]
         base = Path(item.place.path).parent
-        show(lambda width, palette: render("\n\n".join(parts), width, palette, base))
+        show(partial(markdown_lines, "\n\n".join(parts), base=base))
     if judgement and judgement.outcome != "right":
         raise click.exceptions.Exit(1)
-
-
-def _posed_exercise(exercise: Exercise, *, as_code: bool) -> Posed:
-    from study.views.markdown_view import fenced
-    from study.workspace.exercise_session import reference_of
-
-    code = reference_of(exercise)
-    answer = code if as_code else code and fenced(code)
-    return Posed(f"# {exercise.title}\n\n{exercise.task}", exercise.hints, answer)

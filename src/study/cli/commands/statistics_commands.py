@@ -1,5 +1,7 @@
 """`study stats`, `history` and `optimise`."""
 
+from functools import partial
+
 import click
 
 from study.cli.arguments import complete_item, open_workspace
@@ -7,6 +9,8 @@ from study.cli.output import json_option, print_json, progress_bar, say, show
 from study.language import tr
 from study.progress.events import in_time_order
 from study.progress.scheduling.fitting import REVIEWS_NEEDED, TooFew
+from study.views.history_view import history_lines
+from study.views.statistics_view import insight_lines
 from study.workspace.statistics import insight, optimise
 
 
@@ -25,9 +29,7 @@ def stats_command(as_json: bool) -> None:
     if as_json:
         print_json(figures)
     else:
-        from study.views.statistics_view import insight_lines
-
-        show(lambda width, palette: insight_lines(figures, width, palette))
+        show(partial(insight_lines, figures))
 
 
 @click.command(
@@ -41,9 +43,7 @@ def history_command(id: str, as_json: bool) -> None:
     if as_json:
         print_json(events)
     else:
-        from study.views.history_view import history_lines
-
-        show(lambda width, palette: history_lines(events, width, palette))
+        show(partial(history_lines, events))
 
 
 @click.command(

@@ -7,6 +7,14 @@ from study.course.model import Exercise
 from study.progress.events import Attempt, Event, Letter, Peek, in_time_order
 from study.progress.scheduling.replay import standing_ratings
 
+# Problems that say nothing about the learner's understanding: a slip of typing, code that is yet to
+# be written, or a fault of the set-up. Any other, such as an exception, is a failed check.
+_EXCUSED = {
+    *("syntax", "full-width", "input", "exit"),
+    *("untouched", "unwritten", "missing-function"),
+    *("missing-package", "broken-exercise"),
+}
+
 
 class Effort(NamedTuple):
     hints: int = 0
@@ -29,14 +37,14 @@ def since_last_rating(events: Sequence[Event]) -> list[Event]:
     return sorted(recent, key=in_time_order)
 
 
-def effort_on(exercise: Exercise, events: Sequence[Event]) -> Effort:
-    """Help taken after the first pass is study, not a hint, and a typo is not a failure."""
+def effort_on(exercise: Exercise, recent: Sequence[Event]) -> Effort:
+    """Sums up the events since the last rating, as far as the first pass among them."""
     effort = Effort(solved=False if exercise.folder else None)
-    for event in since_last_rating(events):
+    for event in recent:
         match event:
             case Attempt(passed=True):
                 return effort._replace(solved=True)
-            case Attempt(problem=""):
+            case Attempt() if event.mistakes or event.problem not in _EXCUSED:
                 effort = effort._replace(failures=effort.failures + 1)
             case Peek(what="hint"):
                 effort = effort._replace(hints=effort.hints + 1)

@@ -1,17 +1,17 @@
 """A long job in the background, with a progress bar and a key that stops it."""
 
 from collections.abc import Callable
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from rich.text import Text
 from textual import work
 from textual.binding import BindingType
 
 from study.errors import StudyError
-from study.home import Home
 from study.language import Phrase, tr
 from study.render.palette import Palette
 from study.ticker import Ticker
+from study.tui.base_app import BaseApp
 from study.tui.dialogs.dialog import Dialog, Notice
 from study.tui.keys import Key
 from study.tui.widgets.lines import Lines, plain
@@ -29,20 +29,19 @@ class JobDialog(Dialog[None]):
 
     BINDINGS: ClassVar[list[BindingType]] = [("escape,ctrl+c", "stop")]
 
-    def __init__(self, title: str, home: Home, job: Callable[[Workspace, Ticker], str]) -> None:
+    def __init__(self, title: str, job: Callable[[Workspace, Ticker], str]) -> None:
         super().__init__(title, self._draw_bar, [Key("escape", "stop", Phrase("stop", "停止"))])
-        self._home, self._job = home, job
+        self._home, self._job = cast(BaseApp, self.app).workspace.home, job
         self._share, self._stopping = 0.0, False
 
     def on_mount(self) -> None:
         self.set_interval(0.1, self.query(Lines).first().draw)
         self._work()
 
-    def on_unmount(self) -> None:
-        self.action_stop()
-
     def action_stop(self) -> None:
         self._stopping = True
+
+    on_unmount = action_stop
 
     @work(thread=True)
     def _work(self) -> None:

@@ -5,7 +5,6 @@ from typing import ClassVar, TypeVar
 
 from rich.cells import set_cell_size
 from rich.text import Text
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical, VerticalScroll
@@ -18,7 +17,7 @@ from study.render.wrap import wrap
 from study.tui.keys import Key, bindings_for
 from study.tui.widgets.lines import Drawing, Lines, nothing
 from study.tui.widgets.rows import Rows
-from study.views.text_layout import fitted
+from study.views.text_layout import fitted, marked
 
 Answer = TypeVar("Answer")
 _CLOSE = Phrase("close", "关闭")
@@ -77,13 +76,11 @@ class Notice(Dialog[None]):
 class KeyHelp(Notice):
     def __init__(self, keys: Sequence[Key]) -> None:
         def table(width: int, palette: Palette) -> list[Text]:
-            lines = []
-            for key in (*keys, *_EVERYWHERE):
-                meaning = wrap(Text(str(key.help or key.label)), max(width - 10, 8))
-                for row, line in enumerate(meaning):
-                    cap = set_cell_size("" if row else key.cap, 10)
-                    lines.append(Text.assemble((cap, f"bold {palette.heading}"), line))
-            return lines
+            bold = f"bold {palette.heading}"
+            rows = [(set_cell_size(k.cap, 10), k.help or k.label) for k in (*keys, *_EVERYWHERE)]
+            return [
+                line for cap, text in rows for line in marked(cap, bold, str(text), max(width, 18))
+            ]
 
         super().__init__(tr("Keys", "按键"), table)
 
@@ -91,7 +88,7 @@ class KeyHelp(Notice):
 class YesOrNo(Dialog[bool]):
     """Dismissed with None if the learner leaves the question open."""
 
-    BINDINGS = bindings_for((Key("y", "dismiss(True)", _CLOSE), Key("n", "dismiss(False)", _CLOSE)))
+    BINDINGS = bindings_for((Key("y", "dismiss(True)"), Key("n", "dismiss(False)")))
 
     def __init__(self, title: str, body: Drawing, yes: Phrase, no: Phrase) -> None:
         later = Key("escape", "dismiss", _CLOSE)
@@ -112,8 +109,7 @@ class Ask(Dialog[str]):
     def compose_entry(self) -> ComposeResult:
         yield self.entry
 
-    def on_input_submitted(self, event: events.Event) -> None:
-        event.stop()
+    def on_input_submitted(self) -> None:
         self.action_accept()
 
     def action_accept(self) -> None:

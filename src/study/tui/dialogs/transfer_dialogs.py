@@ -7,9 +7,11 @@ import sys
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from study.language import Phrase, tr
 from study.ticker import Ticker
+from study.tui.base_app import BaseApp
 from study.tui.dialogs.background_job import JobDialog
 from study.tui.dialogs.dialog import Ask
 from study.tui.widgets.lines import plain
@@ -30,9 +32,9 @@ def unquoted_path(typed: str) -> str:
 
 
 class _PathDialog(Ask):
-    def __init__(self, workspace: Workspace, verb: Phrase, advice: str, usual: str) -> None:
+    def __init__(self, verb: Phrase, advice: str, usual: str) -> None:
         super().__init__(str(verb), plain(advice), Phrase(verb.en.lower(), verb.zh), usual)
-        self._home, self._usual = workspace.home, usual
+        self._usual = usual
 
     def transfer(self, path: Path, workspace: Workspace, tick: Ticker) -> str:
         """Runs in the background, and returns what to tell the learner."""
@@ -42,33 +44,33 @@ class _PathDialog(Ask):
         self.dismiss()
         if typed := self.entry.value.strip():
             path = Path(typed if typed == self._usual else os.path.expanduser(unquoted_path(typed)))
-            self.app.push_screen(JobDialog(self._title, self._home, partial(self.transfer, path)))
+            self.app.push_screen(JobDialog(self._title, partial(self.transfer, path)))
 
 
 class ExportDialog(_PathDialog):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self) -> None:
         advice = tr(
             "A backup holds all your ratings, code and explanations. End the name in .csv for a "
             "spreadsheet, or in .apkg for Anki; those two are not backups.",
             "备份包含你的全部评级、代码和解释。文件名以 .csv 结尾可导出表格，"
             "以 .apkg 结尾可导出 Anki 卡片；这两种不是备份。",
         )
-        usual = Path.cwd() / usual_backup_name(workspace)
-        super().__init__(workspace, Phrase("Export", "导出"), advice, str(usual))
+        usual = Path.cwd() / usual_backup_name(cast(BaseApp, self.app).workspace)
+        super().__init__(Phrase("Export", "导出"), advice, str(usual))
 
     def transfer(self, path: Path, workspace: Workspace, tick: Ticker) -> str:
         return export(workspace, path, tick)
 
 
 class ImportDialog(_PathDialog):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self) -> None:
         advice = tr(
             "Type or paste the backup's path. It is merged in: nothing here is overwritten.",
             "输入或粘贴备份文件的路径。备份会合并进来，不会覆盖现有记录。",
         )
         newest = max(Path.cwd().glob("study-backup-*.json"), default="")
-        super().__init__(workspace, Phrase("Import", "导入"), advice, str(newest))
+        super().__init__(Phrase("Import", "导入"), advice, str(newest))
 
     def transfer(self, path: Path, workspace: Workspace, tick: Ticker) -> str:
         merged = import_backup(workspace, path, dry_run=False, tick=tick)
-        return merged_message(workspace, merged, dry_run=False)
+        return merged_message(merged, dry_run=False)

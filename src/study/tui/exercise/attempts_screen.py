@@ -4,7 +4,6 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 
-from study.course.model import Exercise
 from study.language import Phrase, counted, tr
 from study.render.markdown.document import render
 from study.render.markdown.title import plain_line
@@ -15,7 +14,7 @@ from study.tui.widgets.lines import Lines
 from study.views.history_view import difference_lines, history_lines
 from study.views.markdown_view import fenced
 from study.views.text_layout import marked, paragraph, parted
-from study.workspace.exercise_session import attempts_at, peek, reference_of
+from study.workspace.exercise_session import ExerciseSession
 
 
 class Attempts(Page):
@@ -33,10 +32,9 @@ class Attempts(Page):
     )
     DEFAULT_CSS = "Attempts .sheet > Lines { margin: 1 0; }"
 
-    def __init__(self, exercise: Exercise) -> None:
+    def __init__(self, session: ExerciseSession) -> None:
         super().__init__()
-        self._exercise = exercise
-        self._attempts = attempts_at(self.study.workspace, exercise)
+        self._session, self._attempts = session, session.attempts
         self._index, self._comparing = len(self._attempts) - 1, False
         self._code = Lines(self._draw)
 
@@ -52,13 +50,13 @@ class Attempts(Page):
     def action_step(self, by: int) -> None:
         self._index = min(max(self._index + by, 0), len(self._attempts) - 1)
         place = f"{self._index + 1} / {counted(len(self._attempts), 'attempt', '次提交')}"
-        self.set_heading(plain_line(self._exercise.title), place)
+        self.set_heading(plain_line(self._session.item.title), place)
         self._code.draw()
 
     def action_compare(self) -> None:
         self._comparing = not self._comparing
         if self._comparing:
-            peek(self.study.workspace, self._exercise, "reference")
+            self._session.reveal()
         self._code.draw()
 
     def _draw(self, width: int, palette: Palette) -> list[Text]:
@@ -66,7 +64,7 @@ class Attempts(Page):
             return paragraph(tr("No attempts yet.", "还没有提交记录。"), width, palette.muted)
         attempt = self._attempts[self._index]
         if self._comparing:
-            code = difference_lines(attempt.code, reference_of(self._exercise), width, palette)
+            code = difference_lines(attempt.code, self._session.reference, width, palette)
         else:
             code = render(fenced(attempt.code), width, palette)
         said = [marked("▎ ", palette.warning, message, width) for message in attempt.diagnosis]

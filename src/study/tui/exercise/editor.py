@@ -1,7 +1,6 @@
 """The editor, which keeps its text in the working file as the learner types."""
 
 import re
-from pathlib import Path
 from typing import ClassVar
 
 from rich.style import Style
@@ -19,7 +18,7 @@ from study.text import printable
 from study.workspace.working_file import WorkingFile
 
 _SAVE_AFTER_SECONDS = 0.2
-_GAP = "raise NotImplementedError"
+_UNWRITTEN = "raise NotImplementedError"
 _INDENT = "    "
 
 
@@ -47,13 +46,13 @@ class Editor(TextArea):
     class SavedOutside(Message):
         """Another program saved the file, and the editor now shows that."""
 
-    def __init__(self, bench: WorkingFile, *, is_code: bool) -> None:
+    def __init__(self, work: WorkingFile, *, is_code: bool) -> None:
         super().__init__(
             language="python" if is_code else None,
             show_line_numbers=is_code,
             placeholder="" if is_code else tr("Write your answer here.", "在这里写下你的答案。"),
         )
-        self._bench, self._is_code = bench, is_code
+        self._work, self._is_code = work, is_code
         self._on_disk, self._saved_text = b"", ""
         self.register_theme(_theme("dark", DARK))
         self.register_theme(_theme("light", LIGHT))
@@ -63,9 +62,9 @@ class Editor(TextArea):
         self.load()
         # The cursor starts on the first thing that is left to write.
         lines = enumerate(self.document.lines)
-        if gaps := [(row, line.index(_GAP)) for row, line in lines if _GAP in line]:
-            self.selection = Selection(gaps[0], (gaps[0][0], gaps[0][1] + len(_GAP)))
-        self.set_interval(0.5, self.look_outside)
+        if gaps := [(row, line.index(_UNWRITTEN)) for row, line in lines if _UNWRITTEN in line]:
+            self.selection = Selection(gaps[0], (gaps[0][0], gaps[0][1] + len(_UNWRITTEN)))
+        self.set_interval(0.5, self.take_outside_save)
 
     def on_unmount(self) -> None:
         self._save_quietly()
@@ -74,7 +73,7 @@ class Editor(TextArea):
         self.theme = name
 
     def load(self) -> None:
-        self._on_disk = self._bench.read()
+        self._on_disk = self._work.read()
         cursor = self.cursor_location
         self.load_text(printable(solution_text(self._on_disk)))
         self._saved_text = self.text
@@ -82,13 +81,17 @@ class Editor(TextArea):
 
     def save(self) -> None:
         if self.text != self._saved_text:
-            kept = self._bench.save(self.text, over=self._on_disk)
+            kept = self._work.save(self.text, over=self._on_disk)
             self._on_disk, self._saved_text = self.text.encode(), self.text
             if kept:
-                self._say_kept(kept)
+                message = tr(
+                    f"Another program changed the file too. Its version is kept in {kept}",
+                    f"其他程序也改了这个文件，那一版已保存在 {kept}",
+                )
+                self.notify(printable(message), markup=False)
 
-    def look_outside(self) -> None:
-        saved = self._bench.read()
+    def take_outside_save(self) -> None:
+        saved = self._work.read()
         if saved and saved != self._on_disk and self.text == self._saved_text:
             self.load()
             self.post_message(self.SavedOutside())
@@ -102,13 +105,6 @@ class Editor(TextArea):
         except (StudyError, OSError) as error:
             self.app.clear_notifications()
             self.notify(printable(str(error)), severity="error", markup=False)
-
-    def _say_kept(self, kept: Path) -> None:
-        message = tr(
-            f"Another program changed the file too. Its version is kept in {kept}",
-            f"其他程序也改了这个文件，那一版已保存在 {kept}",
-        )
-        self.notify(printable(message), markup=False)
 
     def on_key(self, event: events.Key) -> None:
         if not self._is_code or not self.selection.is_empty:

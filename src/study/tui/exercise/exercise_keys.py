@@ -41,18 +41,11 @@ KEYS = (
     Key(
         "",
         "editor_key",
-        Phrase("Indent; Shift-Tab takes it back", "缩进；Shift-Tab 取消缩进"),
+        help=Phrase("Indent; Shift-Tab takes it back", "缩进；Shift-Tab 取消缩进"),
         shown="tab",
-        in_footer=False,
     ),
-    Key(
-        "",
-        "editor_key",
-        Phrase("Undo and redo typing", "撤销、重做输入"),
-        shown="^z ^y",
-        in_footer=False,
-    ),
-    Key("", "editor_key", Phrase("Select all", "全选"), shown="f7", in_footer=False),
+    Key("", "editor_key", help=Phrase("Undo and redo typing", "撤销、重做输入"), shown="^z ^y"),
+    Key("", "editor_key", help=Phrase("Select all", "全选"), shown="f7"),
     Key(
         "o ctrl+o",
         "outside",
@@ -69,9 +62,7 @@ KEYS = (
     Key(
         "d",
         "details",
-        Phrase("details", "详情"),
-        Phrase("What each check tried, expected and got", "每项检查的输入、预期和结果"),
-        in_footer=False,
+        help=Phrase("What each check tried, expected and got", "每项检查的输入、预期和结果"),
     ),
     Key(
         "space",
@@ -108,9 +99,7 @@ KEYS = (
     Key(
         "f",
         "fresh",
-        Phrase("start afresh", "重新开始"),
-        Phrase("Start afresh; the present file is kept", "从头再写；当前文件会另行保留"),
-        in_footer=False,
+        help=Phrase("Start afresh; the present file is kept", "从头再写；当前文件会另行保留"),
     ),
     SUSPEND,
 )

@@ -1,11 +1,10 @@
 """An exercise: its task and report beside, or in turn with, the editor.
 
-Only the learner moves the focus. A report never does, since letters typed on would be commands.
+A report never takes the focus from the editor, or the next letters typed would act as commands.
 """
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -14,25 +13,23 @@ from textual.containers import Center, Container, VerticalScroll
 from study.course.model import Exercise
 from study.grading.report import Report
 from study.language import tr
-from study.progress.events import Help, Letter
-from study.progress.scheduling.suggestion import Effort, effort_on
+from study.progress.events import Letter
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
 from study.tui.exercise import panes
 from study.tui.exercise.attempts_screen import Attempts
-from study.tui.exercise.background_grading import Graded, Grading
+from study.tui.exercise.background_grading import BackgroundGrading
 from study.tui.exercise.editor import Editor
 from study.tui.exercise.exercise_keys import KEYS
 from study.tui.exercise.reflection_screen import ReflectionScreen
 from study.tui.page import Page
 from study.tui.review import letter_choice
-from study.tui.widgets.lines import Drawing, Lines, plain
-from study.views.report_view import lessons_for, report_lines
-from study.workspace import exercise_session, ratings
+from study.tui.widgets.lines import Lines
+from study.views.markdown_view import fenced, markdown_lines
+from study.views.report_view import report_lines
+from study.views.text_layout import boxed, paragraph
+from study.workspace.exercise_session import ExerciseSession
 from study.workspace.sitting import Sitting, Turn
-from study.workspace.working_file import WorkingFile
-
-_SIDE_BY_SIDE_FROM_COLUMNS = 130
 
 
 class ExerciseScreen(Page):
@@ -45,20 +42,18 @@ class ExerciseScreen(Page):
         assert isinstance(turn.item, Exercise)
         super().__init__(plain_line(turn.item.title))
         self._sitting, self._turn, self._exercise = sitting, turn, turn.item
-        self._workspace = self.study.workspace
-        self._bench = WorkingFile(self._workspace, self._exercise)
-        self._say_kept(self._bench.start())
-        self._grading = Grading(self._bench, self)
-        self._effort = self._effort_so_far()
-        self._hints = min(self._effort.hints, len(self._exercise.hints))
+        self._session = ExerciseSession(self.workspace, turn.item)
+        self._start(afresh=False)
+        self._grading = BackgroundGrading(self._session, partial(self.call_later, self._graded))
+        self.HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (130, "wide")]
         self._pane: panes.Pane = "task"
-        self._report: Report | None = None
-        self._report_drawing: Drawing = plain(tr("Ctrl-S grades.", "按 Ctrl-S 批改。"))
-        self._details = self._finishing = self._explained = False
+        # Shown in place of the report, when the last run gave none.
+        self._no_report = tr("Ctrl-S grades.", "按 Ctrl-S 批改。")
+        self._details = self._finishing = False
         self._tabs, self._text = Lines(self._draw_tabs, id="tabs"), Lines(self._draw_pane)
         self._next_step = Lines(self._draw_next_step, id="next-step")
         self._sheet = VerticalScroll(self._text, classes="sheet")
-        self._editor = Editor(self._bench, is_code=self._exercise.folder is not None)
+        self._editor = Editor(self._session.work, is_code=self._exercise.folder is not None)
 
     def compose_body(self) -> ComposeResult:
         yield self._tabs
@@ -72,20 +67,11 @@ class ExerciseScreen(Page):
     def on_unmount(self) -> None:
         self._grading.grader.close()
 
-    def on_resize(self) -> None:
-        self.set_class(self.size.width >= _SIDE_BY_SIDE_FROM_COLUMNS, "wide")
-
     def on_descendant_focus(self) -> None:
-        self._redraw()
+        self.reload()
 
-    def on_screen_resume(self) -> None:
-        self._redraw()
-
-    def _effort_so_far(self) -> Effort:
-        return effort_on(self._exercise, self._workspace.history(self._exercise.id))
-
-    def _redraw(self) -> None:
-        self._effort = self._effort_so_far()
+    def reload(self) -> None:
+        self._session.refresh()
         self.set_class(self._editing, "editing")
         self.set_class(self._pane == "report", "reporting")
         self._tabs.draw()
@@ -97,16 +83,12 @@ class ExerciseScreen(Page):
         return self.focused is self._editor
 
     @property
-    def _owes_explanation(self) -> bool:
-        return bool(self._effort.solved and self._exercise.reflection and not self._explained)
-
-    @property
     def _asks_letter(self) -> bool:
-        done = self._finishing or self._effort.solved
-        return bool(done) and not (self._editing or self._grading.running or self._owes_explanation)
+        busy = self._editing or self._grading.running or self._session.owes_explanation
+        return bool(self._finishing or self._session.effort.solved) and not busy
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        graded = self._exercise.folder is not None
+        session, graded = self._session, self._exercise.folder is not None
         available = {
             "write": not self._editing,
             "leave_editor": self._editing,
@@ -114,12 +96,12 @@ class ExerciseScreen(Page):
             "grade": graded,
             "keep": not graded,
             "cancel": self._grading.running,
-            "hint": self._hints < len(self._exercise.hints),
+            "hint": session.hints_open < len(self._exercise.hints),
             "rate": self._asks_letter,
-            "explain": self._owes_explanation,
-            "finish": not (self._asks_letter or self._grading.running or self._owes_explanation),
-            "other_pane": self._report,
-            "details": self._report,
+            "explain": session.owes_explanation,
+            "finish": not (self._asks_letter or self._grading.running or session.owes_explanation),
+            "other_pane": session.report,
+            "details": session.report,
             "reference": graded,
             "attempts": graded,
             "undo": self._sitting.can_undo,
@@ -134,7 +116,7 @@ class ExerciseScreen(Page):
         self._pane = pane
         self._text.draw()
         self._sheet.scroll_home(animate=False, immediate=True)
-        self._redraw()
+        self.reload()
 
     def action_other_pane(self) -> None:
         self.action_show("task" if self._pane == "report" else "report")
@@ -155,8 +137,8 @@ class ExerciseScreen(Page):
 
     def action_outside(self) -> None:
         self._editor.save()
-        self.study.edit_outside(self._bench.file)
-        self._editor.look_outside()
+        self.study.edit_outside(self._session.work.file)
+        self._editor.take_outside_save()
 
     def on_editor_saved_outside(self) -> None:
         if self._exercise.folder and self.is_active:
@@ -164,35 +146,28 @@ class ExerciseScreen(Page):
                 self.action_grade()
 
     def action_hint(self) -> None:
-        self._peek("hint")
-        self._hints += 1
+        self._session.open_hints(self._session.hints_open + 1)
         self.action_show("task")
         self._sheet.scroll_end(animate=False)
 
     def action_reference(self) -> None:
-        self._peek("reference")
+        self._session.reveal()
         self.action_show("reference")
 
-    def _peek(self, what: Help) -> None:
-        exercise_session.peek(self._workspace, self._exercise, what)
-
     def action_attempts(self) -> None:
-        self.app.push_screen(Attempts(self._exercise))
+        self.app.push_screen(Attempts(self._session))
 
     def action_read(self) -> None:
-        mistakes = self._report.mistakes if self._report else ()
-        cards = self._workspace.catalogue.entries([m.card for m in mistakes if m.card])
-        self._peek("section")
-        self.study.read_about(cards[0].id if cards else self._exercise.id)
+        self.study.read_about(self._session.open_section())
 
     def action_fresh(self) -> None:
         self._editor.save()
-        self._say_kept(self._bench.start(afresh=True))
+        self._start(afresh=True)
         self._editor.load()
         self.action_write()
 
-    def _say_kept(self, kept: Path | None) -> None:
-        if kept:
+    def _start(self, *, afresh: bool) -> None:
+        if kept := self._session.work.start(afresh=afresh):
             self.study.tell(
                 tr(f"Your earlier work is kept in {kept}", f"之前写的内容已保存在 {kept}")
             )
@@ -205,52 +180,37 @@ class ExerciseScreen(Page):
     def _keep_text(self) -> None:
         self._editor.save()
         if self._exercise.folder is None:
-            exercise_session.keep_explanation(self._workspace, self._exercise, self._editor.text)
+            self._session.keep_explanation(self._editor.text)
 
     def action_grade(self) -> None:
         self._editor.save()
-        checks = exercise_session.checks_folder(self._exercise)
 
         def start() -> None:
-            self._grading.start(checks)
+            self._grading.start()
             self._turn_to("report")
 
-        self.study.once_trusted(str(checks), start)
+        self.study.once_trusted(str(self._session.require_checks()), start)
 
     def action_cancel(self) -> None:
         self._grading.cancel()
 
-    def on_graded(self, graded: Graded) -> None:
-        with self.study.showing_errors():
-            if isinstance(report := graded.result, str):
-                self._report_drawing = plain(report)
-            else:
-                self._report, lessons = report, lessons_for(self._workspace, report)
-                self._report_drawing = lambda width, palette: report_lines(
-                    report, lessons, width, palette, in_app=True, details=self._details
-                )
-                cards = exercise_session.record_attempt(
-                    self._workspace, self._exercise, graded.code, report
-                )
-                self._sitting.add(cards)
+    def _graded(self, code: bytes, result: Report | str) -> None:
+        self._no_report = result if isinstance(result, str) else ""
+        if isinstance(result, Report):
+            with self.study.showing_errors():
+                self._sitting.add(self._session.take_report(code, result))
         self._grading.finish()
         self._turn_to("report")
 
     def action_explain(self) -> None:
-        screen = ReflectionScreen(self._exercise)
-
-        def closed(_: None) -> None:
-            self._explained = screen.compared
-            self._redraw()
-
-        self.app.push_screen(screen, closed)
+        self.app.push_screen(ReflectionScreen(self._session))
 
     def action_finish(self) -> None:
         self._finishing = True
-        self._redraw()
+        self.reload()
 
     def action_rate(self, letter: Letter) -> None:
-        self._leave(partial(self._sitting.rate, self._turn, letter))
+        self._leave(partial(self._sitting.rate, self._turn, self._session, letter))
 
     def action_undo(self) -> None:
         self._leave(self._sitting.undo)
@@ -265,7 +225,7 @@ class ExerciseScreen(Page):
         self._leave(None)
 
     def _leave(self, step: Callable[[], None] | None) -> None:
-        """Stays open if the text, or the step, cannot be saved."""
+        """Takes the step and closes, unless saving fails. Without a step, the sitting ends."""
         self._keep_text()
         self._grading.cancel()
         if step:
@@ -274,25 +234,29 @@ class ExerciseScreen(Page):
 
     def _draw_tabs(self, width: int, palette: Palette) -> list[Text]:
         current = "code" if self._editing else self._pane
-        return panes.tab_lines(self._exercise, current, self._report, width, palette)
+        return panes.tab_lines(self._exercise, current, self._session.report, width, palette)
 
     def _draw_pane(self, width: int, palette: Palette) -> list[Text]:
+        session = self._session
         if self._pane == "task":
             written = "" if self._exercise.folder or self.has_class("wide") else self._editor.text
-            return panes.task_lines(self._exercise, self._hints, written, width, palette)
+            return panes.task_lines(self._exercise, session.hints_open, written, width, palette)
         if self._pane == "reference":
-            return panes.reference_lines(self._exercise, width, palette)
+            return markdown_lines(fenced(session.reference), width, palette)
         if self._grading.running:
             return [Text(tr("Grading…", "正在批改……"), palette.warning)]
-        return self._report_drawing(width, palette)
+        if self._no_report or not session.report:
+            return paragraph(self._no_report, width)
+        return report_lines(
+            session.report, session.lessons, width, palette, in_app=True, details=self._details
+        )
 
     def _draw_next_step(self, width: int, palette: Palette) -> list[Text]:
+        session = self._session
         if self._asks_letter:
-            days = ratings.next_days(self._workspace, self._exercise, practice=self._turn.practice)
-            choice = letter_choice.Choice(days, self._effort.suggested, self._workspace.today())
-            return letter_choice.choice_lines(choice, self.app.size.height, width, palette)
-        if self._editing and self._report and self._report.passed:
-            return panes.invitation(panes.GO_ON, width, palette)
-        if self._owes_explanation and not self._editing:
-            return panes.invitation(panes.EXPLAIN, width, palette)
+            return letter_choice.choice_lines(session.offer(), self.app.size.height, width, palette)
+        if self._editing and session.report and session.report.passed:
+            return boxed([panes.GO_ON.button(palette)], width, palette.good)
+        if session.owes_explanation and not self._editing:
+            return boxed([panes.EXPLAIN.button(palette)], width, palette.good)
         return []

@@ -13,9 +13,7 @@ from study.render.markdown.document import render
 from study.render.palette import Palette
 from study.tui.keys import Key
 from study.tui.review.card_lines import hint_lines
-from study.views.markdown_view import fenced
-from study.views.text_layout import boxed, heading, paragraph, parted
-from study.workspace.exercise_session import reference_of
+from study.views.text_layout import heading, paragraph, parted
 
 Pane = Literal["task", "report", "reference"]
 GO_ON = Key(
@@ -63,11 +61,3 @@ def task_lines(
         [heading(tr("Your answer", "你的答案"), width, palette), *paragraph(written, width)]
         * bool(written),
     )
-
-
-def reference_lines(exercise: Exercise, width: int, palette: Palette) -> list[Text]:
-    return render(fenced(reference_of(exercise)), width, palette)
-
-
-def invitation(key: Key, width: int, palette: Palette) -> list[Text]:
-    return boxed([key.button(palette)], width, palette.good)

@@ -5,11 +5,7 @@ from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.widgets import TextArea
 
-from study.course.model import Exercise
-from study.files import write_text
 from study.language import Phrase, tr
-from study.progress.events import Explanation
-from study.progress.scheduling.suggestion import since_last_rating
 from study.render.markdown.document import render
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
@@ -17,8 +13,7 @@ from study.tui.keys import Key
 from study.tui.page import SCROLL, Page
 from study.tui.widgets.lines import Lines
 from study.views.text_layout import heading, paragraph, parted
-from study.workspace.exercise_session import keep_explanation
-from study.workspace.working_file import WorkingFile
+from study.workspace.exercise_session import ExerciseSession
 
 
 class ReflectionScreen(Page):
@@ -34,19 +29,13 @@ class ReflectionScreen(Page):
     ReflectionScreen .sheet > TextArea { height: 1fr; min-height: 5; padding: 0 1; }
     """
 
-    def __init__(self, exercise: Exercise) -> None:
-        assert exercise.reflection
-        super().__init__(plain_line(exercise.title))
-        self._exercise, self._reflection = exercise, exercise.reflection
-        # Survives a closed terminal, and is offered again until it has been kept.
-        self._draft = WorkingFile(self.study.workspace, exercise).folder / "explanation-draft.md"
-        recent = since_last_rating(self.study.workspace.history(exercise.id))
-        kept = [event.text for event in recent if isinstance(event, Explanation)]
-        self.compared = False
+    def __init__(self, session: ExerciseSession) -> None:
+        assert session.item.reflection
+        super().__init__(plain_line(session.item.title))
+        self._session, self._reflection = session, session.item.reflection
         self._text = Lines(self._draw)
         self._own = TextArea(
-            self._draft.read_text("utf-8") if self._draft.exists() else "".join(kept[-1:]),
-            placeholder=tr("In your own words…", "用你自己的话写……"),
+            session.draft, placeholder=tr("In your own words…", "用你自己的话写……")
         )
         self._sheet = VerticalScroll(self._text, self._own, classes="sheet")
 
@@ -54,32 +43,29 @@ class ReflectionScreen(Page):
         yield self._sheet
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return {"compare": not self.compared, "go_on": self.compared}.get(action, True)
+        compared = self._session.compared
+        return {"compare": not compared, "go_on": compared}.get(action, True)
 
     def on_text_area_changed(self) -> None:
-        if not self.compared:
+        if not self._session.compared:
             with self.study.showing_errors():
-                write_text(self._draft, self._own.text)
-
-    def _keep(self) -> None:
-        keep_explanation(self.study.workspace, self._exercise, self._own.text)
-        self._draft.unlink(missing_ok=True)
+                self._session.save_draft(self._own.text)
 
     def action_compare(self) -> None:
-        self._keep()
-        self.compared, self._own.display = True, False
+        self._session.keep_draft(self._own.text)
+        self._session.compared, self._own.display = True, False
         self.set_focus(self._sheet)
         self._text.draw()
 
     def action_back(self) -> None:
-        self._keep()
+        self._session.keep_draft(self._own.text)
         super().action_back()
 
     action_go_on = action_back
 
     def _draw(self, width: int, palette: Palette) -> list[Text]:
         question = render(self._reflection.question, width, palette)
-        if not self.compared:
+        if not self._session.compared:
             return question
         own = self._own.text.strip()
         return parted(

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widgets import Input
 
-from study.course.lab import LabError, Setting, View
+from study.course.lab import Lab, LabError, Setting, View
 from study.course.model import LabFile
 from study.language import Phrase, tr
 from study.render.markdown.document import render
@@ -38,7 +38,7 @@ class LabScreen(Page):
             Phrase("Move the slider, or click or drag it", "调节滑块，也可以点击或拖动"),
             shown="←→",
         ),
-        Key("left h", "nudge(-1)", Phrase("Move it down a notch", "调小一格"), in_footer=False),
+        Key("left h", "nudge(-1)", help=Phrase("Move it down a notch", "调小一格")),
         Key(
             "down j",
             "choose(1)",
@@ -46,9 +46,9 @@ class LabScreen(Page):
             Phrase("Choose the next slider", "选择下一个滑块"),
             shown="↑↓",
         ),
-        Key("up k", "choose(-1)", Phrase("Choose the one before", "选择上一个"), in_footer=False),
-        Key("home", "jump(0)", Phrase("Move it to its start", "调到最左端"), in_footer=False),
-        Key("end", "jump(1)", Phrase("Move it to its end", "调到最右端"), in_footer=False),
+        Key("up k", "choose(-1)", help=Phrase("Choose the one before", "选择上一个")),
+        Key("home", "jump(0)", help=Phrase("Move it to its start", "调到最左端")),
+        Key("end", "jump(1)", help=Phrase("Move it to its end", "调到最右端")),
         Key(
             "space",
             "reveal",
@@ -62,7 +62,7 @@ class LabScreen(Page):
             Phrase("Bring in a plot that does not fit", "轮换显示放不下的图"),
         ),
         Key("pagedown", "read(1)", Phrase("read on", "往下读"), shown="pgdn"),
-        Key("pageup", "read(-1)", Phrase("Read back", "往上读"), shown="pgup", in_footer=False),
+        Key("pageup", "read(-1)", help=Phrase("Read back", "往上读"), shown="pgup"),
         Key("r", "reset", Phrase("reset", "复位"), Phrase("Put the sliders back", "滑块全部复位")),
         BACK,
         Key(
@@ -78,7 +78,8 @@ class LabScreen(Page):
     def __init__(self, lab: LabFile) -> None:
         super().__init__(lab.title)
         self._file = lab
-        self._lab = LabThread(lab, self.post_message)
+        later = self.call_later
+        self._lab = LabThread(lab, partial(later, self._loaded), partial(later, self._observed))
         self._reading = VerticalScroll(id="reading", can_focus=False)
         self._entry = Input(
             placeholder=tr(
@@ -115,11 +116,11 @@ class LabScreen(Page):
             yield Lines(id="readouts")
 
     def on_mount(self) -> None:
-        self._lab.open()
+        self._lab.start()
         self.set_timer(_BUSY_AFTER_SECONDS, self._show_status)
 
     def on_unmount(self) -> None:
-        self._lab.close()
+        self._lab.asked.put(None)
 
     @property
     def setting(self) -> Setting:
@@ -129,26 +130,23 @@ class LabScreen(Page):
     def busy(self) -> bool:
         return self._answered != self.setting
 
-    async def on_lab_thread_loaded(self, event: LabThread.Loaded) -> None:
-        if isinstance(event.lab, LabError):
-            self.on_lab_thread_observed(LabThread.Observed({}, event.lab))
-            return
-        self._bars = [SliderBar(slider, event.lab.sliders) for slider in event.lab.sliders]
-        self._lab.ask(self.setting)
+    async def _loaded(self, lab: Lab) -> None:
+        self._bars = [SliderBar(slider, lab.sliders) for slider in lab.sliders]
+        self._lab.asked.put(self.setting)
         await self.query_one("#sliders").mount_all(self._bars)
         if not self.has_class("predicting"):
             self.action_choose(0)
 
     def on_slider_bar_changed(self) -> None:
-        self._lab.ask(self.setting)
+        self._lab.asked.put(self.setting)
         self.set_timer(_BUSY_AFTER_SECONDS, self._show_status)
 
-    def on_lab_thread_observed(self, event: LabThread.Observed) -> None:
-        self._answered = event.setting
-        if isinstance(event.view, LabError):
-            self._show_error(event.view)
-        elif not self._shown or self._shown[0] != event.setting:
-            self._show(event.setting, event.view)
+    def _observed(self, setting: Setting, view: View | LabError) -> None:
+        self._answered = setting
+        if isinstance(view, LabError):
+            self._show_error(view)
+        elif not self._shown or self._shown[0] != setting:
+            self._show(setting, view)
         self._show_status()
 
     def on_descendant_focus(self) -> None:

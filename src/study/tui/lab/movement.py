@@ -57,6 +57,6 @@ def _alike(before: list[Series], now: list[Series]) -> bool:
 
 
 def _close(before: float, now: float) -> bool:
-    """Equal but for rounding error."""
+    """Whether two numbers are equal apart from rounding error."""
     both_missing = math.isnan(before) and math.isnan(now)
     return both_missing or math.isclose(before, now, rel_tol=1e-8, abs_tol=1e-14)

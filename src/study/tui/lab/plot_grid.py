@@ -1,6 +1,5 @@
 """A lab's plots side by side, each headed by what the last move did to it."""
 
-from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -11,10 +10,10 @@ from study.language import tr
 from study.plot import Plot
 from study.render.palette import Palette
 from study.render.plots.chart import draw
-from study.render.wrap import wrap
 from study.text import printable
 from study.tui.lab.movement import Movement, plot_change
 from study.tui.widgets.lines import Lines
+from study.views.text_layout import paragraph, parted, side_by_side
 
 _NARROWEST, _LOWEST = 24, 10
 # A heading, two lines for the x axis and four rows. In fewer, any curve looks flat.
@@ -32,7 +31,7 @@ class PanelGrid(NamedTuple):
 
 
 def grid_for(plots: int, width: int, height: int) -> PanelGrid:
-    """As many plots as can be read in this space, as large as they can be."""
+    """Chooses the grid that shows the most plots legibly in this space, at the largest size."""
     most_columns = max(1, (width + _GAP) // (_NARROWEST + _GAP))
     most_rows = max(1, (height + 1) // (_LOWEST + 1))
     count = max(1, min(plots, most_columns * most_rows))
@@ -79,14 +78,14 @@ class Plots(Lines):
     def _draw_grid(self, width: int, palette: Palette) -> list[Text]:
         if self._plots and self._too_small:
             notice = tr("The window is too small for plots.", "窗口太小，放不下图，请调大一些。")
-            return wrap(Text(notice, palette.muted), width)
+            return paragraph(notice, width, palette.muted)
         grid = grid_for(len(self._plots), width, self.size.height)
         first = self._first % len(self._plots) if self.has_more else 0
         shown = (self._plots[first:] + self._plots[:first])[: grid.panels]
         panels = [_panel(plot, change, grid, palette) for plot, change in shown]
         rows = (panels[n : n + grid.columns] for n in range(0, len(panels), grid.columns))
-        lines = list(chain.from_iterable([*_abreast(row, grid.width), Text()] for row in rows))
-        return [Text()] * ((self.size.height - len(lines) + 1) // 2) + lines
+        lines = parted(*(side_by_side(row, grid.width + _GAP) for row in rows))
+        return [Text()] * ((self.size.height - len(lines)) // 2) + lines
 
 
 def _panel(plot: Plot, change: Movement, grid: PanelGrid, palette: Palette) -> list[Text]:
@@ -99,13 +98,3 @@ def _panel(plot: Plot, change: Movement, grid: PanelGrid, palette: Palette) -> l
     heading.truncate(max(1, grid.width - 1 - badge.cell_len), overflow="ellipsis")
     chart = draw(replace(plot, title=""), grid.width, grid.height - 1, palette)
     return [Text.assemble(heading, " ", badge), *chart]
-
-
-def _abreast(panels: list[list[Text]], width: int) -> list[Text]:
-    lines = []
-    for parts in zip_longest(*panels, fillvalue=Text()):
-        line = Text()
-        for part in parts:
-            line.append(part).append(" " * (width + _GAP - part.cell_len))
-        lines.append(line)
-    return lines

@@ -7,9 +7,9 @@ from rich.text import Text
 
 from study.course.lab import Table, View
 from study.render.palette import Palette
-from study.render.wrap import wrap
 from study.text import printable
 from study.tui.lab.movement import Movement, readout_change, table_change
+from study.views.text_layout import fitted, paragraph
 
 
 def readout_lines(view: View, before: View | None, width: int, palette: Palette) -> list[Text]:
@@ -19,8 +19,7 @@ def readout_lines(view: View, before: View | None, width: int, palette: Palette)
         change = readout_change(earlier.get(place), readout)
         value = Text.assemble((str(readout), _emphasis(change, palette)), " ")
         value.append(change.badge(palette)[:1] or " ")
-        label = Text(printable(readout.label))
-        label.truncate(max(1, width - value.cell_len - 1), overflow="ellipsis", pad=True)
+        label = fitted(readout.label, width - value.cell_len - 1)
         lines.append(Text.assemble(label, " ", value))
     return lines
 
@@ -31,7 +30,7 @@ def note_lines(view: View, before: View | None, width: int, palette: Palette) ->
         _table_lines(view.table, before.table if before else None, palette) if view.table else []
     )
     if view.remark:
-        lines += wrap(Text(printable(view.remark), palette.maths), width)
+        lines += paragraph(view.remark, width, palette.maths)
     return lines
 
 

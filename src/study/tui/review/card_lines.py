@@ -26,8 +26,8 @@ from study.views.text_layout import (
     paragraph,
     parted,
 )
-from study.workspace.card_session import Recall
-from study.workspace.sitting import Step, Turn
+from study.workspace.card_session import CardSession
+from study.workspace.sitting import SittingStep, Turn
 
 
 def hint_lines(
@@ -41,38 +41,39 @@ def hint_lines(
     return parted(*(hint(number, text) for number, text in enumerate(hints[:shown], 1)))
 
 
-def question_lines(recall: Recall, base: Path, width: int, palette: Palette) -> list[Text]:
-    posed = recall.posed
+def question_lines(turn: Turn, card: CardSession, width: int, palette: Palette) -> list[Text]:
+    posed, base = card.posed, Path(card.item.place.path).parent
     return parted(
+        _caption(turn, card.is_practice, width, palette),
         render(posed.question, width, palette, base),
-        hint_lines(posed.hints, recall.hints, base, width, palette),
-        _typed(recall, width, palette),
+        hint_lines(posed.hints, card.hints_open, base, width, palette),
+        _typed(card, width, palette),
     )
 
 
-def answer_lines(recall: Recall, base: Path, width: int, palette: Palette) -> list[Text]:
-    if not recall.revealed:
+def answer_lines(card: CardSession, width: int, palette: Palette) -> list[Text]:
+    if not card.revealed:
         return []
-    answer = render(recall.posed.answer, width, palette, base)
+    answer = render(card.posed.answer, width, palette, Path(card.item.place.path).parent)
     return [heading(tr("Answer", "答案"), width, palette), *answer]
 
 
-def _typed(recall: Recall, width: int, palette: Palette) -> list[Text]:
-    if not recall.takes_number and not recall.judgement:
+def _typed(card: CardSession, width: int, palette: Palette) -> list[Text]:
+    if not card.takes_number and not card.judgement:
         advice = tr(
             "Answer in your head or on paper, then press space.", "在心里或纸上作答，然后按空格。"
         )
-        return [] if recall.revealed else paragraph(advice, width, palette.muted)
-    lines = marked("= ", f"bold {palette.heading}", recall.typed, width - 1, "bold")
-    if recall.takes_number:
-        lines[-1].append(" " * recall.typed.endswith(" ")).append("▏", palette.heading)
-        if not recall.typed:
+        return [] if card.revealed else paragraph(advice, width, palette.muted)
+    lines = marked("= ", f"bold {palette.heading}", card.typed, width - 1, "bold")
+    if card.takes_number:
+        lines[-1].append(" " * card.typed.endswith(" ")).append("▏", palette.heading)
+        if not card.typed:
             invitation = tr("type a number, or answer in your head", "输入数值，也可以只在心里作答")
             lines[-1].append(invitation, palette.muted)
-    if recall.judgement:
-        right = recall.judgement.outcome == "right"
+    if card.judgement:
+        right = card.judgement.outcome == "right"
         mark = Text("✓ ", palette.good) if right else Text("✗ ", palette.bad)
-        lines += hanging(mark, render(recall.judgement.message, width - 2, palette))
+        lines += hanging(mark, render(card.judgement.message, width - 2, palette))
     return lines
 
 
@@ -93,7 +94,7 @@ def summary_lines(
     return parted(paragraph(title, width, f"bold {palette.good}"), rows, paragraph(outlook, width))
 
 
-def caption_lines(turn: Turn, width: int, palette: Palette) -> list[Text]:
+def _caption(turn: Turn, practice: bool, width: int, palette: Palette) -> list[Text]:
     """Why this is being asked now, and its section where that is worth reading first."""
     standing, section = turn.entry.standing, plain_line(turn.section)
     if section and standing.stuck:
@@ -110,23 +111,24 @@ def caption_lines(turn: Turn, width: int, palette: Palette) -> list[Text]:
             f"Once more. It is taught in “{section}”.", f"再来一次。相关小节是“{section}”。"
         )
     else:
-        return paragraph(" · ".join(filter(None, (_occasion(turn), section))), width, palette.muted)
+        caption = " · ".join(filter(None, (_why_asked(turn, practice), section)))
+        return paragraph(caption, width, palette.muted)
     line = Text.assemble((printable(advice), palette.warning), "  ", READ.button(palette))
     return wrap(line, width)
 
 
-def _occasion(turn: Turn) -> str:
+def _why_asked(turn: Turn, practice: bool) -> str:
     standing = turn.entry.standing
     if standing.rating == "C":
         return tr("Once more", "再来一次")
     if standing.called is not None:
         return tr("Called up by a mistake in your code", "你的代码出过这方面的错")
-    if turn.practice:
+    if practice:
         return tr("Practice: an A changes no date", "加练：得 A 不改变复习日期")
     return tr("Review", "复习") if standing.rating else tr("New", "新卡片")
 
 
-def receipt(step: Step | None, today: Day, palette: Palette) -> Text:
+def last_step_text(step: SittingStep | None, today: Day, palette: Palette) -> Text:
     """What the last key did, with a way back to the section after a C."""
     if step is None:
         return Text()

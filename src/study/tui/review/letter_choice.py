@@ -1,19 +1,16 @@
 """The three letters to choose from, each with its meaning and its next date."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
-
 from rich.style import Style
 from rich.text import Text
 
 from study.language import Phrase, tr
-from study.progress.days import Day
 from study.progress.events import LETTERS, Letter
 from study.render.palette import Palette
 from study.render.wrap import wrap
 from study.tui.keys import Key
 from study.views.phrases import MEANINGS, how_soon, short_date
 from study.views.text_layout import boxed, fitted, letter_colour, marked
+from study.workspace.sitting import LetterOffer
 
 _BOXES_FROM_ROWS, _BOXES_FROM_COLUMNS = 20, 66
 _EXPLAINED: dict[Letter, Phrase] = {
@@ -31,7 +28,7 @@ LETTER_KEYS = (
     # It has no key of its own, and stands for the three below in the footer.
     Key("", "rate", Phrase("rate", "评级"), Phrase("Choose your letter:", "选择评级："), "a b c"),
     *(
-        Key(letter.lower(), f"rate('{letter}')", meaning, in_footer=False)
+        Key(letter.lower(), f"rate('{letter}')", help=meaning)
         for letter, meaning in _EXPLAINED.items()
     ),
 )
@@ -47,30 +44,24 @@ def explanation_lines(width: int, palette: Palette) -> list[Text]:
     ]
 
 
-class Choice(NamedTuple):
-    days: Mapping[Letter, Day]
-    suggested: Letter
-    today: Day
-
-
-def choice_lines(choice: Choice, window_rows: int, width: int, palette: Palette) -> list[Text]:
+def choice_lines(offer: LetterOffer, window_rows: int, width: int, palette: Palette) -> list[Text]:
     """Three boxes, or one line where they would crowd out the answer."""
     if window_rows < _BOXES_FROM_ROWS or width < _BOXES_FROM_COLUMNS:
-        return wrap(Text("  ").join(_brief(choice, each, palette) for each in LETTERS), width)
-    boxes = [_box(choice, each, (width - 2 + at) // 3, palette) for at, each in enumerate(LETTERS)]
+        return wrap(Text("  ").join(_brief(offer, each, palette) for each in LETTERS), width)
+    boxes = [_box(offer, each, (width - 2 + at) // 3, palette) for at, each in enumerate(LETTERS)]
     return [Text(" ").join(row) for row in zip(*boxes, strict=True)]
 
 
-def _brief(choice: Choice, letter: Letter, palette: Palette) -> Text:
-    when = tr("soon", "稍后") if letter == "C" else how_soon(choice.days[letter], choice.today)
-    style = f"bold {letter_colour(letter, palette)}{' reverse' * (letter == choice.suggested)}"
+def _brief(offer: LetterOffer, letter: Letter, palette: Palette) -> Text:
+    when = tr("soon", "稍后") if letter == "C" else how_soon(offer.days[letter], offer.today)
+    style = f"bold {letter_colour(letter, palette)}{' reverse' * (letter == offer.suggested)}"
     text = Text.assemble((f" {letter} ", style), f" {when}")
     text.stylize(Style(meta={"action": f"rate('{letter}')"}))
     return text
 
 
-def _box(choice: Choice, letter: Letter, width: int, palette: Palette) -> list[Text]:
-    day, today, suggested = choice.days[letter], choice.today, letter == choice.suggested
+def _box(offer: LetterOffer, letter: Letter, width: int, palette: Palette) -> list[Text]:
+    day, today, suggested = offer.days[letter], offer.today, letter == offer.suggested
     colour = letter_colour(letter, palette)
     when = f"{how_soon(day, today)} · {short_date(day)}"
     if letter == "C":

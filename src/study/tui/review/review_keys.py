@@ -1,4 +1,4 @@
-"""A card's keys. Those with names mean the same on an exercise."""
+"""A card's keys. The exercise screen shares those that have a constant here."""
 
 from study.language import Phrase
 from study.tui.keys import Key

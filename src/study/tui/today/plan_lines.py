@@ -10,6 +10,8 @@ from study.views.phrases import about_minutes, outlook
 from study.views.text_layout import fitted, paragraph
 from study.workspace.today import Plan
 
+_BEGIN = {"action": "app.open('review')"}
+
 
 def plan_lines(plan: Plan, width: int, palette: Palette) -> list[Text]:
     streak = counted(plan.streak, "day", "天")
@@ -33,7 +35,7 @@ def plan_lines(plan: Plan, width: int, palette: Palette) -> list[Text]:
         for n, what in amounts
     )
     begin = Text(tr("  enter  Begin  ", "  enter  开始  "))
-    begin.stylize(Style(reverse=True, bold=True, color=palette.heading, meta={"action": "begin"}))
+    begin.stylize(Style(reverse=True, bold=True, color=palette.heading, meta=_BEGIN))
     advice = waiting or tr(
         f"New from: {plan.next_chapter}", f"新内容来自：{plan.next_chapter}"
     ) * bool(plan.next_chapter)

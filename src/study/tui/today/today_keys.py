@@ -1,4 +1,4 @@
-"""Today's keys, and the one that each reminder offers."""
+"""Today's keys, and the one that each alert offers."""
 
 from study.language import Phrase
 from study.tui.keys import Key
@@ -6,7 +6,7 @@ from study.tui.keys import Key
 KEYS = (
     Key(
         "enter space",
-        "begin",
+        "app.open('review')",
         Phrase("begin", "开始"),
         Phrase("Begin today's queue", "开始今天的队列"),
     ),
@@ -32,44 +32,36 @@ KEYS = (
     ),
     Key(
         "b /",
-        "browse",
+        "app.open('browser')",
         Phrase("browse", "浏览"),
         Phrase("List and search all items", "浏览、搜索所有条目"),
     ),
-    Key("s", "statistics", Phrase("stats", "统计"), Phrase("See where you stand", "查看学习统计")),
+    Key(
+        "s",
+        "app.open('statistics')",
+        Phrase("stats", "统计"),
+        Phrase("See where you stand", "查看学习统计"),
+    ),
     Key(
         "x",
-        "export",
+        "app.open('export')",
         Phrase("export", "导出"),
         Phrase("Export a backup, CSV or Anki file", "导出备份、CSV 或 Anki 文件"),
     ),
-    Key("i", "import", Phrase("import", "导入"), Phrase("Merge in a backup", "合并一份备份")),
+    Key(
+        "i",
+        "app.open('import')",
+        Phrase("import", "导入"),
+        Phrase("Merge in a backup", "合并一份备份"),
+    ),
     Key("g", "language", Phrase("中文", "English"), Phrase("切换到中文", "Switch to English")),
     Key("q", "back", Phrase("quit", "退出"), Phrase("Quit", "退出")),
-    Key(
-        "u",
-        "undo",
-        Phrase("undo", "撤销"),
-        Phrase("Take back the last rating", "撤销上一次评级"),
-        in_footer=False,
-    ),
-    Key(
-        "m",
-        "match",
-        Phrase("edits", "修改"),
-        Phrase("Decide on unclear edits", "确认拿不准的卡片修改"),
-        in_footer=False,
-    ),
-    Key(
-        "f",
-        "faults",
-        Phrase("faults", "问题"),
-        Phrase("See what could not be read", "查看笔记中未能读取的地方"),
-        in_footer=False,
-    ),
+    Key("u", "undo", help=Phrase("Take back the last rating", "撤销上一次评级")),
+    Key("m", "match", help=Phrase("Decide on unclear edits", "确认拿不准的卡片修改")),
+    Key("f", "faults", help=Phrase("See what could not be read", "查看笔记中未能读取的地方")),
 )
-REMEDIES = {
-    "export": Key("x", "export", Phrase("export now", "现在导出")),
+ALERT_KEYS = {
+    "export": Key("x", "app.open('export')", Phrase("export now", "现在导出")),
     "match": Key("m", "match", Phrase("decide", "去确认")),
     "check": Key("f", "faults", Phrase("see where", "查看位置")),
 }

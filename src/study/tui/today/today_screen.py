@@ -16,7 +16,7 @@ from study.tui.page import Page
 from study.tui.review.letter_choice import explanation_lines
 from study.tui.theme import palette_of
 from study.tui.today.plan_lines import plan_lines
-from study.tui.today.today_keys import KEYS, REMEDIES
+from study.tui.today.today_keys import ALERT_KEYS, KEYS
 from study.tui.widgets.lines import Lines, plain
 from study.tui.widgets.rows import Rows
 from study.views.objectives_view import objective_lines
@@ -42,7 +42,6 @@ class Today(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self._workspace = self.study.workspace
         self._plan: Plan | None = None
         self._alerts: list[Alert] = []
         self._headings: list[ChapterEntry] = []
@@ -55,14 +54,11 @@ class Today(Page):
         below = VerticalScroll(self._below, can_focus=False)
         yield Vertical(self._top, self._chapters, below, classes="sheet")
 
-    def on_screen_resume(self) -> None:
-        self.reload()
-
     def on_resize(self) -> None:
         self._chapters.styles.height = min(len(self._headings), max(self.size.height - 18, 3))
 
     def reload(self) -> None:
-        workspace = self._workspace
+        workspace = self.workspace
         workspace.catch_up()
         self._plan, self._alerts = plan_for_today(workspace), alerts(workspace)
         self._headings, self._mastery = (
@@ -87,27 +83,24 @@ class Today(Page):
         if clicked.again:
             self.action_read()
 
-    def action_begin(self) -> None:
-        self.study.open("review")
-
     def action_practise(self) -> None:
-        self.study.open("review", self._workspace.index.candidates.in_chapter(self._chapter))
+        self.study.open("review", self.workspace.index.candidates.in_chapter(self._chapter))
 
     def action_weak(self) -> None:
-        self.study.open("review", self._workspace.index.candidates.weakest())
+        self.study.open("review", self.workspace.index.candidates.weakest())
 
     def action_read(self) -> None:
         self.study.open_in_course(self._chapter)
 
     def action_exercises(self) -> None:
-        catalogue, palette = self._workspace.catalogue, palette_of(self.app)
+        catalogue, palette = self.workspace.catalogue, palette_of(self.app)
         rows = [
             (
                 Text.assemble(
                     letter_text(entry.standing.rating, palette),
                     " ",
                     fitted(plain_line(entry.title), 50),
-                    (f" {when_due(entry.standing, self._workspace.today())}", palette.muted),
+                    (f" {when_due(entry.standing, self.workspace.today())}", palette.muted),
                 ),
                 entry.id,
             )
@@ -117,52 +110,39 @@ class Today(Page):
 
     def action_labs(self) -> None:
         rows = [
-            (Text(plain_line(lab.title)), id)
-            for id, lab in self._workspace.catalogue.labs().items()
+            (Text(plain_line(lab.title)), id) for id, lab in self.workspace.catalogue.labs().items()
         ]
         self.app.push_screen(Pick(tr("Labs", "实验"), rows), self.study.open_in_course)
-
-    def action_browse(self) -> None:
-        self.study.open("browser")
-
-    def action_statistics(self) -> None:
-        self.study.open("statistics")
-
-    def action_export(self) -> None:
-        self.study.open("export", self._workspace)
-
-    def action_import(self) -> None:
-        self.study.open("import", self._workspace)
 
     def action_match(self) -> None:
         ask_about_edits(self.study)
 
     def action_faults(self) -> None:
-        faults = [*self._workspace.unreachable, *faults_under(self._workspace)][:200]
+        faults = [*self.workspace.unreachable, *faults_under(self.workspace)][:200]
         text = "\n\n".join(map(str, faults)) or tr("All of it was read.", "所有内容都已读取。")
         title = tr("Not taken from your notes", "笔记中未收录的内容")
         self.app.push_screen(Notice(title, plain(text)))
 
     def action_undo(self) -> None:
-        rating = ratings.last_rating(self._workspace)
-        entry = self._workspace.catalogue.entry(rating.item)
+        rating = ratings.last_rating(self.workspace)
+        entry = self.workspace.catalogue.entry(rating.item)
         title = plain_line(entry.title) if entry else rating.item
         body = plain(f"{rating.at:%Y-%m-%d %H:%M}  {rating.rating}\n{title}")
         yes, no = Phrase("undo", "撤销"), Phrase("keep it", "保留")
         question = YesOrNo(tr("Take back this rating?", "撤销这次评级吗？"), body, yes, no)
-        self.study.confirm(question, lambda: ratings.undo(self._workspace, rating))
+        self.study.confirm(question, lambda: ratings.undo(self.workspace, rating))
 
     def action_language(self) -> None:
         use_language("zh" if current_language() == "en" else "en")
         self.reload()
-        choose_language(self._workspace.home.settings, current_language())
+        choose_language(self.workspace.home.settings, current_language())
 
     def _draw_top(self, width: int, palette: Palette) -> list[Text]:
         if self._plan is None:
             return []
         notes = [
             Text.assemble(
-                ("! ", f"bold {palette.warning}"), f"{text} ", REMEDIES[command].button(palette)
+                ("! ", f"bold {palette.warning}"), f"{text} ", ALERT_KEYS[command].button(palette)
             )
             for text, command in self._alerts
         ]
@@ -181,10 +161,10 @@ class Today(Page):
         return len(str(max((mastery.total for mastery in self._mastery.values()), default=0)))
 
     def _draw_below(self, width: int, palette: Palette) -> list[Text]:
-        if not self._workspace.has_ratings():
+        if not self.workspace.has_ratings():
             title = tr("You give each answer a letter", "每答一题，给自己一个评级")
             return [heading(title, width, palette), *explanation_lines(width, palette)]
-        chapter = self._workspace.catalogue.chapter(self._chapter) if self._headings else None
-        objectives = objectives_of(self._workspace, chapter) if chapter else []
+        chapter = self.workspace.catalogue.chapter(self._chapter) if self._headings else None
+        objectives = objectives_of(self.workspace, chapter) if chapter else []
         rows = objective_lines(objectives, self._digits, width, palette)
         return [heading(tr("Its objectives", "本章目标"), width, palette), *rows] if rows else []

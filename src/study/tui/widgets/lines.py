@@ -45,10 +45,8 @@ class Lines(Widget):
             super().__init__()
             self.target = target
 
-    def __init__(
-        self, drawing: Drawing = nothing, *, id: str | None = None, classes: str | None = None
-    ) -> None:
-        super().__init__(id=id, classes=classes)
+    def __init__(self, drawing: Drawing = nothing, *, id: str | None = None) -> None:
+        super().__init__(id=id)
         self._drawing = drawing
         self._drawn: dict[tuple[int, Palette], list[Text]] = {}
 

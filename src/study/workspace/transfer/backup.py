@@ -24,6 +24,8 @@ class Merged(NamedTuple):
     new: Counter[str]
     already_here: int
     items: list[str]
+    # How many of the items are not in the notes here.
+    absent: int
 
 
 def usual_backup_name(workspace: Workspace) -> str:
@@ -72,7 +74,10 @@ def import_backup(
         store_imported(workspace, new, path, size, stage(tick, 0.25, 1))
         if not size:  # That backup holds all there is.
             workspace.remember(last_export=date_of(workspace.today()))
-    return Merged(count_types(new), len(records) - len(new), items_in(new))
+    items, aliases = items_in(new), workspace.log.aliases()
+    unlisted = set(items).difference(workspace.catalogue.search(""))
+    absent = workspace.catalogue.count_absent(set(map(aliases.item, unlisted)))
+    return Merged(count_types(new), len(records) - len(new), items, absent)
 
 
 def store_imported(

@@ -1,0 +1,102 @@
+import signal
+from pathlib import Path
+
+import pytest
+
+
+def reference(study, exercise):
+    return study("show", exercise, "--json").json["answer"]
+
+
+def submit(study, exercise, code, *options, status=0):
+    Path("mine.py").write_text(code, "utf-8")
+    return study("submit", exercise, "mine.py", *options, status=status).out
+
+
+def recorded(study, exercise, kind):
+    return [event for event in study("history", exercise, "--json").json if event["type"] == kind]
+
+
+WRONG_SIGMOID = "def sigmoid(z):\n    return z * 0 + 0.123\n"
+UNWRITTEN = "\ndef logit(p):\n    raise NotImplementedError\n"
+
+
+@pytest.mark.parametrize(
+    ("keeps_reference", "ending", "letter"),
+    [
+        (True, "import math\ndef sigmoid(z):\n    return math.exp(z)\n", "B"),
+        (False, WRONG_SIGMOID + UNWRITTEN, "B"),
+        (False, WRONG_SIGMOID, "B"),
+        (True, "def sigmoid(z:\n", "A"),
+        (True, "sigmoid = print（1）\n", "A"),
+        (True, UNWRITTEN, "A"),
+        (True, "del sigmoid, logit\n", "A"),
+    ],
+)
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_a_wrong_result_or_an_exception_costs_the_a_but_a_typo_does_not(
+    study, monkeypatch, language, keeps_reference, ending, letter
+):
+    monkeypatch.setenv("STUDY_LANG", language)
+    right = reference(study, "sigmoid")
+    submit(study, "sigmoid", right * keeps_reference + ending, status=1)
+    assert f"study rate sigmoid {letter}" in submit(study, "sigmoid", right)
+
+
+@pytest.mark.parametrize(
+    ("logged", "letter"),
+    [
+        ({"problem": "exception"}, "B"),
+        ({"problem": "timeout"}, "B"),
+        ({"problem": "unwritten", "mistakes": ["sign-flipped"]}, "B"),
+        ({"problem": "untouched"}, "A"),
+    ],
+)
+def test_attempts_already_in_the_log_count_the_same_way(study, backup_of, logged, letter):
+    attempt = {"type": "attempt", "id": "1", "at": "2020-01-01T09:00:00Z", "item": "sigmoid"}
+    study("import", backup_of(attempt | {"code": "", "passed": False, "seed": 1} | logged))
+    assert f"study rate sigmoid {letter}" in submit(study, "sigmoid", reference(study, "sigmoid"))
+
+
+def test_an_a_given_with_submit_before_it_is_due_is_practice(study, clock):
+    right = reference(study, "sigmoid")
+    submit(study, "sigmoid", right, "--rate", "A")
+    due = study.items()["sigmoid"]["due"]
+    clock("2027-03-02 12:00")
+    submit(study, "sigmoid", right, "--rate", "A")
+    assert study.items()["sigmoid"]["due"] == due
+    study("undo")
+    study("rate", "sigmoid", "A")
+    assert study.items()["sigmoid"]["due"] > due
+
+
+def test_only_the_hints_that_were_shown_are_counted(study):
+    available = len(study("show", "ridge", "--json").json["hints"])
+    study("show", "ridge", "--hint", "--check", "1", status=2)
+    assert not recorded(study, "ridge", "peek")
+    for _ in range(3):
+        study("show", "ridge", "--hint")
+    assert len(recorded(study, "ridge", "peek")) == 1
+    study("show", "ridge", *["--hint"] * 20, "--answer")
+    looks = [event["what"] for event in recorded(study, "ridge", "peek")]
+    assert looks == ["hint"] * available + ["reference"]
+
+
+def test_help_that_an_exercise_does_not_have_is_not_counted(study, tmp_path):
+    (folder := tmp_path / "essay" / "exercises" / "why").mkdir(parents=True)
+    (tmp_path / "essay" / "chapter.md").write_text("# Essay\n\nSome prose.\n")
+    (folder / "task.md").write_text("# Why\n\nExplain why.\n")
+    study("add", "essay")
+    study("show", "why", "--hint", "--answer")
+    assert not recorded(study, "why", "peek")
+
+
+@pytest.mark.parametrize("command", ["submit", "watch"])
+def test_the_untouched_starter_is_no_attempt(study, monkeypatch, command):
+    # The learner presses Ctrl-C as soon as `watch` waits for a save.
+    monkeypatch.setattr(
+        "watchfiles.watch", lambda *_, **__: map(signal.default_int_handler, [2], [None])
+    )
+    study("--lang", "zh", "start", "sigmoid")
+    assert "still the starter" in study(command, "sigmoid", status=command == "submit").out
+    assert not recorded(study, "sigmoid", "attempt")
