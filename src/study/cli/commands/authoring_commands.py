@@ -11,7 +11,6 @@ from study.course.model import Card
 from study.did_you_mean import as_argument
 from study.language import counted, tr
 from study.views.phrases import cards_and_exercises
-from study.workspace.content_check import check_notes, roots_to_check
 from study.workspace.notes import root_of
 from study.workspace.trust import not_trusted, trust
 
@@ -61,6 +60,9 @@ def new_command(name: Path) -> None:
 )
 @json_option
 def check_command(chapter: Path | None, trusted: bool, as_json: bool) -> None:
+    # Deferred: it takes over 100 ms to load, and `study --help` imports every command.
+    from study.workspace.content_check import check_notes, roots_to_check
+
     with open_workspace(refreshed=False) as workspace:
         roots = roots_to_check(workspace, chapter)
         with progress_bar(tr("Checking", "正在检查")) as tick:

@@ -12,6 +12,7 @@ from msgspec import Struct
 from study.language import Phrase
 
 Array = np.ndarray[Any, np.dtype[np.float64]]
+Results = tuple[Array, ...]
 Arguments = tuple[Any, ...]
 Implementation = Callable[..., Any]
 
@@ -28,10 +29,11 @@ class Specification(Protocol):
 
 
 class Call(Struct, frozen=True):
+    function: Specification
     arguments: Arguments
     returned: object = None
     # None if it raised, or did not return as many numbers or arrays as it should.
-    results: tuple[Array, ...] | None = None
+    results: Results | None = None
     error: BaseException | None = None
     # The names of the arguments that it modified.
     changed: tuple[str, ...] = ()
@@ -44,23 +46,29 @@ def call(
     given: Arguments | None = None,
 ) -> Call:
     """Calls the implementation with copies of the arguments: fresh ones, or those `given`."""
-    given = given or deepcopy(arguments)
+    given = given or tuple(map(_copied, arguments))
     try:
         returned = function.via(implementation, *given) if function.via else implementation(*given)
         results = as_results(returned, len(function.returns))
     except (MemoryError, SystemExit):
         raise
     except BaseException as error:
-        return Call(arguments, error=error)
+        return Call(function, arguments, error=error)
     changed = tuple(
         name
         for name, before, after in zip(function.parameters, arguments, given, strict=False)
         if isinstance(before, np.ndarray | list | dict | set) and not _same(before, after)
     )
-    return Call(arguments, returned, results, changed=changed)
+    return Call(function, arguments, returned, results, changed=changed)
 
 
-def right_results(function: Specification, arguments: Arguments) -> tuple[Array, ...]:
+def _copied(value: Any) -> Any:
+    """A deep copy. The short cut for arrays of numbers is several times faster."""
+    plain = type(value) is np.ndarray and not value.dtype.hasobject
+    return value.copy("K") if plain else deepcopy(value)
+
+
+def right_results(function: Specification, arguments: Arguments) -> Results:
     with np.errstate(all="ignore"):
         right = call(function, function.reference, arguments)
     if right.results is None:
@@ -68,7 +76,7 @@ def right_results(function: Specification, arguments: Arguments) -> tuple[Array,
     return right.results
 
 
-def as_results(returned: object, count: int) -> tuple[Array, ...] | None:
+def as_results(returned: object, count: int) -> Results | None:
     values = [returned]
     if count > 1 and isinstance(returned, Iterable) and not isinstance(returned, Mapping):
         values = list(islice(returned, count + 1))
@@ -113,14 +121,14 @@ class Probe:
         pairs = zip(self._results(arguments), right_results(self._function, arguments), strict=True)
         return all(close(a.squeeze(), b.squeeze(), self._function.tolerance) for a, b in pairs)
 
-    def _results(self, arguments: Arguments) -> tuple[Array, ...]:
+    def _results(self, arguments: Arguments) -> Results:
         made = call(self._function, self._implementation, arguments)
         if made.results is None:
             raise Inconclusive from made.error
         return made.results
 
 
-def _unpacked(results: tuple[Array, ...]) -> Any:
+def _unpacked(results: Results) -> Any:
     squeezed = tuple(result.squeeze() for result in results)
     return squeezed if len(squeezed) > 1 else squeezed[0]
 

@@ -1,6 +1,6 @@
 """One run of one check: it calls the solution, and keeps what was tried, expected and got."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from copy import deepcopy
 from types import ModuleType
@@ -12,9 +12,9 @@ from msgspec.structs import replace
 
 from study.grading.api.calls import (
     Arguments,
-    Array,
     Call,
     Implementation,
+    Results,
     Specification,
     as_results,
     call,
@@ -53,7 +53,6 @@ class CaseResult(Struct, frozen=True):
     expected: str = ""
     got: str = ""
     problem: Problem | None = None
-    function: Specification | None = None
     call: Call | None = None
 
 
@@ -71,14 +70,14 @@ class Trial:
         self._solution = solution
         self._first_pass: CaseResult | None = None
         self._passes = 0
-        self._latest: tuple[Specification, Call] | tuple[None, None] = None, None
+        self._latest: Call | None = None
 
     def compare(
         self, function: Specification, *arguments: Any, tolerance: float | None = None
     ) -> None:
         """The solution must agree with the reference. Try small cases first: the first failure is
         the one shown, while the rest go on to inform the diagnosis."""
-        self._judge(function, self._call(function, arguments), tolerance or function.tolerance)
+        self._judge(self._call(function, arguments), tolerance or function.tolerance)
 
     def compare_in_turn(self, function: Specification, first: Arguments, second: Arguments) -> None:
         """Compares on the first, the second and the first again, refilling the same arrays."""
@@ -87,27 +86,27 @@ class Trial:
         for arguments in first, second, first:
             given = tuple(map(_refilled, given, arguments))
             made = self._call(function, arguments, given)
-            self._judge(function, made, function.tolerance)
+            self._judge(made, function.tolerance)
             if earlier and _overwritten(earlier, given):
                 message = tr(
                     "A later call overwrote the array that an earlier call had returned.",
                     "后一次调用改写了前一次调用返回的数组。",
                 )
                 now = as_results(earlier.returned, len(function.returns)) or ()
-                self._fail(function, earlier, message, earlier.results or (), now)
+                self._fail(earlier, message, earlier.results or (), now)
             earlier = made
 
     def call(self, function: Specification, *arguments: Any) -> Any:
         """The solution's result, or a tuple of them. Ends the check if any has the wrong shape."""
         made = self._call(function, arguments)
-        if not self._is_well_formed(function, made, right_results(function, arguments)):
+        if not self._is_well_formed(made, right_results(function, arguments)):
             raise CheckAbandoned
         assert made.results
         return made.results if len(made.results) > 1 else made.results[0]
 
     def expect(self, holds: object, message: str, *, tried: str, expected: str, got: str) -> None:
         """Any other condition. The message says what is wrong if it does not hold."""
-        case = CaseResult(message, tried, expected, got, None, *self._latest)
+        case = CaseResult(message, tried, expected, got, None, self._latest)
         if holds:
             self._pass(case)
         else:
@@ -132,16 +131,15 @@ class Trial:
             self.failures.append(CaseResult(implementation.message, *shown, implementation))
             raise CheckAbandoned
         with self._solution.noting_warnings():
-            made = call(function, implementation, arguments, given)
-        self._latest = function, made
-        return made
+            self._latest = call(function, implementation, arguments, given)
+        return self._latest
 
-    def _judge(self, function: Specification, made: Call, tolerance: float) -> None:
-        right = right_results(function, made.arguments)
-        if not self._is_well_formed(function, made, right):
+    def _judge(self, made: Call, tolerance: float) -> None:
+        right = right_results(made.function, made.arguments)
+        if not self._is_well_formed(made, right):
             return
         assert made.results
-        for name, got, expected in zip(function.returns, made.results, right, strict=True):
+        for name, got, expected in zip(made.function.returns, made.results, right, strict=True):
             if (wrong := far(got, expected, tolerance)).any():
                 # A nan counts as the largest.
                 worst = np.where(wrong, error_size(got, expected), 0).argmax()
@@ -154,24 +152,22 @@ class Trial:
                     f"Your {where} is {yours}, and should be {true}.",
                     f"你的{where}是 {yours}，应为 {true}。",
                 )
-                self._fail(function, made, message, right, made.results, digits)
+                self._fail(made, message, right, made.results, digits)
                 return
-        self._pass(self._first_pass or _described(function, made, "", right, made.results))
+        self._pass(self._first_pass or _described(made, "", right, made.results))
 
-    def _is_well_formed(
-        self, function: Specification, made: Call, right: tuple[Array, ...]
-    ) -> bool:
+    def _is_well_formed(self, made: Call, right: Results) -> bool:
         """Records a failure if the call raised, gave wrong shapes or changed an argument."""
         if made.error:
             problem = self._solution.explain(made.error)
             got = type(made.error).__name__
             if problem.line:
                 got += tr(f" at line {problem.line}", f"（第 {problem.line} 行）")
-            case = _described(function, made, problem.message, right, ())
+            case = _described(made, problem.message, right, ())
             self.failures.append(replace(case, got=got, problem=problem))
             return False
-        if message := _fault_of_form(function, made, right):
-            self._fail(function, made, message, right, made.results or ())
+        if message := _fault_of_form(made, right):
+            self._fail(made, message, right, made.results or ())
         return not message
 
     def _pass(self, case: CaseResult) -> None:
@@ -179,40 +175,30 @@ class Trial:
         self._first_pass = self._first_pass or case
 
     def _fail(
-        self,
-        function: Specification,
-        made: Call,
-        why: str,
-        right: Iterable[Array],
-        got: Sequence[Array],
-        digits: int = FEWEST_DIGITS,
+        self, made: Call, why: str, right: Results, got: Results, digits: int = FEWEST_DIGITS
     ) -> None:
         # Only the first is shown, so the rest are not worth putting into words.
         if self.failures:
-            self.failures.append(CaseResult(why, function=function, call=made))
+            self.failures.append(CaseResult(why, call=made))
         else:
-            self.failures.append(_described(function, made, why, right, got, digits))
+            self.failures.append(_described(made, why, right, got, digits))
 
 
 def _described(
-    function: Specification,
-    made: Call,
-    message: str,
-    right: Iterable[Array],
-    got: Sequence[Array],
-    digits: int = FEWEST_DIGITS,
+    made: Call, message: str, right: Results, got: Results, digits: int = FEWEST_DIGITS
 ) -> CaseResult:
+    function = made.function
     return CaseResult(
         message,
         tried=show_named(function.parameters, made.arguments),
         expected=show_named(function.returns, map(without_noise, right), digits),
         got=show_named(function.returns, map(without_noise, got), digits) or show(made.returned),
-        function=function,
         call=made,
     )
 
 
-def _fault_of_form(function: Specification, made: Call, right: tuple[Array, ...]) -> str | None:
+def _fault_of_form(made: Call, right: Results) -> str | None:
+    function = made.function
     if made.results is None:
         names = ", ".join(map(str, function.returns))
         if made.returned is None:

@@ -8,11 +8,10 @@ from __future__ import annotations
 
 import os
 import threading
-from typing import TYPE_CHECKING, Self
 
 from study.grading.host.process import WorkerProcess
-from study.language import current_language
 
+TYPE_CHECKING = False  # Importing it from typing would delay the worker by 4 ms.
 if TYPE_CHECKING:
     from pathlib import Path
 
@@ -41,7 +40,7 @@ class Grader:
         self._running: set[WorkerProcess] = set()
         self._cancels = 0
 
-    def __enter__(self) -> Self:
+    def __enter__(self) -> Grader:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -71,6 +70,7 @@ class Grader:
 
         from study.grading.protocol import Grade
         from study.grading.source_code import solution_text
+        from study.language import current_language
 
         request = Grade(
             folder=str(folder.absolute()),

@@ -1,6 +1,7 @@
 """Lets pytest collect an exercise's checks, and hands pdb the learner's frame."""
 
 import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -89,7 +90,7 @@ class CheckItem(pytest.Item):
 
 def _frame_to_debug(case: CaseResult, solution: Solution) -> TracebackType | None:
     """The learner's frames where the code raised, or where it returned the wrong answer."""
-    if case.call is None or case.function is None:
+    if case.call is None:
         return None
     if case.call.error:
         return _own_frames(case.call.error, solution.path)
@@ -99,23 +100,19 @@ def _frame_to_debug(case: CaseResult, solution: Solution) -> TracebackType | Non
         if event == "return" and frame.f_code.co_filename == str(solution.path):
             returned[:] = [frame]
 
-    implementation = getattr(solution.module, case.function.name)
+    implementation = getattr(solution.module, case.call.function.name)
     with solution.noting_warnings(), suppress(SystemExit):
         sys.setprofile(keep)
         try:
-            call(case.function, implementation, case.call.arguments)
+            call(case.call.function, implementation, case.call.arguments)
         finally:
             sys.setprofile(None)
     return next((TracebackType(None, f, f.f_lasti, f.f_lineno) for f in returned), None)
 
 
 def _own_frames(error: BaseException, path: Path) -> TracebackType | None:
-    entries, entry = [], error.__traceback__
-    while entry:
-        entries.append(entry)
-        entry = entry.tb_next
     own = None
-    for entry in reversed(entries):
-        if is_own(entry.tb_frame.f_code.co_filename, path):
-            own = TracebackType(own, entry.tb_frame, entry.tb_lasti, entry.tb_lineno)
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+        if is_own(frame.f_code.co_filename, path):
+            own = TracebackType(own, frame, frame.f_lasti, line)
     return own

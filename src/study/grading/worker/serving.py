@@ -25,7 +25,6 @@ from study.grading.problems import problem_of
 from study.grading.report import Problem
 from study.grading.worker.error_messages import broken_exercise, locate
 from study.grading.worker.figures import Figures
-from study.grading.worker.known_solutions import exercise_faults
 from study.grading.worker.verdict import grade_code
 from study.language import use_language
 
@@ -78,8 +77,10 @@ class Channel:
 def main() -> None:
     channel = Channel()
     if "--preload" in sys.argv:
-        # Deferred: SciPy would double a cold run, but a worker that waits has the time.
+        # Deferred: SciPy would add over 100 ms to a cold run. A waiting worker has time.
         import scipy.special  # noqa: F401
+
+        import study.grading.diagnosis.root_causes  # noqa: F401
     # What is loaded by now stays, and need not be searched for garbage while grading.
     gc.freeze()
     gc.enable()
@@ -100,6 +101,9 @@ def main() -> None:
 def _serve(request: protocol.Request, channel: Channel) -> protocol.Answer:
     suite = load_suite(Path(request.folder))
     if not isinstance(request, protocol.Grade):
+        # Deferred: only a proof needs it, and it takes 3 ms to load.
+        from study.grading.worker.known_solutions import exercise_faults
+
         return protocol.Proof(list(exercise_faults(suite)), suite.cards())
     path = Path(request.path)
     _catch_accidents(path, channel)

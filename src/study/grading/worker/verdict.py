@@ -11,11 +11,9 @@ from study.grading.api.display import spaced
 from study.grading.api.function import Check
 from study.grading.api.suite import Suite, run_check
 from study.grading.api.trial import Trial
-from study.grading.diagnosis.root_causes import root_causes
 from study.grading.problems import problem_of
 from study.grading.protocol import CheckDone, Message, ReportSoFar
 from study.grading.report import CheckResult, Report
-from study.grading.source_code import starter_code
 from study.grading.worker.error_messages import explain
 from study.grading.worker.loading import Solution
 
@@ -58,6 +56,9 @@ def grade_loaded(
     if report.passed:
         return report
     tell(ReportSoFar(report))
+    # Deferred, like `starter_code` below: a pass needs neither, and they take 4 ms to load.
+    from study.grading.diagnosis.root_causes import root_causes
+
     return replace(report, mistakes=root_causes(suite, solution, trials, seed))
 
 
@@ -77,5 +78,7 @@ def _result(check: Check, trial: Trial) -> CheckResult:
 
 def _is_starter(code: str, folder: Path) -> bool:
     """Compares syntax trees, so that the language of its comments does not matter."""
+    from study.grading.source_code import starter_code
+
     with warnings.catch_warnings(action="ignore"):
         return ast.dump(ast.parse(code)) == ast.dump(ast.parse(starter_code(folder)))
