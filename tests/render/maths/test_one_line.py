@@ -1,9 +1,11 @@
 import math
+import random
 import re
+import string
+from typing import NamedTuple
+from unicodedata import normalize
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from study.render.maths.one_line import typeset_line
 from study.render.maths.tex_parser import MAX_DEPTH, MAX_LENGTH
@@ -43,7 +45,7 @@ def shown(tex):
         (r"w_{\text{new}}", "w_new"),
         (r"\sqrt{a+b}", "√(a+b)"),
         (r"\sqrt2\pi", "(√2)π"),
-        (r"2\sqrt[n]{x}", "2root(n, x)"),
+        (r"2\sqrt[n]{x}", "2 root(n, x)"),
         (r"\hat{y} - \bar x", "ŷ − x̄"),
         (r"\widehat{ab}", "hat(ab)"),
         (r"Z^\top", "Zᵀ"),
@@ -51,7 +53,7 @@ def shown(tex):
         (r"\operatorname{softmax}(z)", "softmax(z)"),
         (r"\arg\max_k p_k", "arg maxₖ pₖ"),
         (r"\text{中文}", "中文"),
-        (r"\mathbb{E}[X] \in \mathbb R", "E[X] ∈ ℝ"),
+        (r"\mathbb{E}[X] \in \mathbb R", "𝔼[X] ∈ ℝ"),
         (r"a=-b\cdot-c", "a = −b · −c"),
         (r"|x|-|-y|", "|x| − |−y|"),
         (r"x \not\in [0,1)", "x ∉ [0, 1)"),
@@ -60,6 +62,44 @@ def shown(tex):
         (r"\begin{bmatrix}a&-b\\c&d\end{bmatrix}", "[a, −b; c, d]"),
         (r"\begin{cases}1,&x>0\\0,&\text{if $x\le0$}\end{cases}", "{1, x > 0; 0, if x ≤ 0}"),
         (r"\begin{aligned}a&=b\\&=c\\d&=e\end{aligned}", "a = b = c; d = e"),
+        # Grouping
+        (r"2\boxed{a+b}", "2 boxed(a+b)"),
+        (r"\frac{d+1}{dk}", "(d+1)/(dk)"),
+        (r"\frac{d_1}{d_2k}", "d₁/(d₂k)"),
+        (r"\frac{d^2y}{dx^2}", "d²y/dx²"),
+        (r"\frac{1}{{ab}^2}", "1/(ab²)"),
+        (r"\frac{1}{a(bc)}", "1/(a(bc))"),
+        (r"\frac{a＋b}{c}", "(a＋b)/c"),
+        (r"\frac{1}{\mathrm{a-bc}}", "1/(a-bc)"),
+        (r"\frac{1}{\mathord{a+b}}", "1/(a+b)"),
+        (r"\left.\frac ab\right.c", "(a/b)c"),
+        (r"\left(\frac ab\right.c", "((a/b)c"),
+        (r"\left.\frac{dy}{dx}\right|_0", "(dy/dx)|₀"),
+        (r"a\div-\frac bc", "a ÷ −(b/c)"),
+        (r"\sqrt{x_{q+1}}y", "(√x_(q+1))y"),
+        (r"x^{(q+1)}", "x^((q+1))"),
+        (r"x_{\text{a-b}}", "x_(a-b)"),
+        # Neighbours that would read as something else
+        (r"3\frac{7}{10}", "3 7/10"),
+        (r"\sin\frac{\pi}{2}x", "sin (π/2)x"),
+        (r"f\frac{dg}{dx}", "f (dg/dx)"),
+        (r"x\widehat{ab}", "x hat(ab)"),
+        (r"x=1\hspace{1cm}y=2", "x = 1   y = 2"),
+        # Rows and rules
+        (r"\begin{aligned}&x+y=1\\&-x+y=2\end{aligned}", "x + y = 1; − x + y = 2"),
+        (r"x=1\\-y=2", "x = 1; −y = 2"),
+        (r"\begin{aligned}a&=b&\text{by (1)}\\&=c\end{aligned}", "a = b, by (1); = c"),
+        (r"2\begin{gathered}a\\b\end{gathered}", "2[a; b]"),
+        (r"\left[\begin{array}{cc|c}1&2&3\\4&5&6\end{array}\right]", "[1, 2 | 3; 4, 5 | 6]"),
+        (r"\begin{bmatrix}a,b&c\end{bmatrix}", "[(a, b), c]"),
+        # Notes on an operator, and alphabets
+        (r"a\overset{n}{\to}\underset{x}{\min}f", "a →ⁿ minₓ f"),
+        (r"D \sim \mathcal{D}^m", "D ∼ 𝒟ᵐ"),
+        (r"\mathfrak{gH}\mathbb{1}\mathsf{X}^\mathsf{T}", "𝔤ℌ𝟙𝖷ᵀ"),
+        (r"\epsilon\varepsilon x^\star", "ϵεx⋆"),
+        # KaTeX's names
+        (r"\textcircled{1}\textcircled{12}\textcircled{a}", "①⑫ⓐ"),
+        (r"A\sub B^\dag\leqq\lang x\rang\hookrightarrow\R", "A ⊂ B† ≦ ⟨x⟩ ↪ ℝ"),
     ],
 )
 def test_typesets(tex, expected):
@@ -70,6 +110,17 @@ def test_typesets(tex, expected):
     "tex",
     [
         r"\euler",
+        r"\overbrace{1+\cdots+1}^{n}",
+        r"\underbrace{a+b}_{\text{bias}}x",
+        r"\overset{n}{x}",
+        r"\underset{1}{x}",
+        r"3\frac{7}{10}x",
+        r"{a+b}^2",
+        r"\begin{array}{c}a\\\hline b\end{array}",
+        r"\begin{array}{c:c}a&b\end{array}",
+        r"\begin{array}{c@{+}c}a&b\end{array}",
+        r"a\hspace*{1cm}b",
+        "a % perhaps a comment\n+ b",
         r"\frac{1}",
         r"{a",
         r"a}",
@@ -90,42 +141,68 @@ def test_refuses_what_it_cannot_typeset_faithfully(tex):
     assert typeset_line(tex) is None
 
 
-VALUES = {"a": 1.3, "b": 0.7, "q": 1.9}
+def test_no_two_alphabets_look_alike():
+    names = ["mathrm", "mathbf", "mathbb", "mathcal", "mathscr", "mathfrak", "mathsf", "mathtt"]
+    for letter in string.ascii_letters:
+        texts = [typeset_line(rf"\{name}{{{letter}}}") for name in names]
+        texts.append(typeset_line(rf"\boldsymbol{{\mathcal{{{letter}}}}}"))
+        assert len(set(texts)) == len(texts), texts
 
 
-def combined(parts):
-    """Each part is TeX, its value, and whether it is a sum."""
+class Part(NamedTuple):
+    tex: str
+    value: float
+    is_sum: bool = False
 
-    def factor(part):
-        return rf"\left({part[0]}\right)" if part[2] else part[0]
 
-    def combine(how, x, y):
-        return {
-            "sum": (f"{x[0]}+{y[0]}", x[1] + y[1], True),
-            "product": (f"{factor(x)} {factor(y)}", x[1] * y[1], False),
-            "dot": (rf"{factor(x)}\cdot {factor(y)}", x[1] * y[1], False),
-            "fraction": (rf"\frac{{{x[0]}}}{{{y[0]}}}", x[1] / y[1], False),
-            "root": (rf"\sqrt{{{x[0]}}}", math.sqrt(x[1]), False),
-            "power": (f"b^{{{y[0]}}}", VALUES["b"] ** min(y[1], 500), False),
-        }[how]
+VALUES = {"a": 1.3, "b": 0.7, "d": 2.3, "q": 1.9}
+LEAVES = [*VALUES.items(), ("{3}", 3), ("{10}", 10)]
+# Ways to write a part that change nothing on paper.
+WRAPPERS = ["{%s}", r"\left.%s\right.", r"\textcolor{red}{%s}", r"\mathord{%s}"]
 
-    hows = st.sampled_from(["sum", "product", "dot", "fraction", "root", "power"])
-    return st.builds(combine, hows, parts, parts)
+
+def factor(part):
+    return rf"\left({part.tex}\right)" if part.is_sum else part.tex
+
+
+def random_part(rng, depth):
+    if depth == 0 or rng.random() < 0.15:
+        return Part(*rng.choice(LEAVES))
+    x, y = random_part(rng, depth - 1), random_part(rng, depth - 1)
+    # A number beside a number, or before a fraction of numbers, is no product.
+    beside = r"\cdot" if re.match(r"[^abdq]*[0-9]", re.sub(r"\\[a-z]+|red", "", y.tex)) else ""
+    return rng.choice(
+        [
+            Part(f"{x.tex}+{y.tex}", x.value + y.value, is_sum=True),
+            Part(f"{factor(x)} {beside} {factor(y)}", x.value * y.value),
+            Part(rf"{factor(x)}\,{beside} {factor(y)}", x.value * y.value),
+            Part(rf"{factor(x)}\cdot {factor(y)}", x.value * y.value),
+            Part(rf"\frac{{{x.tex}}}{{{y.tex}}}", x.value / y.value),
+            Part(rf"{{{x.tex}\over {y.tex}}}", x.value / y.value),
+            Part(rf"\sqrt{{{x.tex}}}", math.sqrt(x.value)),
+            Part(f"b^{{{y.tex}}}", VALUES["b"] ** min(y.value, 500)),
+            Part(rf"\left({x.tex}\right)^2", x.value**2),
+            Part(f"{{{factor(x)} {beside} {factor(y)} a}}^2", x.value * y.value * VALUES["a"] ** 2),
+            Part(rf"\boxed{{{x.tex}}}", x.value),
+            x._replace(tex=rng.choice(WRAPPERS) % x.tex),
+        ]
+    )
 
 
 def read_back(text, tight_products):
     """The value of a line, for a reader who takes a/bc as a/(bc), or for one who does not."""
-    text = re.sub(
-        "[ᵃᵇ⁺⁽⁾]+", lambda m: f"^({m[0].translate(str.maketrans('ᵃᵇ⁺⁽⁾', 'ab+()'))})", text
-    )
-    tokens = [*text.replace(" ", ""), "end"]
+    text = re.sub("[ᵃᵇᵈᵉᵒˣ⁰¹²³⁺⁽⁾]+", lambda raised: f"^({normalize('NFKC', raised[0])})", text)
+    tokens = [*re.findall(r"[0-9]+|\S", text.replace("boxed", "")), "end"]
+
+    def at_factor():
+        return tokens[0] in "abdq(√" or tokens[0].isdigit()
 
     def atom():
         token = tokens.pop(0)
         if token == "√":
             return math.sqrt(run() if tight_products and tokens[0] != "(" else atom())
         if token != "(":
-            return VALUES[token]
+            return VALUES.get(token) or int(token)
         value = total()
         assert tokens.pop(0) == ")"
         return value
@@ -136,13 +213,13 @@ def read_back(text, tight_products):
 
     def run():
         value = power()
-        while tokens[0] in "abq(√":
+        while at_factor():
             value *= power()
         return value
 
     def total():
         value = run()
-        while tokens[0] in "·/abq(√":
+        while tokens[0] in "·/" or at_factor():
             operator = tokens.pop(0) if tokens[0] in "·/" else "·"
             operand = run() if tight_products else power()
             value = value / operand if operator == "/" else value * operand
@@ -153,15 +230,13 @@ def read_back(text, tight_products):
     return value
 
 
-@settings(max_examples=300)
-@given(
-    st.recursive(
-        st.sampled_from([(name, value, False) for name, value in VALUES.items()]),
-        combined,
-        max_leaves=8,
-    )
-)
-def test_the_line_has_the_formulas_value_however_products_are_read(formula):
-    tex, value, _ = formula
-    for tight_products in (False, True):
-        assert read_back(shown(tex), tight_products) == pytest.approx(value), shown(tex)
+def test_the_line_has_the_formulas_value_however_products_are_read():
+    rng, read = random.Random(0), 0
+    for _ in range(800):
+        tex, value, _ = random_part(rng, depth=3)
+        if typeset_line(tex) is None or re.search(r"d[^+·]*/d[^+·)/]", shown(tex)):  # a derivative
+            continue
+        read += 1
+        for tight_products in (False, True):
+            assert read_back(shown(tex), tight_products) == pytest.approx(value), (tex, shown(tex))
+    assert read > 700

@@ -1,21 +1,35 @@
-"""TeX's alphabets. Unicode's own lie outside most terminal fonts, so weight and slant stand in."""
+"""TeX's alphabets: bold and italic become the terminal's styles, the others Unicode's letters."""
 
-from study.render.maths.symbols import CALLIGRAPHIC, DOUBLE_STRUCK
+import unicodedata
+from contextlib import suppress
+
 from study.render.maths.tree import BOLD, ITALIC
 
-# For each command: the letters that have a glyph of their own, and the mark for the others.
-_ALPHABETS: dict[str, tuple[dict[str, str], str]] = {
-    **{name: ({}, BOLD) for name in ("mathbf", "boldsymbol", "bm", "pmb", "textbf", "bf")},
-    **dict.fromkeys(("mathbb", "mathbbm", "mathds"), (DOUBLE_STRUCK, BOLD)),
-    **dict.fromkeys(("mathcal", "mathscr", "cal"), (CALLIGRAPHIC, ITALIC)),
-    **{name: ({}, ITALIC) for name in ("mathfrak", "textit", "emph")},
-    **{name: ({}, "") for name in ("mathrm", "mathit", "mathsf", "mathtt", "rm", "it")},
+# For each command: Unicode's name for the alphabet, and the mark for the terminal's style.
+ALPHABETS = {
+    **dict.fromkeys(("mathbf", "boldsymbol", "pmb", "textbf", "bf"), ("", BOLD)),
+    **dict.fromkeys(("mathrm", "mathit", "rm", "it"), ("", "")),
+    **dict.fromkeys(("mathcal", "cal"), ("SCRIPT", "")),
+    "mathscr": ("SCRIPT", ITALIC),
+    "mathbb": ("DOUBLE-STRUCK", ""),
+    "mathfrak": ("FRAKTUR", ""),
+    "mathsf": ("SANS-SERIF", ""),
+    "mathtt": ("MONOSPACE", ""),
+    "textit": ("", ITALIC),
 }
-ALPHABETS = frozenset(_ALPHABETS)
 
 
-def lettered(text: str, alphabet: str) -> str:
-    if alphabet not in _ALPHABETS:
-        return text
-    glyphs, mark = _ALPHABETS[alphabet]
-    return "".join(glyphs.get(char, char + mark) if char.isalnum() else char for char in text)
+def in_alphabet(text: str, commands: tuple[str, ...]) -> str:
+    r"""The text in the innermost of these nested alphabets. \boldsymbol adds to any other."""
+    alphabet, mark = ALPHABETS.get(commands[-1] if commands else "", ("", ""))
+    mark = BOLD if "boldsymbol" in commands else mark
+    return "".join(_letter(char, alphabet) + mark if char.isalnum() else char for char in text)
+
+
+def _letter(char: str, alphabet: str) -> str:
+    name = unicodedata.name(char, "").removeprefix("LATIN ").replace("LETTER ", "")
+    # Unicode had a few letters, such as ℝ, before the whole alphabets, and names them differently.
+    for prefix in (f"MATHEMATICAL {alphabet}", alphabet.replace("FRAKTUR", "BLACK-LETTER")):
+        with suppress(KeyError):
+            return unicodedata.lookup(f"{prefix} {name}")
+    return char

@@ -5,22 +5,12 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
+from study.render.maths.symbols import pairs
+
 # Each bracket's top, middle and bottom, in the box-drawing characters that every font joins up.
-_TALL = {
-    "(": "╭│╰",
-    ")": "╮│╯",
-    "[": "┌│└",
-    "]": "┐│┘",
-    "{": "╭│╰",
-    "}": "╮│╯",
-    "|": "│││",
-    "‖": "║║║",
-    "⌊": "││└",
-    "⌋": "││┘",
-    "⌈": "┌││",
-    "⌉": "┐││",
-    "∫": "⌠│⌡",
-}
+_TALL = pairs("""
+    ( ╭│╰  ) ╮│╯  [ ┌│└  ] ┐│┘  { ╭│╰  } ╮│╯  | │││  ‖ ║║║  ⌊ ││└  ⌋ ││┘  ⌈ ┌││  ⌉ ┐││  ∫ ⌠│⌡
+""")
 _BRACE_POINTS = {"{": "┤", "}": "├"}
 
 
@@ -46,7 +36,7 @@ def padded(box: Box, width: int, align: str = "c") -> Box:
 
 
 def beside(boxes: Sequence[Box]) -> Box:
-    """Side by side, on one baseline."""
+    """Puts the boxes side by side, on one baseline."""
     baseline = max((box.baseline for box in boxes), default=0)
     height = baseline + max((box.height - box.baseline for box in boxes), default=1)
     rows = tuple("".join(_row(box, y - baseline) for box in boxes) for y in range(height))
@@ -54,7 +44,7 @@ def beside(boxes: Sequence[Box]) -> Box:
 
 
 def stacked(boxes: Sequence[Box], main: int | None = None, align: str = "c") -> Box:
-    """One above another, on the baseline of `boxes[main]` or else the middle."""
+    """Puts the boxes one above another. The baseline is that of `boxes[main]`, or the middle."""
     width = max(box.width for box in boxes)
     rows = tuple(row for box in boxes for row in padded(box, width, align).rows)
     if main is None:
@@ -63,7 +53,7 @@ def stacked(boxes: Sequence[Box], main: int | None = None, align: str = "c") -> 
 
 
 def bracket(glyph: str, around: Box) -> Box:
-    """The bracket, as tall as the box."""
+    """Draws the bracket as tall as the box."""
     if around.height == 1 or glyph not in _TALL:
         return flat(glyph)
     top, middle, bottom = list(_TALL[glyph])

@@ -1,20 +1,10 @@
 """Gives a run of nodes its structure: which brackets pair up, and which minus is a sign."""
 
-from study.render.maths.tree import (
-    Atom,
-    Fenced,
-    Group,
-    Kind,
-    Node,
-    Row,
-    Scripts,
-    TexError,
-    kind_of,
-    nucleus,
-    text_of,
-)
+from study.render.maths import tree
+from study.render.maths.tree import Kind, Node, Row, TexError, kind_of, text_of, ungrouped
 
 _BARS = ("|", "‖")
+_ARG = (tree.Atom("arg", Kind.FUNCTION), tree.Atom("arg", Kind.WORD))
 _OPERANDS = (Kind.SYMBOL, Kind.WORD, Kind.CLOSE)
 
 
@@ -32,10 +22,9 @@ class RowBuilder:
         return len(self._open)
 
     def add(self, node: Node) -> None:
-        if isinstance(node, Atom):
+        if isinstance(node, tree.Atom):
             if node.kind is Kind.SYMBOL and node.text in _BARS:
-                closes = self._innermost() == node.text and self._follows_operand()
-                if closes:
+                if self._innermost() == node.text and self._follows_operand():
                     self._fold(node.text)
                     return
                 self._open.append(len(self._nodes))
@@ -49,8 +38,8 @@ class RowBuilder:
                     self._fold(node.text)
                     return
             elif node.kind is Kind.BINARY and not self._follows_operand():
-                node = Atom(node.text, Kind.SIGN)
-            elif node.text in ("max", "min") and self._last_text() == "arg":
+                node = tree.Atom(node.text, Kind.SIGN)
+            elif node.text in ("max", "min") and self._last() in _ARG:
                 while text_of(self._nodes.pop()) != "arg":
                     pass
                 node = node._replace(text=f"arg {node.text}")
@@ -62,10 +51,14 @@ class RowBuilder:
             if self._innermost() in _BARS:
                 self._open.pop()  # "evaluated at"
             else:
-                self._nodes.append(Atom(""))
-        base = self._nodes.pop() if self._nodes else Atom("")
-        if not isinstance(base, Scripts) or base.stacked:
-            base = Scripts(base)
+                self._nodes.append(tree.Atom(""))
+        last = self._nodes.pop() if self._nodes else tree.Atom("")
+        *rest, base = ungrouped(last) or (tree.Atom(""),)
+        if Kind.BINARY in map(kind_of, rest) or (rest and isinstance(base, tree.Scripts)):
+            raise TexError("{a+b}^2 is printed as a+b², which its writer may not have meant")
+        self._nodes += rest
+        if not isinstance(base, tree.Scripts) or base.stacked or base is not last:
+            base = tree.Scripts(base)
         taken = base.above if above else base.below
         if any(text_of(node) != "′" for node in taken):
             raise TexError("two scripts in one place")
@@ -74,7 +67,7 @@ class RowBuilder:
         )
 
     def set_limits(self, limits: bool) -> None:
-        if self._nodes and isinstance(last := self._nodes[-1], Atom):
+        if self._nodes and isinstance(last := self._nodes[-1], tree.Atom):
             self._nodes[-1] = last._replace(limits=limits)
 
     def finish(self) -> Row:
@@ -86,27 +79,22 @@ class RowBuilder:
     def _last(self) -> Node | None:
         return next((n for n in reversed(self._nodes) if kind_of(n) is not Kind.SPACE), None)
 
-    def _last_text(self) -> str:
-        last = self._last()
-        return last.text if isinstance(last, Atom) else ""
-
     def _follows_operand(self) -> bool:
         last = self._last()
         if last is None:
             return self._continues
         if self._open and self._open[-1] == len(self._nodes) - 1:
             return False
-        after_prose = isinstance(nucleus(last), Atom) and text_of(last).endswith(" ")
-        return kind_of(last) in _OPERANDS and not after_prose
+        return kind_of(last) in _OPERANDS and not text_of(last).endswith(" ")
 
     def _fold(self, right: str) -> None:
         start = self._open.pop()
-        fenced = Fenced(text_of(self._nodes[start]), _ungrouped(self._nodes[start + 1 :]), right)
+        fenced = tree.Fenced(
+            text_of(self._nodes[start]), _ungrouped(self._nodes[start + 1 :]), right
+        )
         self._nodes[start:] = [fenced]
 
 
 def _ungrouped(nodes: list[Node]) -> Row:
-    """Braces that carry no script are invisible, so they must not hide a fraction's neighbours."""
-    return tuple(
-        part for node in nodes for part in (node.body if isinstance(node, Group) else (node,))
-    )
+    """Opens the groups. Their braces are invisible, so must not hide a fraction's neighbours."""
+    return tuple(part for node in nodes for part in ungrouped(node))

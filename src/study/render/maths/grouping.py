@@ -1,43 +1,33 @@
-"""Where a formula on one line needs brackets that its two-dimensional form does without."""
+"""Decides where a formula on one line needs brackets that it does not need in two dimensions."""
 
-from study.render.maths.tree import (
-    Atom,
-    Brace,
-    Fenced,
-    Fraction,
-    Group,
-    Kind,
-    Node,
-    Row,
-    Scripts,
-    kind_of,
-    nucleus,
-    text_of,
-)
+from itertools import pairwise
+
+from study.render.maths import tree
+from study.render.maths.tree import Kind, Node, Row, kind_of, nucleus, text_of
 
 _ADDITIVE = ("+", "−", "±", "∓")
+_DIFFERENTIALS = (tree.Atom("d"), tree.Atom("d", Kind.WORD), tree.Atom("∂"))
+_SIGNS_IN_PRODUCTS = frozenset("∞∂∇∅!%°′…⋯")
 
 
-def solid(row: Row) -> Row:
-    """The row without its spaces."""
+def _without_spaces(row: Row) -> Row:
     return tuple(node for node in row if kind_of(node) is not Kind.SPACE)
 
 
 def is_factor(node: Node) -> bool:
     """Whether the node reads as one thing wherever it stands."""
-    core = nucleus(node)
-    if isinstance(core, Atom):
-        if core.kind is Kind.WORD:
-            return text_of(core).isalnum()
-        return core.kind is Kind.SYMBOL and core.text not in ("/", "|", "‖", "¬")
-    if isinstance(core, Fenced):
+    core, text = nucleus(node), text_of(node)
+    if isinstance(core, tree.Atom):
+        is_symbol = core.kind is Kind.SYMBOL and (text[:1].isalnum() or text in _SIGNS_IN_PRODUCTS)
+        return is_symbol or (core.kind is Kind.WORD and text.isalnum())
+    if isinstance(core, tree.Fenced):
         return bool(core.left and core.right)
-    return not isinstance(core, Fraction | Brace | Group) or core is not node
+    return not isinstance(core, tree.Fraction | tree.Array) or core is not node
 
 
 def is_product(row: Row) -> bool:
     """Whether the row can stand before a slash as it is."""
-    nodes = solid(row)
+    nodes = _without_spaces(row)
     return bool(nodes) and all(
         is_factor(node) or (kind_of(node) is Kind.FUNCTION and _is_call(nodes[at : at + 2]))
         for at, node in enumerate(nodes)
@@ -46,33 +36,38 @@ def is_product(row: Row) -> bool:
 
 def is_divisor(below: Row, above: Row) -> bool:
     """Whether `below` can stand after a slash as it is."""
-    nodes = solid(below)
-    if len(nodes) == 2 and above and text_of(nodes[0]) == text_of(above[0]) in ("d", "∂"):
-        return is_factor(nodes[1])
+    nodes = _without_spaces(below)
+    if len(nodes) == 2 and above and nodes[0] in _DIFFERENTIALS:
+        # The dx of a derivative needs no brackets, but the dk of (d+1)/(dk) is a product.
+        order = nodes[1].above if isinstance(nodes[1], tree.Scripts) else ()
+        starts = above[0] in (nodes[0], tree.Scripts(nodes[0], above=order))
+        return starts and is_factor(nodes[1]) and Kind.BINARY not in map(kind_of, above)
     if len(nodes) == 2 and text_of(nodes[1]) == "!":
         return is_factor(nodes[0])
     return (len(nodes) == 1 and is_factor(nodes[0])) or _is_call(nodes)
 
 
-def parts_terms(node: Node | None) -> bool:
-    """Whether a fraction or a root plainly ends at this neighbour."""
-    if node is None or text_of(node) == ".":
+def ends_term(node: Node | None) -> bool:
+    """Whether a fraction or a root needs no brackets to stay apart from this neighbour."""
+    if node is None or is_ending(node) or text_of(node) in _ADDITIVE:
         return True
-    kind = kind_of(node)
-    if kind is Kind.SPACE:
-        return len(text_of(node)) > 1
-    if kind is Kind.RELATION:
-        return text_of(node) not in (":", "mod")
-    return kind in (Kind.PUNCTUATION, Kind.OPEN, Kind.CLOSE) or text_of(node) in _ADDITIVE
+    return kind_of(node) is Kind.RELATION and text_of(node) not in (":", "mod")
+
+
+def is_ending(node: Node) -> bool:
+    """Whether the node ends a statement: punctuation, or the wide space before a remark."""
+    return kind_of(node) is Kind.PUNCTUATION or text_of(node) == "." or text_of(node)[:2] == "  "
 
 
 def _is_call(nodes: Row) -> bool:
-    """P(B) and log(1+x) are calls; n(n−1) is a product."""
-    if len(nodes) != 2 or not isinstance(nodes[1], Fenced) or nodes[1].left not in ("(", "["):
+    """Whether the nodes are a call, like P(B) or log(1+x), and no product, like n(n−1)."""
+    if len(nodes) != 2 or not isinstance(nodes[1], tree.Fenced) or nodes[1].left not in ("(", "["):
         return False
     name, arguments = nodes[0], nodes[1].body
     if kind_of(name) is Kind.FUNCTION:
-        return not (isinstance(name, Scripts) and name.below)
+        return not (isinstance(name, tree.Scripts) and name.below)
+    if any(is_factor(left) and is_factor(right) for left, right in pairwise(arguments)):
+        return False
     return text_of(name).isalpha() and all(
         (is_factor(node) and not text_of(node)[:1].isdigit())
         or kind_of(node) in (Kind.PUNCTUATION, Kind.RELATION)

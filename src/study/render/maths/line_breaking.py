@@ -1,10 +1,11 @@
 """Fits a displayed formula to the screen, breaking it where a typesetter would."""
 
-from study.render.maths.boxes import Box, beside, flat
+from study.render.maths.boxes import Box, beside, flat, stacked
+from study.render.maths.grouping import is_ending
 from study.render.maths.symbols import COMMANDS
 from study.render.maths.tex_parser import parse
-from study.render.maths.tree import Grid, Row
-from study.render.maths.two_dimensions import Piece, draw, joined, pieces, spaced
+from study.render.maths.tree import Array, Row, TexError
+from study.render.maths.two_dimensions import Piece, draw, joined, pieces
 
 _INDENT = 2
 
@@ -14,42 +15,42 @@ def typeset_display(tex: str, width: int) -> Box | None:
     row = parse(tex)
     if row is None:
         return None
-    whole = draw(row)
+    try:
+        whole = draw(row)
+    except TexError:  # scripts are on one line, which cannot hold everything
+        return None
     if whole.width <= width:
         return whole
-    lines = [
-        box for equation in _equations(row) for box in _lines(pieces(equation), width - _INDENT)
-    ]
-    broken = spaced(lines, airy=any(box.height > 1 for box in lines))
+    runs = [run for equation in _equations(row) for run in _runs(pieces(equation), width - _INDENT)]
+    lines = [_indented(run) for run in runs]
+    if any(box.height > 1 for box in lines):
+        lines = [box for each in lines for box in (flat(""), each)][1:]
+    broken = stacked(lines, align="l")
     return broken if broken.width <= width else None
 
 
 def _equations(row: Row) -> list[Row]:
-    """Aligned equations give up their alignment, so that each can break by itself."""
-    grid = row[0]
-    if not isinstance(grid, Grid) or grid.layout not in ("aligned", "gathered"):
+    """Splits aligned equations into separate rows, so that each can break by itself."""
+    array = row[0]
+    alone = all(map(is_ending, row[1:2]))
+    if not (alone and isinstance(array, Array) and array.layout in ("aligned", "gathered")):
         return [row]
-    equations: list[Row] = []
-    for cells in grid.rows:
-        equation: Row = ()
+    equations: list[Row] = [()] * len(array.rows)
+    for at, cells in enumerate(array.rows):
         for column, cell in enumerate(cells):
-            equation += (COMMANDS["quad"], *cell) if column and column % 2 == 0 else cell
-        equations.append(equation)
+            equations[at] += (COMMANDS["quad"], *cell) if column and column % 2 == 0 else cell
     equations[-1] += row[1:]
     return equations
 
 
-def _lines(parts: list[Piece], width: int) -> list[Box]:
-    boxes = []
-    for run in _runs(parts, width):
-        # What carries on from an operator is indented; a new statement is not.
-        indent = _INDENT if (run[0].cost or 0) > 1 else 0
-        boxes.append(beside([flat(" " * indent), joined(_trimmed(run))]))
-    return boxes
+def _indented(run: list[Piece]) -> Box:
+    """Draws a line, indented if it carries on from an operator and starts no new statement."""
+    indent = _INDENT if (run[0].cost or 0) > 1 else 0
+    return beside([flat(" " * indent), joined(_trimmed(run))])
 
 
 def _runs(parts: list[Piece], width: int) -> list[list[Piece]]:
-    """Breaks at the cheapest places, and at dearer ones only within what is still too wide."""
+    """Breaks at the cheapest places, and at costlier ones only within what is still too wide."""
     costs = [part.cost for part in parts[1:] if part.cost is not None]
     if not costs or _width(parts) <= width:
         return [parts] if parts else []

@@ -1,27 +1,36 @@
 """What TeX's commands look like, in glyphs that common terminal fonts have."""
 
+import unicodedata
+
 from study.render.maths.tree import Atom, Kind
 
 
-def _pairs(table: str) -> dict[str, str]:
+def pairs(table: str) -> dict[str, str]:
+    """Reads a table in which keys and values alternate, parted by white space."""
     words = table.split()
     return dict(zip(words[::2], words[1::2], strict=True))
 
 
+def _by_plain_form(glyphs: str) -> dict[str, str]:
+    """Maps, for example, 2 to ² and 1/2 to ½."""
+    return {unicodedata.normalize("NFKC", glyph).replace("⁄", "/"): glyph for glyph in glyphs}
+
+
 _GLYPHS = {
     Kind.SYMBOL: """
-        alpha α beta β gamma γ delta δ epsilon ε varepsilon ε zeta ζ eta η theta θ vartheta ϑ
+        alpha α beta β gamma γ delta δ epsilon ϵ varepsilon ε zeta ζ eta η theta θ vartheta ϑ
         iota ι kappa κ lambda λ mu μ nu ν xi ξ omicron ο pi π varpi ϖ rho ρ varrho ϱ sigma σ
         varsigma ς tau τ upsilon υ phi ϕ varphi φ chi χ psi ψ omega ω Gamma Γ Delta Δ Theta Θ
         Lambda Λ Xi Ξ Pi Π Sigma Σ Upsilon Υ Phi Φ Psi Ψ Omega Ω infty ∞ partial ∂ nabla ∇ ell ℓ
         hbar ℏ aleph ℵ emptyset ∅ varnothing ∅ forall ∀ exists ∃ nexists ∄ neg ¬ lnot ¬ top ⊤
         intercal ⊤ bot ⊥ prime ′ angle ∠ triangle △ square □ Box □ blacksquare ■ checkmark ✓
-        dagger † degree ° Re ℜ Im ℑ imath ı dots … ldots … dotsc … cdots ⋯ dotsb ⋯ vdots ⋮ ddots ⋱
-        backslash \\ vert | Vert ‖ | ‖ % % $ $ # # & & _ _ R ℝ N ℕ Z ℤ
+        dagger † ddagger ‡ Re ℜ Im ℑ imath ı dots … ldots … dotsc … cdots ⋯ dotsb ⋯ vdots ⋮ ddots ⋱
+        backslash \\ vert | Vert ‖ | ‖ % % $ $ # # & & _ _ jmath ȷ
     """,
     Kind.BINARY: """
         pm ± mp ∓ times × div ÷ cdot · ast * star ⋆ circ ∘ bullet • odot ⊙ oplus ⊕ ominus ⊖
         otimes ⊗ oslash ⊘ cap ∩ cup ∪ sqcup ⊔ setminus ∖ land ∧ wedge ∧ lor ∨ vee ∨ diamond ⋄
+        circledast ⊛ centerdot ·
     """,
     Kind.RELATION: """
         le ≤ leq ≤ leqslant ≤ ge ≥ geq ≥ geqslant ≥ lt < gt > ne ≠ neq ≠ ll ≪ gg ≫ approx ≈ sim ∼
@@ -32,6 +41,7 @@ _GLYPHS = {
         Rightarrow ⇒ Leftarrow ⇐ Leftrightarrow ⇔ Longrightarrow ⇒ Longleftarrow ⇐
         Longleftrightarrow ⇔ implies ⇒ impliedby ⇐ iff ⇔ mapsto ↦ longmapsto ↦ uparrow ↑
         downarrow ↓ nearrow ↗ searrow ↘ rightleftharpoons ⇌ therefore ∴ because ∵ bmod mod mod mod
+        leqq ≦ geqq ≧ hookrightarrow ↪ hookleftarrow ↩ supsetneq ⊋ nleq ≰ ngeq ≱ nsubseteq ⊈
     """,
     Kind.LARGE: """
         sum ∑ prod ∏ coprod ∐ bigcup ⋃ bigcap ⋂ bigvee ⋁ bigwedge ⋀ bigoplus ⊕ bigotimes ⊗
@@ -45,14 +55,13 @@ _FUNCTIONS = """
     log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan arg deg det dim
     gcd hom ker Pr
 """
-_FUNCTIONS_WITH_LIMITS = "lim liminf limsup max min sup inf argmax argmin"
-INTEGRALS = "∫∬∭∮"
+_FUNCTIONS_WITH_LIMITS = "lim liminf limsup max min sup inf"
 
 COMMANDS: dict[str, Atom] = {
     **{
-        name: Atom(glyph, kind, limits=kind is Kind.LARGE and glyph not in INTEGRALS)
+        name: Atom(glyph, kind, limits=kind is Kind.LARGE and glyph not in "∫∬∭∮")
         for kind, table in _GLYPHS.items()
-        for name, glyph in _pairs(table).items()
+        for name, glyph in pairs(table).items()
     },
     **{name: Atom(name, Kind.FUNCTION) for name in _FUNCTIONS.split()},
     **{name: Atom(name, Kind.FUNCTION, limits=True) for name in _FUNCTIONS_WITH_LIMITS.split()},
@@ -60,6 +69,15 @@ COMMANDS: dict[str, Atom] = {
     "quad": Atom("   ", Kind.SPACE),
     "qquad": Atom("     ", Kind.SPACE),
 }
+
+# Commands of KaTeX and of LaTeX packages, in the TeX that both the parser and MathJax know.
+ALIASES = pairs(r"""
+    R {\mathbb{R}} N {\mathbb{N}} Z {\mathbb{Z}} bm \boldsymbol mathbbm \mathbb mathds \mathbb
+    argmax \operatorname*{argmax} argmin \operatorname*{argmin} emph \textit degree {°}
+    sub \subset sube \subseteq supe \supseteq isin \in dag \dagger ddag \ddagger infin \infty
+    lang \langle rang \rangle empty \emptyset exist \exists larr \leftarrow rarr \rightarrow
+    allowbreak {}
+""")
 
 # A glyph typed directly plays the same part as its command.
 CHARACTERS: dict[str, Atom] = {
@@ -75,20 +93,26 @@ CHARACTERS: dict[str, Atom] = {
     "~": Atom(" ", Kind.SPACE),
 }
 
-ACCENTS = _pairs("""
+ACCENTS = pairs("""
     hat \u0302 widehat \u0302 tilde \u0303 widetilde \u0303 bar \u0304 overline \u0305
     dot \u0307 ddot \u0308 check \u030c breve \u0306 acute \u0301 grave \u0300 mathring \u030a
     vec \u20d7 overrightarrow \u20d7 underline \u0332
 """)
-DOUBLE_STRUCK = dict(zip("CHNPQRZ", "ℂℍℕℙℚℝℤ", strict=True))
-CALLIGRAPHIC = dict(zip("BEFHILMR", "ℬℰℱℋℐℒℳℛ", strict=True))
-SUPERSCRIPTS = dict(
-    zip(
-        "0123456789+−=()abcdefghijklmnoprstuvwxyzABDEGHIJKLMNOPRTUW⊤′*⋆†∘",
-        "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴬᴮᴰᴱᴳᴴᴵᴶᴷᴸᴹᴺᴼᴾᴿᵀᵁᵂᵀ′**†°",
-        strict=True,
-    )
-)
-SUBSCRIPTS = dict(
-    zip("0123456789+−=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)
-)
+SUPERSCRIPTS = _by_plain_form("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴬᴮᴰᴱᴳᴴᴵᴶᴷᴸᴹᴺᴼᴾᴿᵀᵁᵂ′*⋆†")
+SUPERSCRIPTS |= pairs("⊤ ᵀ 𝖳 ᵀ ∘ °")
+SUBSCRIPTS = _by_plain_form("₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ")
+FRACTIONS = _by_plain_form("½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞")
+CIRCLED = _by_plain_form("".join(map(chr, [*range(0x2460, 0x2474), *range(0x24B6, 0x24EB)])))  # ① Ⓐ
+
+# For each environment: its layout, the alignment of its columns, and its two brackets.
+ENVIRONMENTS = {
+    **dict.fromkeys(["matrix", "smallmatrix", "array"], ("matrix", "c", "", "")),
+    "pmatrix": ("matrix", "c", "(", ")"),
+    "bmatrix": ("matrix", "c", "[", "]"),
+    "Bmatrix": ("matrix", "c", "{", "}"),
+    "vmatrix": ("matrix", "c", "|", "|"),
+    "Vmatrix": ("matrix", "c", "‖", "‖"),
+    **dict.fromkeys(["cases", "dcases"], ("cases", "l", "{", "")),
+    **dict.fromkeys(["aligned", "align", "split"], ("aligned", "rl", "", "")),
+    **dict.fromkeys(["gathered", "gather", "multline", "equation"], ("gathered", "c", "", "")),
+}

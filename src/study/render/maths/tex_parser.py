@@ -4,132 +4,104 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from study.render.maths.alphabets import ALPHABETS, lettered
+from study.render.maths import tree
+from study.render.maths.alphabets import ALPHABETS, in_alphabet
 from study.render.maths.bracket_pairs import RowBuilder
-from study.render.maths.environments import ENVIRONMENTS, environment
-from study.render.maths.symbols import ACCENTS, CHARACTERS, COMMANDS
-from study.render.maths.tokens import Tokens
-from study.render.maths.tree import (
-    Accent,
-    Atom,
-    Binomial,
-    Brace,
-    Fenced,
-    Fraction,
-    Group,
-    Kind,
-    Node,
-    Root,
-    Row,
-    Scripts,
-    TexError,
-    kind_of,
-    text_of,
-    unmarked,
-)
+from study.render.maths.symbols import ACCENTS, CHARACTERS, COMMANDS, ENVIRONMENTS
+from study.render.maths.tokens import Tokens, without_aliases
+from study.render.maths.tree import Kind, Node, Row, TexError, group, kind_of, ungrouped, unmarked
 
 MAX_LENGTH = 4000
 MAX_DEPTH = 40
 
 _ROW_ENDS = frozenset(["", "}", "&", "\\\\", "\\right", "\\end"])
-_TEXT = re.compile(r"text(rm|it|bf|sf|tt|normal|up)?|mbox|emph")
+_TEXT = re.compile(r"text(rm|it|bf|sf|tt|normal|up)?|mbox")
 _SIZE = re.compile(r"\\(?:[bB]igg?([lrm]?)|middle)")
-_INVISIBLE = re.compile(r"\\(!|(display|text|script)style|nonumber|notag|hline|allowbreak)")
+_INVISIBLE = re.compile(r"\\(!|(display|text|script)style|nonumber|notag)")
+_MAYBE_COMMENT = re.compile(r"(?<![0-9\\])(?<![0-9] )%.*\n")
 _EMOJI_JOINERS = re.compile("[\u200d\ufe0f]")  # they make a width differ from the sum of its parts
-_CLASSES = {
-    "mathop": Kind.FUNCTION,
-    "operatorname": Kind.FUNCTION,
-    "mathbin": Kind.BINARY,
-    "mathrel": Kind.RELATION,
-    "mathord": Kind.SYMBOL,
-}
+_CLASSES = {"mathop": Kind.FUNCTION, "mathbin": Kind.BINARY, "mathrel": Kind.RELATION}
+_WORD_ALPHABETS = ("mathrm", "mathit", "mathsf", "mathtt", "rm", "it", "bf")
 
 
 @lru_cache(maxsize=2048)
 def parse(tex: str) -> Row | None:
     """The formula's tree, or None if it is malformed, unknown or past the limits."""
-    if len(tex) > MAX_LENGTH:
+    if len(tex) > MAX_LENGTH or _MAYBE_COMMENT.search(tex):
         return None
     try:
-        return _Parser(_EMOJI_JOINERS.sub("", unmarked(tex))).formula()
+        return _TexParser(_EMOJI_JOINERS.sub("", without_aliases(unmarked(tex)))).formula()
     except TexError:
         return None
 
 
-class _Parser:
+class _TexParser:
     def __init__(self, tex: str, depth: int = 0) -> None:
         self.tokens = Tokens(tex)
         self.depth = depth
-        self.alphabet = ""
+        self.alphabets: tuple[str, ...] = ()
 
     def formula(self) -> Row:
         rows = self.cells()
         self.tokens.expect("")
-        if len(rows) == 1 and len(rows[0]) == 1:
-            return rows[0][0]
-        if len(rows) == 1:
-            raise TexError("& outside an environment")
         aligned = any(len(row) > 1 for row in rows)
-        return (environment("aligned" if aligned else "gathered", rows),)
+        if aligned and len(rows) == 1:
+            raise TexError("& outside an environment")
+        return ungrouped(_array("aligned" if aligned else "gathered", rows))
 
     def cells(self, aligned: bool = True) -> tuple[tuple[Row, ...], ...]:
-        rows = [[self.row()]]
-        while self.tokens.peek() in ("&", "\\\\"):
-            if self.tokens.take() == "&":
-                rows[-1].append(self.row(continues=aligned))
-            else:
-                self.tokens.skip_row_gap()
-                rows.append([self.row()])
-        return tuple(tuple(row) for row in rows if any(row)) or (((),),)
+        rows: list[tuple[Row, ...]] = []
+        while True:
+            while self.tokens.take_if("\\hline"):
+                rows.append(())
+            cells = [self.row()]
+            while self.tokens.take_if("&"):
+                cells.append(self.row(continues=aligned))
+            if any(cells):
+                rows.append(tuple(cells))
+            if not self.tokens.take_if("\\\\"):
+                return tuple(rows) if any(rows) else (((),),)
+            self.tokens.skip_row_gap()
 
     def row(self, until: str = "", continues: bool = False) -> Row:
-        built = RowBuilder(continues)
-        outer_alphabet, outer_depth = self.alphabet, self.depth
-        above: Row | None = None
-        divider = ""
+        built, divider = RowBuilder(continues), ""
+        outer_alphabets, outer_depth = self.alphabets, self.depth
         while (token := self.tokens.peek()) not in _ROW_ENDS and token != until:
-            if token in ("^", "_"):
-                self.tokens.take()
+            self.set_depth(outer_depth + built.depth + 1)
+            if self.tokens.take_if("^") or self.tokens.take_if("_"):
                 built.attach(self.argument(), above=token == "^")
-            elif token == "'":
-                self.tokens.take()
-                built.attach((Atom("′"),), above=True)
+            elif self.tokens.take_if("'"):
+                built.attach((tree.Atom("′"),), above=True)
             elif token in ("\\limits", "\\nolimits"):
                 built.set_limits(self.tokens.take() == "\\limits")
             elif token in ("\\bf", "\\rm", "\\it", "\\cal"):
-                self.alphabet = self.tokens.take()[1:]
-            elif token in ("\\over", "\\choose") and above is None:
+                self.alphabets += (self.tokens.take()[1:],)
+            elif token in ("\\over", "\\choose") and not divider:
                 divider, above, built = self.tokens.take(), built.finish(), RowBuilder()
             elif _INVISIBLE.fullmatch(token):
                 self.tokens.take()
             else:
                 built.add(self.node())
-            self.depth = outer_depth + built.depth
-            self.check_depth()
-        self.alphabet, self.depth = outer_alphabet, outer_depth
-        if above is None:
+        self.alphabets, self.depth = outer_alphabets, outer_depth
+        if not divider:
             return built.finish()
-        return ((Fraction if divider == "\\over" else Binomial)(above, built.finish()),)
+        return ((tree.Fraction if divider == "\\over" else tree.Binomial)(above, built.finish()),)
 
-    def check_depth(self) -> None:
-        if self.depth > MAX_DEPTH:
+    def set_depth(self, depth: int) -> None:
+        if depth > MAX_DEPTH:
             raise TexError("nested too deeply")
+        self.depth = depth
 
     def argument(self) -> Row:
         if self.tokens.peek() == "{":
             return self.bracketed("{", "}")
-        node = self.node(one_character=True)
-        return node.body if isinstance(node, Group) else (node,)
+        return ungrouped(self.node(one_character=True))
 
     def bracketed(self, opening: str, closing: str) -> Row:
-        """What stands between the two tokens; nothing, if the first is absent."""
-        if self.tokens.peek() != opening:
+        """Reads the row between the two tokens. It is empty if `opening` does not come next."""
+        if not self.tokens.take_if(opening):
             return ()
-        self.tokens.take()
-        self.depth += 1
-        self.check_depth()
         body = self.row(until=closing)
-        self.depth -= 1
         self.tokens.expect(closing)
         return body
 
@@ -138,134 +110,130 @@ class _Parser:
         if token == "{":
             body = self.bracketed("{", "}")
             # Braces take the spacing off a comma, as in 1{,}000.
-            if len(body) == 1 and isinstance(body[0], Atom):
-                return Atom(body[0].text) if body[0].kind is Kind.PUNCTUATION else body[0]
-            return Group(body)
+            if len(body) == 1 and isinstance(body[0], tree.Atom):
+                return tree.Atom(body[0].text) if body[0].kind is Kind.PUNCTUATION else body[0]
+            return tree.Fenced("", body, "")
         if token in _ROW_ENDS or token in ("^", "_", "\\", "$"):
             raise TexError(f"unexpected {token}")
         if not token.startswith("\\"):
-            text = (
-                self.tokens.take()
-                if one_character
-                else self.tokens.take_run(
-                    words=self.alphabet
-                    not in ("", "boldsymbol", "bm", "mathbf", "mathcal", "mathbb")
-                )
-            )
-            word = len(text) > 1 and text.isalpha()
-            atom = CHARACTERS.get(text, Atom(text, Kind.WORD if word else Kind.SYMBOL))
-            return atom._replace(text=lettered(atom.text, self.alphabet))
-        self.depth += 1
-        self.check_depth()
+            words = any(name in _WORD_ALPHABETS for name in self.alphabets[-1:])
+            text = self.tokens.take() if one_character else self.tokens.take_run(words)
+            word = len(text) > 1 and text[0].isalpha()
+            atom = CHARACTERS.get(text, tree.Atom(text, Kind.WORD if word else Kind.SYMBOL))
+            return atom._replace(text=in_alphabet(atom.text, self.alphabets))
+        self.set_depth(self.depth + 1)
         node = self.command(self.tokens.take()[1:])
         self.depth -= 1
         return node
 
     def command(self, name: str) -> Node:
         if atom := COMMANDS.get(name):
-            return atom._replace(text=lettered(atom.text, self.alphabet))
-        if name in ACCENTS:
-            return Accent(name, self.argument())
+            return atom._replace(text=in_alphabet(atom.text, self.alphabets))
+        if name in ACCENTS or name in ("underbrace", "overbrace", "boxed"):
+            return tree.Accent(name, self.argument())
         if _TEXT.fullmatch(name):
             return self.text(name)
-        if name in ALPHABETS:
-            body = self.argument_in(name)
-            return body[0] if len(body) == 1 else Group(body)
-        if name in _CLASSES:
+        if name in ALPHABETS or name == "mathord":
+            return group(self.argument_in(name))
+        if name in _CLASSES or name == "operatorname":
             limits = self.tokens.take_if("*") or name == "mathop"
-            return Atom(self.spelling(), _CLASSES[name], limits)
+            return tree.Atom(self.operator_name(), _CLASSES.get(name, Kind.FUNCTION), limits)
         if size := _SIZE.fullmatch("\\" + name):
             glyph = self.delimiter()
             side = {"l": Kind.OPEN, "r": Kind.CLOSE, "m": Kind.RELATION, None: Kind.RELATION}
-            return Atom(glyph.text, side.get(size[1], glyph.kind))
+            return tree.Atom(glyph.text, side.get(size[1], glyph.kind))
         return self.structure(name)
 
     def structure(self, name: str) -> Node:
         match name:
             case "frac" | "dfrac" | "tfrac" | "cfrac":
-                return Fraction(self.argument(), self.argument())
+                return tree.Fraction(self.argument(), self.argument())
             case "binom" | "dbinom" | "tbinom":
-                return Binomial(self.argument(), self.argument())
+                return tree.Binomial(self.argument(), self.argument())
             case "sqrt":
                 degree = self.bracketed("[", "]")
-                return Root(self.argument(), degree)
+                return tree.Root(self.argument(), degree)
             case "left":
                 left, body = self.delimiter(), self.row()
                 self.tokens.expect("\\right")
-                return Fenced(left.text, body, self.delimiter().text)
+                return tree.Fenced(left.text, body, self.delimiter().text)
             case "begin":
                 return self.environment()
-            case "substack":
-                self.tokens.expect("{")
+            case "substack" if self.tokens.take_if("{"):
                 rows = self.cells()
                 self.tokens.expect("}")
-                return environment("gathered", rows)
-            case "underbrace" | "overbrace":
-                return Brace(self.argument(), under=name == "underbrace")
+                return _array("gathered", rows)
             case "overset" | "stackrel" | "underset":
                 note, body = self.argument(), self.argument()
-                base = body[0] if len(body) == 1 else Group(body)
                 below, above = (note, ()) if name == "underset" else ((), note)
-                return Scripts(base, below, above, stacked=True)
+                return tree.Scripts(group(body), below, above, stacked=True)
             case "xrightarrow" | "xleftarrow":
                 below = self.bracketed("[", "]")
-                return Scripts(COMMANDS[name[1:]], below, self.argument(), stacked=True)
+                return tree.Scripts(COMMANDS[name[1:]], below, self.argument(), stacked=True)
             case "not":
                 struck = self.node(one_character=True)
-                if not isinstance(struck, Atom) or len(struck.text) != 1:
+                if not isinstance(struck, tree.Atom) or len(struck.text) != 1:
                     raise TexError("nothing to strike out")
                 return struck._replace(text=unicodedata.normalize("NFC", struck.text + "\u0338"))
-            case "boxed":
-                return Group(self.argument())
             case "pmod":
-                modulus = (Atom("mod ", Kind.WORD), *self.argument())
-                return Group((COMMANDS[" "], Fenced("(", modulus, ")")))
-            case "tag":
-                return Group((COMMANDS["quad"], Atom(f"({self.tokens.verbatim()})", Kind.WORD)))
-            case "color" | "textcolor" | "label" | "vphantom":
+                modulus = (tree.Atom("mod ", Kind.WORD), *self.argument())
+                return group((COMMANDS[" "], tree.Fenced("(", modulus, ")")))
+            case "tag" if self.tokens.peek() != "*":
+                return group((COMMANDS["quad"], tree.Fenced("(", (self.text("text"),), ")")))
+            case "color" | "textcolor" | "label" | "vphantom" if self.tokens.peek() == "{":
                 self.tokens.verbatim()
-                return Group(())
-            case "hspace" | "phantom" | "hphantom":
+                return group(())
+            case "hspace" | "phantom" | "hphantom" if self.tokens.peek() == "{":
                 self.tokens.verbatim()
-                return COMMANDS[" "]
+                return COMMANDS["quad" if name == "hspace" else " "]
         raise TexError(f"unknown command {name}")
 
     def argument_in(self, alphabet: str) -> Row:
-        outer, self.alphabet = self.alphabet, alphabet
+        outer, self.alphabets = self.alphabets, (*self.alphabets, alphabet)
         body = self.argument()
-        self.alphabet = outer
+        self.alphabets = outer
         return body
 
-    def spelling(self) -> str:
-        """An argument that is only a name."""
+    def operator_name(self) -> str:
         parts = self.argument_in("mathrm")
-        if not all(isinstance(part, Atom) for part in parts):
+        names = [part.text for part in parts if isinstance(part, tree.Atom)]
+        if len(names) < len(parts):
             raise TexError("not a name")
-        return "".join(map(text_of, parts)).replace("−", "-")
+        return "".join(names).replace("−", "-")
 
     def text(self, alphabet: str) -> Node:
-        """Prose, which may hold $formulas$ of its own."""
+        """Reads the argument of a text command, which may hold $formulas$ of its own."""
         nodes: list[Node] = []
         for words, formula in self.tokens.prose():
             if words:
-                nodes.append(Atom(lettered(words, alphabet), Kind.WORD))
-            nodes += _Parser(formula, self.depth).formula()
-        return nodes[0] if len(nodes) == 1 else Group(tuple(nodes))
+                nodes.append(tree.Atom(in_alphabet(words, (alphabet,)), Kind.WORD))
+            nodes += _TexParser(formula, self.depth).formula()
+        return group(tuple(nodes))
 
-    def delimiter(self) -> Atom:
+    def delimiter(self) -> tree.Atom:
         glyph = self.node(one_character=True)
-        if not isinstance(glyph, Atom) or len(glyph.text) != 1 or kind_of(glyph) is Kind.SPACE:
+        if not isinstance(glyph, tree.Atom) or len(glyph.text) != 1 or kind_of(glyph) is Kind.SPACE:
             raise TexError("not a bracket")
         return glyph._replace(text={".": "", "<": "⟨", ">": "⟩"}.get(glyph.text, glyph.text))
 
     def environment(self) -> Node:
         name = self.tokens.verbatim()
-        known = name.removesuffix("*")
+        known = re.sub(r"^(align|gather|multline|equation)\*$", r"\1", name)
         if known not in ENVIRONMENTS:
             raise TexError(f"unknown environment {name}")
         columns = self.tokens.verbatim() if known == "array" else ""
-        rows = self.cells(aligned=ENVIRONMENTS[known].layout == "aligned")
+        rows = self.cells(aligned=ENVIRONMENTS[known][0] == "aligned")
         self.tokens.expect("\\end")
         if self.tokens.verbatim() != name:
             raise TexError(f"{name} is not closed")
-        return environment(known, rows, columns)
+        return _array(known, rows, columns)
+
+
+def _array(name: str, rows: tuple[tuple[Row, ...], ...], columns: str = "") -> Node:
+    """Builds the node of an environment. `columns` is an array's specification, such as lc|r."""
+    layout, usual, left, right = ENVIRONMENTS[name]
+    columns = "".join(columns.split()) or usual
+    if not re.fullmatch(r"\|*([lcr]\|*)+", columns) or (layout != "matrix" and () in rows):
+        raise TexError("unknown kind of column, or a rule outside a matrix")
+    plain = layout == "gathered" and len(rows) == 1 and len(rows[0]) == 1
+    return tree.Fenced(left, rows[0][0] if plain else (tree.Array(rows, layout, columns),), right)

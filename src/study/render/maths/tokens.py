@@ -2,6 +2,7 @@
 
 import re
 
+from study.render.maths.symbols import ALIASES, CIRCLED
 from study.render.maths.tree import TexError
 
 # A percent sign starts no comment here: in notes it nearly always means per cent.
@@ -11,6 +12,12 @@ _WORD = re.compile(r"\s*([a-zA-Z]+(?:-[a-zA-Z]{2,})*)")
 _ROW_GAP = re.compile(r"\[\s*-?[0-9.]+\s*(?:pt|em|ex|mm|cm)\s*\]")
 _PROSE = re.compile(r"((?:\\.|[^$\\])*)(?:\$([^$]*)\$|\Z)", re.DOTALL)
 _PROSE_MARKUP = re.compile(r"\\([a-zA-Z]+|.)|[{}]|\s+|~", re.DOTALL)
+_COMMAND = re.compile(r"\\textcircled\s*\{(\w+)\}|\\([a-zA-Z]+|.)")
+
+
+def without_aliases(tex: str) -> str:
+    """Rewrites the commands that MathJax lacks, so that the screen and Anki read the same TeX."""
+    return _COMMAND.sub(lambda found: CIRCLED.get(found[1]) or ALIASES.get(found[2], found[0]), tex)
 
 
 class Tokens:
@@ -21,7 +28,7 @@ class Tokens:
         self._at = 0
 
     def peek(self) -> str:
-        return self._next(_TOKEN)[1]
+        return self._match(_TOKEN)[1]
 
     def take(self) -> str:
         token = self._advance(_TOKEN)
@@ -35,7 +42,7 @@ class Tokens:
             raise TexError(f"expected {token}")
 
     def take_run(self, words: bool) -> str:
-        """A whole number, a whole word if `words`, or else one character."""
+        """Takes a whole number, a whole word if `words`, or else one character."""
         return self._advance(_WORD if words and _WORD.match(self._tex, self._at) else _RUN)
 
     def skip_row_gap(self) -> None:
@@ -43,7 +50,7 @@ class Tokens:
             self._at = gap.end()
 
     def verbatim(self) -> str:
-        """The source of the next argument."""
+        """Takes the next argument, and returns its source."""
         if not self.take_if("{"):
             return self.take()
         start, depth = self._at, 1
@@ -55,7 +62,7 @@ class Tokens:
         return self._tex[start : self._at - 1]
 
     def prose(self) -> list[tuple[str, str]]:
-        """The next argument as pairs: some words, and the formula that follows them."""
+        """Takes the argument of a text command, as pairs of words and the formula after them."""
         source, at, parts = self.verbatim(), 0, []
         while at < len(source):
             part = _PROSE.match(source, at)
@@ -65,14 +72,13 @@ class Tokens:
             at = part.end()
         return parts
 
-    def _next(self, pattern: re.Pattern[str]) -> re.Match[str]:
-        found = pattern.match(self._tex, self._at)
-        if not found:
-            raise TexError("ends too soon")
-        return found
+    def _match(self, pattern: re.Pattern[str]) -> re.Match[str]:
+        if found := pattern.match(self._tex, self._at):
+            return found
+        raise TexError("ends too soon")
 
     def _advance(self, pattern: re.Pattern[str]) -> str:
-        found = self._next(pattern)
+        found = self._match(pattern)
         self._at = found.end()
         return found[1]
 

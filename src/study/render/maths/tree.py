@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
@@ -41,10 +42,6 @@ class Atom(NamedTuple):
     limits: bool = False  # in display, scripts go above and below
 
 
-class Group(NamedTuple):
-    body: Row
-
-
 class Fraction(NamedTuple):
     above: Row
     below: Row
@@ -68,31 +65,38 @@ class Scripts(NamedTuple):
 
 
 class Accent(NamedTuple):
-    name: str
+    name: str  # also a brace or a box
     body: Row
-
-
-class Brace(NamedTuple):
-    body: Row
-    under: bool
 
 
 class Fenced(NamedTuple):
-    left: str
+    left: str  # a group in TeX's braces has neither bracket
     body: Row
     right: str
 
 
-class Grid(NamedTuple):
-    rows: tuple[tuple[Row, ...], ...]
+class Array(NamedTuple):
+    rows: tuple[tuple[Row, ...], ...]  # a row with no cells is a horizontal rule
     layout: str  # matrix, cases, aligned or gathered
-    columns: str = "c"  # l, c or r for each column, repeated as needed
+    columns: str = "c"  # l, c or r for each column, repeated as needed, and | for a vertical rule
+
+    def rules(self, count: int) -> list[str]:
+        """The vertical rules before each of `count` columns, and after the last."""
+        return (re.split("[lcr]", self.columns) + [""] * count)[: count + 1]
 
 
-Node: TypeAlias = (
-    Atom | Group | Fraction | Binomial | Root | Scripts | Accent | Brace | Fenced | Grid
-)
+Node: TypeAlias = Atom | Fraction | Binomial | Root | Scripts | Accent | Fenced | Array
 Row: TypeAlias = tuple[Node, ...]
+
+
+def group(body: Row) -> Node:
+    """The nodes as one node, with no brackets around them."""
+    return body[0] if len(body) == 1 else Fenced("", body, "")
+
+
+def ungrouped(node: Node) -> Row:
+    """The nodes of a group, or else the node alone."""
+    return node.body if isinstance(node, Fenced) and not node.left + node.right else (node,)
 
 
 def nucleus(node: Node) -> Node:

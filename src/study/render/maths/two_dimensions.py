@@ -1,32 +1,25 @@
 """A formula in two dimensions."""
 
+from itertools import zip_longest
 from typing import NamedTuple
 
+from study.render.maths import tree
 from study.render.maths.boxes import Box, beside, bracket, flat, padded, stacked
-from study.render.maths.one_line import accented, line, small
+from study.render.maths.one_line import accented, line, small_scripts
 from study.render.maths.spacing import gap
-from study.render.maths.symbols import SUBSCRIPTS, SUPERSCRIPTS
-from study.render.maths.tree import (
-    Accent,
-    Atom,
-    Binomial,
-    Brace,
-    Fenced,
-    Fraction,
-    Grid,
-    Group,
-    Kind,
-    Node,
-    Root,
-    Row,
-    Scripts,
-    kind_of,
-    nucleus,
-    text_of,
-)
+from study.render.maths.tree import Kind, Node, Row, kind_of, nucleus, text_of
 
 _BLANK = flat("")
-_WIDE_ACCENTS = {"hat": "^", "tilde": "~", "vec": "→", "overrightarrow": "→"}
+# What is drawn over a wide body: the left end, the middle, the right end, and the filling.
+_WIDE_ACCENTS = {
+    **dict.fromkeys(("bar", "overline"), ("", "", "", "_")),
+    **dict.fromkeys(("hat", "widehat"), ("", "╱╲", "", "_")),
+    **dict.fromkeys(("tilde", "widetilde"), ("", "", "", "~")),
+    **dict.fromkeys(("vec", "overrightarrow"), ("", "", "→", "─")),
+    "overbrace": ("╭", "┴", "╮", "─"),
+    "underbrace": ("╰", "┬", "╯", "─"),
+    "underline": ("", "", "", "‾"),
+}
 
 
 class Piece(NamedTuple):
@@ -48,25 +41,27 @@ def joined(parts: list[Piece]) -> Box:
 def pieces(row: Row) -> list[Piece]:
     parts: list[Piece] = []
     for at, node in enumerate(row):
-        first, *rest = _fenced(node) if isinstance(node, Fenced) else [Piece(_node(node))]
+        first, *rest = _fenced(node) if isinstance(node, tree.Fenced) else [Piece(_node(node))]
         if at:
             left = row[at - 1]
             space = gap(left, node, tight=False)
-            if not space and _needs_air(left, parts[-1].box, node, first.box):
+            if not space and _needs_space(left, parts[-1].box, node, first.box):
                 space = " "
             first = Piece(first.box, space, _break_cost(left, node))
         parts += [first, *rest]
     return parts
 
 
-def _needs_air(left: Node, left_box: Box, right: Node, right_box: Box) -> bool:
-    """A fraction's bar must not run into a minus sign, nor limits into a tall neighbour."""
+def _needs_space(left: Node, left_box: Box, right: Node, right_box: Box) -> bool:
+    """Whether a bar, a root's degree or a label would run into its neighbour without a space."""
     if Kind.SPACE in (kind_of(left), kind_of(right)):
         return False
-    if isinstance(left, Fraction | Root) and kind_of(right) is not Kind.PUNCTUATION:
+    if isinstance(left, tree.Fraction | tree.Root) and kind_of(right) is not Kind.PUNCTUATION:
         return left_box.height > 1
     tall = left_box.height > 1 and right_box.height > 1
-    return isinstance(right, Fraction) or (tall and kind_of(left) is Kind.FUNCTION)
+    labelled = kind_of(left) is Kind.FUNCTION or isinstance(nucleus(left), tree.Accent)
+    has_degree = isinstance(right, tree.Root) and bool(right.degree)
+    return isinstance(right, tree.Fraction) or has_degree or (tall and labelled)
 
 
 def _break_cost(left: Node, right: Node) -> int | None:
@@ -87,57 +82,49 @@ def _break_cost(left: Node, right: Node) -> int | None:
 def _is_tall(node: Node) -> bool:
     """Whether brackets around the node must grow. A script alone does not make them."""
     core = nucleus(node)
-    if isinstance(core, Fenced | Group | Accent | Root):
+    if isinstance(core, tree.Fenced | tree.Accent | tree.Root):
         return any(map(_is_tall, core.body))
-    return kind_of(core) is Kind.LARGE or not isinstance(core, Atom)
+    return kind_of(core) is Kind.LARGE or not isinstance(core, tree.Atom)
 
 
-def _fenced(fenced: Fenced) -> list[Piece]:
+def _fenced(fenced: tree.Fenced) -> list[Piece]:
     inner = pieces(fenced.body)
     body = joined(inner) if _is_tall(fenced) else _BLANK
-    air = (
-        " " if body.height > 1 and any(isinstance(n, Grid | Fraction) for n in fenced.body) else ""
-    )
+    roomy = body.height > 1 and any(isinstance(n, tree.Array | tree.Fraction) for n in fenced.body)
+    padding = " " if roomy else ""
     # A line breaks inside brackets only when it cannot outside them.
     inner = [part if part.cost is None else part._replace(cost=part.cost + 5) for part in inner]
     if inner and fenced.left:
-        inner[0] = inner[0]._replace(space=air)
-    right = Piece(bracket(fenced.right, body), air if fenced.right else "")
+        inner[0] = inner[0]._replace(space=padding)
+    right = Piece(bracket(fenced.right, body), padding if fenced.right else "")
     return [Piece(bracket(fenced.left, body)), *inner, right]
 
 
 def _node(node: Node) -> Box:
     match node:
-        case Atom():
+        case tree.Atom():
             return flat(node.text)
-        case Group():
-            return draw(node.body)
-        case Fraction():
+        case tree.Fraction():
             above, below = draw(node.above), draw(node.below)
             width = max(above.width, below.width, 1)
-            nested = any(isinstance(nucleus(part), Fraction) for part in node.above + node.below)
+            nested = any(isinstance(nucleus(n), tree.Fraction) for n in node.above + node.below)
             return stacked([above, flat("─" * (width + 2 * (nested or width > 1))), below], main=1)
-        case Binomial():
+        case tree.Binomial():
             body = stacked([draw(node.above), _BLANK, draw(node.below)], main=1)
             return beside([bracket("(", body), body, bracket(")", body)])
-        case Root():
+        case tree.Root():
             return _root(node)
-        case Scripts():
+        case tree.Scripts():
             return _scripts(node)
-        case Accent():
+        case tree.Accent():
             return _accent(node)
-        case Brace():
-            body = draw(node.body)
-            left, point, right = "╰┬╯" if node.under else "╭┴╮"
-            brace = flat(left + point.center(body.width - 2, "─") + right)
-            return stacked([body, brace], main=0) if node.under else stacked([brace, body], main=1)
-        case Fenced():
+        case tree.Fenced():
             return joined(_fenced(node))
-        case Grid():
-            return _grid(node)
+        case tree.Array():
+            return _array(node)
 
 
-def _root(root: Root) -> Box:
+def _root(root: tree.Root) -> Box:
     body = draw(root.body)
     degree = line(root.degree, tight=True)
     if body.height == 1:
@@ -145,37 +132,38 @@ def _root(root: Root) -> Box:
     else:
         sign, roof = Box((" │",) * (body.height - 1) + ("╲│",), 2, body.baseline), "─"
     corner = flat(degree + " " * (not degree) if body.height == 1 else degree + "┌")
-    return beside(
-        [stacked([corner, sign], 1, "r"), stacked([flat(roof * body.width), body], main=1)]
-    )
+    roofed = stacked([flat(roof * body.width), body], main=1)
+    return beside([stacked([corner, sign], main=1, align="r"), roofed])
 
 
-def _accent(accent: Accent) -> Box:
+def _accent(accent: tree.Accent) -> Box:
     body = draw(accent.body)
     if body.height == 1 and (text := accented(accent.name, body.rows[0])):
         return flat(text)
-    if accent.name == "underline":
-        return stacked([body, flat("‾" * body.width)], main=0)
-    if accent.name in ("bar", "overline"):
-        return stacked([flat("_" * body.width), body], main=1)
-    if mark := _WIDE_ACCENTS.get(accent.name.removeprefix("wide")):
-        return stacked([flat(mark), body], main=1)
-    return flat(line((accent,)))
+    if accent.name == "boxed":
+        rule = "─" * body.width
+        rows = (f"┌{rule}┐", *(f"│{row}│" for row in body.rows), f"└{rule}┘")
+        return Box(rows, body.width + 2, body.baseline + 1)
+    if accent.name not in _WIDE_ACCENTS:
+        return flat(line((accent,)))
+    left, middle, right, filling = _WIDE_ACCENTS[accent.name]
+    mark = flat(left + middle.center(body.width - len(left + right), filling) + right)
+    return stacked([body, mark], 0) if accent.name.startswith("under") else stacked([mark, body], 1)
 
 
-def _scripts(node: Scripts) -> Box:
+def _scripts(node: tree.Scripts) -> Box:
     base = _node(node.base)
-    if node.stacked or isinstance(node.base, Brace) or getattr(node.base, "limits", False):
+    braced = isinstance(node.base, tree.Accent) and node.base.name.endswith("brace")
+    if node.stacked or braced or getattr(node.base, "limits", False):
         over, under = _limit(node.above), _limit(node.below)
         return stacked([*over, base, *under], main=len(over))
     if text_of(node) == "∫":
         base = bracket("∫", Box(("",) * 3, 0, 1))
-    if isinstance(node.base, Fraction | Root | Scripts) and node.above:
+    if isinstance(node.base, tree.Fraction | tree.Root | tree.Scripts) and node.above:
         base = beside([bracket("(", base), base, bracket(")", base)])
     below, above = line(node.below, tight=True), line(node.above, tight=True)
-    lowered = small(node.below, below, SUBSCRIPTS)
-    raised = small(node.above, above, SUPERSCRIPTS)
-    if base.height == 1 or (isinstance(node.base, Fenced) and not _is_tall(node.base)):
+    lowered, raised = small_scripts(node, below, above)
+    if base.height == 1 or (isinstance(node.base, tree.Fenced) and not _is_tall(node.base)):
         column = [above if raised is None else "", (lowered or "") + (raised or "")]
         column.append(below if lowered is None else "")
         boxes = [flat(text) for at, text in enumerate(column) if text or at == 1]
@@ -192,35 +180,31 @@ def _scripts(node: Scripts) -> Box:
 
 
 def _limit(row: Row) -> list[Box]:
-    if len(row) == 1 and isinstance(row[0], Grid):
-        return [flat(line(sum(cells, ()), tight=True)) for cells in row[0].rows]
+    if len(row) == 1 and isinstance(row[0], tree.Array) and all(len(r) == 1 for r in row[0].rows):
+        return [flat(line(cells[0], tight=True)) for cells in row[0].rows]
     return [flat(line(row, tight=True))] if row else []
 
 
-def _grid(grid: Grid) -> Box:
-    table = [[draw(cell) for cell in cells] for cells in grid.rows]
-    widths = [
-        max(boxes[column].width for boxes in table if column < len(boxes))
-        for column in range(max(map(len, table)))
-    ]
-    rows = []
-    for boxes in table:
-        parts = []
-        for column, box in enumerate(boxes):
-            if column:
-                space = (1 if column % 2 else 4) if grid.layout == "aligned" else 2
-                parts.append(flat(" " * (space + (grid.layout == "cases"))))
-            parts.append(padded(box, widths[column], grid.columns[column % len(grid.columns)]))
-        rows.append(beside(parts))
+def _array(array: tree.Array) -> Box:
+    table = [[draw(cell) for cell in cells] for cells in array.rows]
+    widths = [max(box.width for box in column) for column in zip_longest(*table, fillvalue=_BLANK)]
     # Two rows in brackets take three, so that there is a middle one for the rest of the formula.
-    airy = any(row.height > 1 for row in rows) or (
-        grid.layout in ("cases", "matrix") and len(rows) == 2
-    )
-    return spaced(rows, airy)
+    two_rows = array.layout in ("cases", "matrix") and len(table) == 2
+    if all(table) and (two_rows or any(box.height > 1 for boxes in table for box in boxes)):
+        table = [row for boxes in table for row in ([_BLANK], boxes)][1:]
+    rows = [_array_row(array, boxes, widths) for boxes in table]
+    return stacked(rows, main=0 if len(rows) == 1 else None)
 
 
-def spaced(lines: list[Box], airy: bool) -> Box:
-    """The lines flush left, with an empty one between them if `airy`."""
-    if airy:
-        lines = [box for each in lines for box in (_BLANK, each)][1:]
-    return stacked(lines, main=0 if len(lines) == 1 else None, align="l")
+def _array_row(array: tree.Array, boxes: list[Box], widths: list[int]) -> Box:
+    """One row with the vertical rules through it. With no boxes, it is a horizontal rule."""
+    aligns, whole, parts = array.columns.replace("|", ""), beside(boxes), []
+    for column, rule in enumerate(array.rules(len(widths))):
+        space = {"aligned": 1 if column % 2 else 4, "cases": 3}.get(array.layout, 2)
+        between = f" {'│' * len(rule)} " if rule else " " * space * (0 < column < len(widths))
+        parts.append(Box((between,) * whole.height, len(between), whole.baseline))
+        if column < len(widths):
+            box = boxes[column] if column < len(boxes) else _BLANK
+            parts.append(padded(box, widths[column], aligns[column % len(aligns)]))
+    row = beside(parts)
+    return row if boxes else flat(row.rows[0].replace(" ", "─").replace("│", "┼"))
