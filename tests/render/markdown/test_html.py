@@ -1,3 +1,5 @@
+from html import unescape
+
 import pytest
 
 from study.render.markdown.html import to_html
@@ -16,3 +18,32 @@ from study.render.markdown.html import to_html
 )
 def test_to_html(text, expected):
     assert to_html(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("tex", "exported"),
+    [
+        (r"50% \text{ of } n", r"50\% \text{ of } n"),
+        (r"5\% + #A + \color{#f00} x", r"5\% + \#A + \color{#f00} x"),
+        (r"\text{5% or 6\% of a\_b}", r"\text{5% or 6% of a_b}"),
+        (r"\text{if $p = 5%$}", r"\text{if $p = 5\%$}"),
+        (r"x \in \R^\N \Rightarrow y", r"x \in {\mathbb{R}}^{\mathbb{N}} \Rightarrow y"),
+        (r"\argmax_k \bm x \bmod 2", r"\operatorname*{argmax}_k \boldsymbol x \bmod 2"),
+        (r"\textcircled{1} \sub \lang x \rang", r"① \subset \langle x \rangle"),
+        (r"x = 1 \\ -y = 2", r"\begin{gather*}x = 1 \\ -y = 2\end{gather*}"),
+        (r"a &= b \\ &= c", r"\begin{align*}a &amp;= b \\ &amp;= c\end{align*}"),
+        (r"\begin{matrix}a\\R\end{matrix}", r"\begin{matrix}a\\R\end{matrix}"),
+        (r"\sum_{\substack{a\\b}}", r"\sum_{\substack{a\\b}}"),
+    ],
+)
+def test_formulas_are_written_as_ankis_mathjax_reads_them(tex, exported):
+    assert to_html(f"$${tex}$$") == rf"<p>\[{exported}\]</p>"
+
+
+@pytest.mark.parametrize(
+    "text", ["[sound:a.mp3]", "[latex]x[/latex]", "[$]x[/$]", "[[type:Answer]]", "{{c1::x}}"]
+)
+def test_text_is_never_an_instruction_to_anki(text):
+    html = to_html(f"`{text}`")
+    assert text not in html
+    assert unescape(html) == f"<p><code>{text}</code></p>"

@@ -1,5 +1,6 @@
-"""Markdown as HTML for Anki, whose MathJax typesets the formulas."""
+"""Turns Markdown into HTML for Anki, whose MathJax typesets the formulas."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 
@@ -8,12 +9,21 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType, OptionsDict
 
 from study.render.markdown.markdown_parser import parse, parser
+from study.render.maths.tokens import without_aliases
 from study.text import printable
+
+_TEXT_OR_SIGN = re.compile(
+    r"(\\(?:text(?:rm|it|bf|sf|tt|normal|up)?|mbox|tag)\s*\{)((?:\\.|[^{}\\]|\{[^{}]*\})*)"
+    r"|\\.|(%|(?<!\{)#(?![0-9]))"
+)
+_TEXT_ESCAPE = re.compile(r"\\([%#&_])|\\[ ,;:]|\\quad|~")
+_ANKI_DIRECTIVE = re.compile(r"\[(?=sound:|anki:|type:|latex\]|\$\$?\])|\{(?=\{c[0-9,]+::)", re.I)
 
 
 def to_html(text: str) -> str:
     r"""HTML in the text is escaped, and maths is written as \(…\) and \[…\]."""
     html = _AnkiHtml().render(parse(text), parser().options, {})
+    html = _ANKI_DIRECTIVE.sub(lambda opening: f"&#{ord(opening[0])};", html)
     return printable(html.replace("<p></p>\n", "")).strip()  # a comment leaves an empty paragraph
 
 
@@ -22,5 +32,29 @@ class _AnkiHtml(RendererHTML):
 
     def formula(self, tokens: Sequence[Token], at: int, options: OptionsDict, env: EnvType) -> str:
         formula = tokens[at].meta["formula"]
-        tex = escape(formula.tex, quote=False)
+        tex = escape(_with_rows(_escaped(without_aliases(formula.tex))), quote=False)
         return rf"\[{tex}\]" if formula.display else rf"\({tex}\)"
+
+
+def _escaped(tex: str) -> str:
+    """Escapes % and # in maths, and unescapes text, where Anki's MathJax prints the backslash."""
+
+    def rewritten(found: re.Match[str]) -> str:
+        if not found[1]:
+            return "\\" + found[3] if found[3] else found[0]
+        parts = re.split(r"(?<!\\)\$", found[2])
+        parts[::2] = [_TEXT_ESCAPE.sub(lambda sign: sign[1] or " ", words) for words in parts[::2]]
+        parts[1::2] = map(_escaped, parts[1::2])
+        return found[1] + "$".join(parts)
+
+    return _TEXT_OR_SIGN.sub(rewritten, tex)
+
+
+def _with_rows(tex: str) -> str:
+    """Puts bare rows in an environment. Outside one, MathJax joins them into a single line."""
+    depth, outermost = 0, set()
+    for token in re.findall(r"\\begin|\\end|\\.|[{}&]", tex):
+        depth += (token in ("{", r"\begin")) - (token in ("}", r"\end"))
+        outermost |= set() if depth else {token}
+    name = "align*" if "&" in outermost else "gather*"
+    return rf"\begin{{{name}}}{tex}\end{{{name}}}" if r"\\" in outermost else tex

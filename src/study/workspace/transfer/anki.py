@@ -1,6 +1,7 @@
-"""The cards as an Anki package."""
+"""Exports the cards as an Anki package."""
 
 import html
+import re
 import sqlite3
 import time
 import zipfile
@@ -42,15 +43,17 @@ def is_anki_export(path: Path) -> bool:
 
 
 def export_anki(workspace: Workspace, path: Path, tick: Ticker = silent) -> int:
-    """A deck for each chapter. Calculations keep their first numbers. Returns how many cards."""
+    """Writes a deck for each chapter, and returns the number of cards."""
     decks, headings = [], workspace.catalogue.headings()
+    digits, positions = max(2, len(str(len(headings)))), count()
     for done, heading in enumerate(headings):
-        name = f"study::{heading.title.replace('::', ':')}"
+        # Anki teaches decks in alphabetical order, and starts a subdeck at each "::".
+        name = f"study::{done + 1:0{digits}} {re.sub(':+', ':', heading.title)}"
         deck = genanki.Deck(int.from_bytes(blake2b(name.encode(), digest_size=5).digest()), name)
         entries = workspace.catalogue.entries_in(heading.id)
         for position, entry in enumerate(entries):
             if isinstance(card := workspace.item(entry.id), Card):
-                deck.add_note(_note(card, position))
+                deck.add_note(_note(card, next(positions)))
             tick(done * len(entries) + position, len(headings) * len(entries))
         if deck.notes:
             decks.append(deck)
@@ -67,7 +70,7 @@ def export_anki(workspace: Workspace, path: Path, tick: Ticker = silent) -> int:
 
 
 def _note(card: Card, position: int) -> genanki.Note:
-    posed = pose(card, reviews=0)
+    posed = pose(card, reviews=0)  # a calculation keeps its first numbers
     return genanki.Note(
         _MODEL,
         [to_html(posed.question), "".join(map(to_html, posed.hints)), to_html(posed.answer)],
