@@ -59,7 +59,7 @@ PICTURES = {
     """,
     r"\begin{array}{c|c}p&q\\\hline 0&1\end{array}": """
         p │ q
-        ──┼──
+        ━━┿━━
         0 │ 1
     """,
     r"\widehat{abcd}+\widetilde{abc}": """

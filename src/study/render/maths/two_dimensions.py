@@ -207,4 +207,5 @@ def _array_row(array: tree.Array, boxes: list[Box], widths: list[int]) -> Box:
             box = boxes[column] if column < len(boxes) else _BLANK
             parts.append(padded(box, widths[column], aligns[column % len(aligns)]))
     row = beside(parts)
-    return row if boxes else flat(row.rows[0].replace(" ", "─").replace("│", "┼"))
+    # The rule is heavy, or it would look like the bar of a fraction.
+    return row if boxes else flat(row.rows[0].replace(" ", "━").replace("│", "┿"))
