@@ -22,7 +22,7 @@ class ChapterBuilder:
     def __init__(self, file: NotesFile) -> None:
         self.file = file
         # By id and wording. Cards that only share an id all stay, and the index picks one.
-        self._items: dict[tuple[str, str], Item] = {}
+        self._items: dict[str, Item] = {}
         self._characters = 0
         # Each section, with its paragraphs so far. The first is the text before any heading.
         self._sections: list[tuple[Section, list[str]]] = [(Section(OPENING, "", 1, "", 1), [])]
@@ -39,12 +39,10 @@ class ChapterBuilder:
         if "{#" not in text:
             return text, None
         first, newline, rest = text.partition("\n")
-        written = _EXPLICIT_ID.search(first)
-        if not written:
+        if not (written := _EXPLICIT_ID.search(first)):
             return text, None
-        return (first[: written.start()].rstrip() + newline + rest).strip(), self.checked_id(
-            written[1], line
-        )
+        bare = first[: written.start()].rstrip() + newline + rest
+        return bare.strip(), self.checked_id(written[1], line)
 
     def checked_id(self, written: str, line: int) -> str:
         usable = slug(written)
@@ -93,35 +91,28 @@ class ChapterBuilder:
         in_section: bool = True,
     ) -> None:
         if not question or not answer:
-            self.file.report(
-                line,
-                tr("This card is not taken: its answer is empty.", "此卡片未收录：答案为空。")
-                if question
-                else tr(
-                    "This card is not taken: its question is empty.", "此卡片未收录：问题为空。"
-                ),
-            )
+            en, zh = ("answer", "答案") if question else ("question", "问题")
+            fault = tr(f"This card is not taken: its {en} is empty.", f"此卡片未收录：{zh}为空。")
+            self.file.report(line, fault)
             return
         self._characters += len(question) + len(answer)
         wording = None if wording == (question, answer) else wording
         worded = fingerprint(*(wording or (question, answer)))
-        self.add_item(
-            Card(
-                explicit_id or worded,
-                title_of(question) or "…",
-                question,
-                answer,
-                Place(self.file.path, line),
-                hints,
-                self.section if in_section else None,
-                named=explicit_id is not None,
-                wording=wording,
-            ),
-            worded,
+        card = Card(
+            explicit_id or worded,
+            title_of(question) or "…",
+            question,
+            answer,
+            Place(self.file.path, line),
+            hints,
+            self.section if in_section else None,
+            named=explicit_id is not None,
+            wording=wording,
         )
+        self.add_item(card, worded)
 
     def add_item(self, item: Item, worded: str = "") -> None:
-        first = self._items.setdefault((item.id, worded), item)
+        first = self._items.setdefault(item.id + worded, item)
         if first is item:
             self._check_size(item.place.line)
             return

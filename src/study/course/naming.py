@@ -54,8 +54,7 @@ def title_of(markdown: str) -> str:
     """One short plain line. Maths stays as `$…$`, whole or not at all."""
     text = markdown[:_TITLE_SOURCE]
     parts = _plain_parts(text) if _ANY_MARK.search(text) else [" ".join(text.split())]
-    whole = "".join(parts)
-    if len(whole) <= TITLE_CELLS // 2 or cells(whole) <= TITLE_CELLS:
+    if len(whole := "".join(parts)) <= TITLE_CELLS // 2:
         return whole
     title = _clipped(parts)
     # A sentence's cloze cards differ only in where the blank is.
@@ -137,7 +136,7 @@ def _without_marks(prose: str) -> str:
     if "](" in prose:
         prose = _LINK.sub(lambda link: link[1] or "🖼", prose)
     prose = " ".join(prose.split())
-    for emphasis in (STARRED, STARRED, STARRED, _UNDERSCORED):
-        if "*" in prose or "_" in prose or "~" in prose:
-            prose = emphasis.sub(itemgetter("text"), prose)
+    for mark, emphasis in (("*", STARRED), ("*", STARRED), ("~", STARRED), ("_", _UNDERSCORED)):
+        if mark in prose:
+            prose = emphasis.sub(itemgetter(2), prose)
     return _ESCAPED.sub(itemgetter(1), prose) if "\\" in prose else prose

@@ -72,8 +72,9 @@ def _is_title(heading: HeadingBlock, settings: _DeckSettings) -> bool:
 
 def _add_cards(draft: ChapterBuilder, entry: TaggedBlock) -> None:
     text, explicit_id = draft.split_id(entry.text, entry.line)
+    hints = tuple(entry.hints)
     if entry.tag is LineKind.QUESTION:
-        draft.add_card(text, entry.answer, entry.hints, entry.line, explicit_id)
+        draft.add_card(text, entry.answer, hints, entry.line, explicit_id)
         return
     try:
         cards = cloze_cards(text)
@@ -91,4 +92,4 @@ def _add_cards(draft: ChapterBuilder, entry: TaggedBlock) -> None:
         )
         explicit_id = None
     for (question, answer), wording in cards:
-        draft.add_card(question, answer, entry.hints, entry.line, explicit_id, wording)
+        draft.add_card(question, answer, hints, entry.line, explicit_id, wording)

@@ -29,7 +29,7 @@ _SIGNS = (
         "不支持 Anki 的 {{c1::…}} 填空。请以 C: 开头，并写成 [要挖空的内容]。",
     ),
     _Sign(
-        "#separator:|#html:|#columns:| column:",
+        "#separator:|#html:|#columns:|#deck|#guid|#notetype|#tags",
         r"\A#(?:separator|html|(?:tags|deck|notetype|guid) column|columns):",
         "Anki's text export is not read. Replace its # lines with a row: question, a tab, answer.",
         "不支持 Anki 导出的文本。请把开头的 # 行换成一行表头：问题、制表符、答案。",
@@ -81,10 +81,15 @@ def report_foreign_syntax(
     file: NotesFile, items: Sequence[Item], signs: Sequence[_Sign] = _SIGNS
 ) -> None:
     """One fault for each kind, at its first line, so that a long file is not refused for them."""
-    signs = [sign for sign in signs if any(clue in file.text for clue in sign.clues.split("|"))]
+    text = file.text
+    signs = [
+        sign
+        for sign in signs
+        if any(clue[0] in text and clue in text for clue in sign.clues.split("|"))
+    ]
     if not signs:
         return
-    prose = masked(file.text)
+    prose = masked(text)
     cards = sorted(
         (item for item in items if isinstance(item, Card)), key=lambda card: card.place.line
     )
@@ -92,7 +97,7 @@ def report_foreign_syntax(
         lines: dict[int, None] = {}
         line, counted = 1, 0
         for found in re.finditer(sign.pattern, prose, re.MULTILINE):
-            line, counted = line + file.text.count("\n", counted, found.start()), found.start()
+            line, counted = line + text.count("\n", counted, found.start()), found.start()
             above = bisect_right(cards, line, key=lambda card: card.place.line)
             shown = "".join(
                 card.question + card.answer + "".join(card.hints)

@@ -29,17 +29,15 @@ _STRAY_HINT = Phrase(
     "这一行未当作提示：H: 应写在 Q: 和 A: 之间。",
 )
 _MAYBE_CODE = Phrase(
-    "This is not taken, as it may be code or metadata. For a card, put spaces around :: or use "
-    "Q: and A:. Put `backticks` around code.",
-    "这一行可能是代码或元数据，未收录。如果是卡片，请在 :: 两侧加空格，或改用 Q: 和 A:；"
-    "如果是代码，请用 `反引号` 括起。",
+    "This may be code or metadata, so it is not taken. Write Q: and A: for a card, "
+    "or put `backticks` around code.",
+    "这一行可能是代码或元数据，未收录。如果是卡片，请改用 Q: 和 A:；如果是代码，请用 `反引号` 括起。",
 )
-_BULLET = re.compile(r"^[-*+] ")
 _BRACKETS = re.compile(r"[^\n\[]*+\[[^\n\]]++\]")
 
 
 # Looking a member up on its enum is slow enough to show in a file of 100,000 cards.
-_QUESTION, _ANSWER, _HINT, _CLOZE, _HEADING, _RULE = list(LineKind)[:6]
+_QUESTION, _ANSWER, _HINT, _CLOZE, _HEADING, _RULE, _ONE_LINER = list(LineKind)[:7]
 
 
 class _State(Enum):
@@ -69,7 +67,7 @@ class TaggedBlock(Struct, gc=False):
     tag: LineKind
     line: int
     text: str = ""
-    hints: tuple[str, ...] = ()
+    hints: list[str] = []
     answer: str = ""
 
 
@@ -84,19 +82,17 @@ def read_blocks(file: NotesFile, start: int, *, task: bool = False) -> Iterator[
     marks = [opening, *_boundaries(file, found, task)]
     ends = [mark.start for mark in marks[1:]] + [len(text)]
     entry: TaggedBlock | None = None
-    hints: list[str] = []
     for mark, end in zip(marks, ends, strict=True):
         kind, line, body = mark.kind, mark.line, text[mark.end : end]
         if entry and kind is _ANSWER:
             entry.answer = without_comments(body).strip()
             continue
         if entry and kind is _HINT and entry.tag is not _HINT and not entry.answer:
-            hints.append(without_comments(body).strip())
+            entry.hints += filter(None, [without_comments(body).strip()])
             continue
         if entry:
-            entry.hints = tuple(filter(None, hints))
             yield entry
-            entry, hints = None, []
+            entry = None
         if kind in (_QUESTION, _CLOZE, _HINT):
             entry = TaggedBlock(kind, line, without_comments(body).strip())
             continue
@@ -104,15 +100,15 @@ def read_blocks(file: NotesFile, start: int, *, task: bool = False) -> Iterator[
             title, _, body = body.partition("\n")
             yield HeadingBlock(line, text.count("#", mark.start, mark.end), _unclosed(title))
             line += 1
-        elif kind is LineKind.ONE_LINE_CARD:
-            question = _BULLET.sub("", text[mark.start : mark.end]).strip()
+        elif kind is _ONE_LINER:
+            bulleted = text.startswith(("- ", "* ", "+ "), mark.start)
+            question = text[mark.start + 2 * bulleted : mark.end].strip()
             answer, _, body = body[2:].partition("\n")
             yield TaggedBlock(_QUESTION, line, question, answer=answer.strip())
             line += 1
-        if prose := without_comments(body).strip("\n").rstrip():
+        if body and (prose := without_comments(body).strip("\n").rstrip()):
             yield ProseBlock(line + len(body) - len(body.lstrip("\n")), prose)
     if entry:
-        entry.hints = tuple(filter(None, hints))
         yield entry
 
 
@@ -146,7 +142,7 @@ def _boundaries(file: NotesFile, marks: list[Mark], task: bool) -> Iterator[Mark
         ):
             state = in_cloze
         elif (kind is _RULE and state is not in_prose) or (
-            kind in (_HEADING, LineKind.ONE_LINE_CARD)
+            kind in (_HEADING, _ONE_LINER)
             and (state is in_prose or (not asking and _ends_card(text, opened, mark)))
         ):
             state = in_prose

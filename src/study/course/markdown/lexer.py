@@ -10,8 +10,9 @@ from study.course.notes_file import NotesFile
 from study.language import tr
 
 _FENCE = rf"`{{3,{LONGEST_FENCE}}}+(?![^\n]*`)|~{{3,{LONGEST_FENCE}}}+(?![^\n]*~)"
+# It is matched against the text with a newline in front, as a literal start is quicker than ^.
 _LINE = re.compile(
-    rf"""^(?:
+    rf"""\n(?:
         (?P<tag>[QAHCqahcＱＡＨＣｑａｈｃ])[ ]?[:：](?!:|\\\w++[\\\n])
             (?=[ ]*+(?:[-*+][ ])?(?P<opened>{_FENCE})|)
       | (?P<heading>\#{{1,6}})[ \t]++(?=\S)(?=(?P<asks>Q[:：])|)
@@ -39,12 +40,12 @@ class LineKind(Enum):
     CLOZE = auto()
     HEADING = auto()
     RULE = auto()
+    ONE_LINE_CARD = auto()
     PROSE = auto()
     # Such as "**Q:**" or "Q1:".
     NEAR_TAG = auto()
-    # A line with ::. `settle_pairs` changes it to one of the next two if it is or may be a card.
+    # A line with ::. `settle_pairs` changes its kind if it is a card, or may be one.
     PAIR = auto()
-    ONE_LINE_CARD = auto()
     UNCLEAR_PAIR = auto()
 
 
@@ -77,9 +78,9 @@ def find_marks(file: NotesFile, start: int) -> list[Mark]:
     in_code: list[int] = []
     unclosed: set[str] = set()
     line, position, code_end, comment_end = 1, 0, 0, 0
-    for match in _LINE.finditer(text, start):
+    for match in _LINE.finditer(f"\n{text}", start):
         line += text.count("\n", position, position := match.start())
-        tag, fence = match["tag"], match["fence"] or match["opened"]
+        tag, fence, end = match["tag"], match["fence"] or match["opened"], match.end() - 1
         if position < code_end:
             if tag in ("Q", "C"):
                 in_code.append(line)
@@ -95,17 +96,17 @@ def find_marks(file: NotesFile, start: int) -> list[Mark]:
                 )
             continue
         if tag:
-            marks.append(Mark(_TAGS[tag], line, position, match.end(), tag.islower()))
+            marks.append(Mark(_TAGS[tag], line, position, end, tag.islower()))
         elif match["comment"]:
-            if "<!--" not in unclosed and (comment_end := text.find("-->", match.end())) < 0:
+            if "<!--" not in unclosed and (comment_end := text.find("-->", end)) < 0:
                 unclosed.add("<!--")
         elif match["asks"]:
             kinds = (LineKind.NEAR_TAG, LineKind.HEADING)
-            marks += [Mark(kind, line, position, match.end()) for kind in kinds]
+            marks += [Mark(kind, line, position, end) for kind in kinds]
         elif not fence and not (match["rule"] and _is_in_text(text, match)):
-            marks.append(Mark(_KINDS[str(match.lastgroup)], line, position, match.end(), weak=True))
+            marks.append(Mark(_KINDS[str(match.lastgroup)], line, position, end, weak=True))
         if fence:
-            code_end = _end_of_code(text, fence, match.end(), unclosed)
+            code_end = _end_of_code(text, fence, end, unclosed)
             if not code_end:
                 unclosed.add("")
                 file.report(
@@ -128,7 +129,9 @@ def find_marks(file: NotesFile, start: int) -> list[Mark]:
 
 
 def _is_in_text(text: str, rule: re.Match[str]) -> bool:
-    return bool(_RULE_IN_TEXT.match(text, rule.start())) and not _LINE.match(text, rule.end() + 1)
+    return bool(_RULE_IN_TEXT.match(text, rule.start())) and not _LINE.match(
+        rule.string, rule.end()
+    )
 
 
 def _end_of_code(text: str, fence: str, start: int, unclosed: set[str]) -> int:

@@ -61,7 +61,7 @@ class _Pair(Struct, gc=False):
 
 def settle_pairs(text: str, marks: list[Mark]) -> None:
     """Gives each mark of a line with :: its final kind. A card's mark then ends at its ::."""
-    if not (marks := [mark for mark in marks if mark.kind is LineKind.PAIR]):
+    if "::" not in text:
         return
     in_formulas = {
         start + newline.end()
@@ -71,8 +71,10 @@ def settle_pairs(text: str, marks: list[Mark]) -> None:
     }
     # In a note that is marked for flashcards, a link or a number may well be an answer.
     values_tell = "#flashcard" not in text and "<!--SR:" not in text
-    pairs = [_pair(text, mark, values_tell) for mark in marks if mark.start not in in_formulas]
-    is_list = 2 * len(pairs) > len(re.findall(r"^[^#\n]", text, re.MULTILINE))
+    unsettled, card = LineKind.PAIR, LineKind.ONE_LINE_CARD
+    marks = [mark for mark in marks if mark.kind is unsettled and mark.start not in in_formulas]
+    pairs = [_pair(text, mark, values_tell) for mark in marks]
+    is_list = 2 * len(pairs) > len(re.findall(r"\n[^#\n]", f"\n{text}"))
     for run in _runs(text, pairs):
         is_metadata = 3 * sum(pair.field_points for pair in run) >= 4 * len(run)
         cards = sum(not pair.doubts for pair in run) + (len(run) > 3)
@@ -84,7 +86,7 @@ def settle_pairs(text: str, marks: list[Mark]) -> None:
                 if points == 2 and is_list and len(run) == 1 < len(pairs):
                     mark.kind = LineKind.UNCLEAR_PAIR
             elif not doubts or (doubts == 1 and (among_cards or (points and is_list))):
-                mark.kind = LineKind.ONE_LINE_CARD
+                mark.kind = card
             else:
                 mark.kind = LineKind.UNCLEAR_PAIR
 

@@ -15,7 +15,7 @@ _BLANK_LINE = re.compile(r"\n[ \t]*+\n")
 _TEX = r"(?:\\[^(\[]|[^\\`]){1,8000}?"
 _FORMULA = re.compile(
     rf"""\$\$(?P<display>{_TEX})\$\$
-      | \$(?P<dollars>(?:\\.|[^\\`$]){{1,4000}}+)\$
+      | \$(?P<dollars>(?:[^\\`$]++|\\.)++)\$
       | \\\((?P<parentheses>{_TEX})\\\)
       | \\\[(?P<brackets>{_TEX})\\\]
       | (?P<environment>\\begin(?P<name>\{{(?:equation|align|gather|multline)\*?\}})
@@ -23,7 +23,6 @@ _FORMULA = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 _PROSE = re.compile("[a-z]{2} [a-z]{2}|[a-z]{4}|[\u3000-\u9fff\uff00-\uffef]")
-_TEX_SIGNS = re.compile(r"[\\^_=]")
 
 
 class Span(NamedTuple):
@@ -71,7 +70,7 @@ def _closer(mark: str) -> re.Pattern[str]:
 def _is_formula(found: re.Match[str]) -> bool:
     """Tells a formula from prices, shell variables and escaped brackets."""
     body = found[str(found.lastgroup)]
-    if body.isspace() or _BLANK_LINE.search(body):
+    if body.isspace() or ("\n" in body and _BLANK_LINE.search(body)):
         return False
     text, (start, end) = found.string, found.span()
     before, after = text[start - 1 : start], text[end : end + 1]
@@ -82,7 +81,7 @@ def _is_formula(found: re.Match[str]) -> bool:
 
 
 def _is_inline_maths(before: str, body: str, after: str) -> bool:
-    texlike = bool(_TEX_SIGNS.search(body))
+    texlike = "\\" in body or "^" in body or "_" in body or "=" in body
     if body[0].isspace() or (body[-1].isspace() and not body.endswith("\\ ")):
         padded = body[0].isspace() and body[-1].isspace() and not after.isdigit()
         return padded and (texlike or (len(body.strip()) == 1 and body.strip().isalpha()))
