@@ -1,4 +1,4 @@
-"""Ids and titles for whatever the notes leave unnamed."""
+"""Makes ids and titles for the cards, sections and chapters that have none of their own."""
 
 import re
 import unicodedata
@@ -81,6 +81,7 @@ def _clipped(parts: list[str]) -> str:
 
 
 def _from_near_blank(parts: list[str]) -> list[str]:
+    """Drops the start of the text, up to a few words before the cloze's blank."""
     index = next(index for index, part in enumerate(parts) if BLANK in part)
     if index % 2:
         return ["…", *parts[index:]]

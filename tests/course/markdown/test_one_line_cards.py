@@ -12,6 +12,10 @@ NOT_CARDS = [
     "map :: (a -> b) -> [a] -> [b]",
     "main :: IO ()",
     "> swap :: forall a . n (m a) -> m (n a)",
+    "Call Vec::new to make one",
+    "The method Foo::bar is static.",
+    "- dplyr::filter keeps\n- dplyr::select picks\n- dplyr::mutate adds\n- dplyr::arrange sorts",
+    "Related Notes:: [[A]], [[B]]",
     "Draw one with rand::random.",
     "The :: operator resolves a scope.",
     "The loopback address, ::1, is local.",
@@ -32,6 +36,9 @@ VOCABULARY = {
     "thank you::merci beaucoup": ("thank you", "merci beaucoup"),
     "dog:: chien": ("dog", "chien"),
     "map :: carte": ("map", "carte"),
+    "mother-in-law::belle-mère": ("mother-in-law", "belle-mère"),
+    "I am hungry::j'ai faim.": ("I am hungry", "j'ai faim."),
+    "Pi:: 3.14": ("Pi", "3.14"),
     "seven::7": ("seven", "7"),
     "苹果::apple": ("苹果", "apple"),
     "Moon landing::1969-07-20": ("Moon landing", "1969-07-20"),
@@ -61,6 +68,15 @@ def test_words_that_resemble_code_or_metadata_are_cards_in_a_list(cards, gap, na
     unclear = ["author::auteur", "torch::Fackel", "type:: genre", "Thank you::merci bien."]
     expected = [tuple(map(str.strip, line.split("::"))) for line in unclear]
     assert cards(gap.join([*VOCABULARY, *unclear]), name) == [*VOCABULARY.values(), *expected]
+
+
+@pytest.mark.parametrize("text", ["date::la date\nsource::la source", "one:: 1\ntwo:: 2"])
+def test_a_file_of_nothing_but_such_words_is_a_list(cards, text):
+    assert len(cards(text)) == 2
+
+
+def test_a_file_of_nothing_but_metadata_is_no_list(cards):
+    assert cards("# Dune\nAuthor:: Herbert\nStatus:: read") == []
 
 
 def test_a_list_under_metadata_and_prose_keeps_only_its_cards(read):

@@ -1,4 +1,4 @@
-"""What `study check` finds wrong with chapters that were read without complaint."""
+"""Checks whole chapters for `study check`: ids, links, images, hints and calculations."""
 
 import re
 from collections.abc import Container, Iterator, Mapping, Sequence
@@ -136,7 +136,7 @@ def _missing_hints(chapter: Chapter) -> Iterator[Fault]:
 
 
 def _calculation_faults(card: Card, calculation: Calculation) -> Iterator[Fault]:
-    """The first draw that fails, if any does."""
+    """Tries every draw of numbers. Reports the first that fails, and slips that never work."""
     usable = 0
     working_slips: set[str] = set()
     for draw in (first_draw(calculation), *other_draws(calculation, card.id)):

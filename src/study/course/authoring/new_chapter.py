@@ -1,4 +1,4 @@
-"""`study new`: a small working chapter, copied from the template that ships with the package."""
+"""Writes a small working chapter for `study new`, from the template in the package."""
 
 import re
 import shutil

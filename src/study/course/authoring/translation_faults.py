@@ -1,4 +1,4 @@
-"""Whatever a chapter in two languages has in only one of them."""
+"""Checks that the two languages of a chapter have the same parts and settings."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations

@@ -1,4 +1,4 @@
-"""Which numbers a calculation uses at each review."""
+"""Chooses the numbers that a calculation uses at each review."""
 
 import math
 from collections.abc import Iterator

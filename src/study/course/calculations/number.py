@@ -1,4 +1,4 @@
-"""Numbers that stay exact for as long as they can, and never grow without bound."""
+"""Arithmetic on exact fractions where possible and floats otherwise, within size limits."""
 
 import math
 from collections.abc import Callable

@@ -17,9 +17,9 @@ from study.course.model import Calculation, Card
 from study.language import tr
 
 # After so many fresh draws they come round again, which keeps posing quick.
-_ROUND = 100
-# How many draws with one answer are passed over before it is accepted that all may have it.
-_PATIENCE = 20
+_DRAWS_IN_CYCLE = 100
+# When this many draws in a row have the same answer, one is used anyway.
+_MAX_WAITING = 20
 
 
 class PosedSlip(Struct, frozen=True):
@@ -49,7 +49,7 @@ def pose(card: Card, reviews: int) -> Posed:
     calculation = card.calculation
     if calculation is None:
         return Posed(card.question, card.hints, card.answer)
-    fresh = list(islice(_fresh_draws(card.id, calculation), min(reviews, _ROUND)))
+    fresh = list(islice(_fresh_draws(card.id, calculation), min(reviews, _DRAWS_IN_CYCLE)))
     # A lone fresh draw takes turns with the notes' numbers.
     if len(fresh) > 1 or (fresh and reviews % 2):
         # `study check` reports a draw that cannot be shown. A review goes on without it.
@@ -87,14 +87,14 @@ def posed_with(card: Card, calculation: Calculation, names: Draw) -> Posed:
 
 
 def _fresh_draws(seed: str, calculation: Calculation) -> Iterator[Draw]:
-    """A draw with the same answer as the one before waits, since that could be recalled."""
+    """Yields new numbers, putting off a draw whose answer equals the previous one."""
     previous = named_value(calculation.answer, notes_numbers(calculation))
     waiting: list[tuple[Number, Draw]] = []
     for solved in _solved_draws(seed, calculation):
         waiting.append(solved)
         while waiting:
             ready = next((each for each in waiting if not _equal(each[0], previous)), None)
-            if ready is None and len(waiting) < _PATIENCE:
+            if ready is None and len(waiting) < _MAX_WAITING:
                 break
             waiting.remove(chosen := ready or waiting[0])
             previous, names = chosen

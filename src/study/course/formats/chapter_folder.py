@@ -24,16 +24,16 @@ from study.text import printable
 Part = TypeVar("Part")
 
 
-class _SheetSettings(Struct):
+class _TaskFileSettings(Struct):
     section: str | None = None
     minutes: Annotated[int, Meta(ge=1, le=1000)] = 10
     order: int = 0
 
 
-class _Sheet(Struct):
-    """What a task's file and a lab's file have in common."""
+class _TaskFile(Struct):
+    """The parsed Markdown file of an exercise or a lab."""
 
-    settings: _SheetSettings
+    settings: _TaskFileSettings
     title: str
     text: str
     hints: tuple[str, ...]
@@ -66,7 +66,7 @@ def read_folder(source: Source, language: Language, faults: list[Fault]) -> Chap
 
 
 def _in_language(folder: Path, stem: str, language: Language) -> Path:
-    """The file in this language, or else the best there is."""
+    """The file in this language, or else the one with no language, or else any."""
     names = [f"{stem}.{language}.md", f"{stem}.md", *(f"{stem}.{each}.md" for each in LANGUAGES)]
     return next((folder / name for name in names if (folder / name).exists()), folder / names[1])
 
@@ -129,29 +129,29 @@ def _each_in(
 
 
 def _exercise(folder: Path, file: NotesFile) -> tuple[int, Exercise]:
-    sheet = _sheet(file)
+    task = _task_file(file)
     scripts = ("starter.py", "reference.py", "checks.py")
     graded = any((folder / name).exists() for name in scripts)
     if graded:
         _require(folder, *scripts)
-    return sheet.settings.order, Exercise(
+    return task.settings.order, Exercise(
         folder.name,
-        sheet.title or folder.name,
-        sheet.text,
+        task.title or folder.name,
+        task.text,
         Place(file.path, 1),
-        sheet.hints,
-        sheet.settings.section,
-        sheet.settings.minutes,
+        task.hints,
+        task.settings.section,
+        task.settings.minutes,
         str(folder) if graded else None,
-        sheet.reflection,
+        task.reflection,
         named=True,
     )
 
 
 def _lab(folder: Path, file: NotesFile) -> LabFile:
-    sheet = _sheet(file)
+    task = _task_file(file)
     _require(folder, "lab.py")
-    if sheet.reflection is None:
+    if task.reflection is None:
         raise file.refusal(
             0,
             tr(
@@ -161,11 +161,11 @@ def _lab(folder: Path, file: NotesFile) -> LabFile:
         )
     return LabFile(
         folder.name,
-        sheet.title or folder.name,
-        sheet.text,
-        sheet.reflection,
+        task.title or folder.name,
+        task.text,
+        task.reflection,
         str(folder / "lab.py"),
-        sheet.settings.section,
+        task.settings.section,
         file.path,
     )
 
@@ -178,8 +178,8 @@ def _require(folder: Path, *names: str) -> None:
         )
 
 
-def _sheet(file: NotesFile) -> _Sheet:
-    settings, start = front_matter(file, _SheetSettings)
+def _task_file(file: NotesFile) -> _TaskFile:
+    settings, start = front_matter(file, _TaskFileSettings)
     title, paragraphs, hints, reflection = "", [], [], None
     for index, block in enumerate(read_blocks(file, start, task=True)):
         match block:
@@ -203,4 +203,6 @@ def _sheet(file: NotesFile) -> _Sheet:
                         "未收录：此文件只能有一组 Q: 和 A:，且须写在提示之后。",
                     ),
                 )
-    return _Sheet(settings, title, "\n\n".join(paragraphs), tuple(filter(None, hints)), reflection)
+    return _TaskFile(
+        settings, title, "\n\n".join(paragraphs), tuple(filter(None, hints)), reflection
+    )

@@ -54,7 +54,7 @@ _SIGNS = (
     ),
     _Sign(
         "[[",
-        r"(?<![\w\])])\[\[[^\W\d][^\[\],\n]{2,}+\]\]|!\[\[.+?\]\]",
+        r"(?<![\w\])])\[\[[^\W\d][^\[\],\n]{2,}+\]\]|!\[\[[^\[\]\n]++\]\]",
         "Obsidian's [[links]] and ![[embeds]] show as written. Write plain text or ![](image.png).",
         "Obsidian 的 [[链接]] 和 ![[嵌入]] 会原样显示。请改用纯文字或 ![](图片.png)。",
         in_cards=True,
@@ -90,21 +90,16 @@ def report_foreign_syntax(
     if not signs:
         return
     prose = masked(text)
-    cards = sorted(
-        (item for item in items if isinstance(item, Card)), key=lambda card: card.place.line
-    )
+    cards = {item.place.line: item for item in items if isinstance(item, Card)}
+    starts = sorted(cards)
     for sign in signs:
-        lines: dict[int, None] = {}
-        line, counted = 1, 0
+        lines, line, counted = set(), 1, 0
         for found in re.finditer(sign.pattern, prose, re.MULTILINE):
             line, counted = line + text.count("\n", counted, found.start()), found.start()
-            above = bisect_right(cards, line, key=lambda card: card.place.line)
-            shown = "".join(
-                card.question + card.answer + "".join(card.hints)
-                for card in cards[above - 1 : above]
-            )
-            if not sign.in_cards or found[0].strip("![]") in shown:
-                lines[line] = None
+            above = cards[starts[bisect_right(starts, line) - 1]] if starts else None
+            shown = (above.question, above.answer, *above.hints) if above else ()
+            if not sign.in_cards or any(found[0].strip("![]") in side for side in shown):
+                lines.add(line)
         if lines:
             count = tr(f" The file has {len(lines)} such lines.", f"文件中共有 {len(lines)} 行。")
             file.report(min(lines), tr(sign.en, sign.zh) + (count if len(lines) > 1 else ""))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from study.course.markdown.spans import Span, pieces, verbatim_spans
+from study.course.markdown.spans import Span, fenced, pieces, verbatim_spans
 
 _PYTHON_START = re.compile(
     r"""import\ [\w.]++(?:\ as\ \w++|(?:,\ [\w.]++)*+)\ *+(?:\#.*)?$
@@ -72,13 +72,13 @@ def paragraphs(lines: Sequence[str], scan: Scanner = verbatim_spans) -> Iterator
         elif fence := _FENCE.match(text):
             end = _through(lines, start + 1, fence[0])
             code = [each for each in lines[start + 1 : end] if each.strip() != fence[0]]
-            yield Paragraph(ParagraphKind.DISPLAY, start, fenced(code, text.strip("` ")))
+            yield Paragraph(ParagraphKind.DISPLAY, start, code_block(code, text.strip("` ")))
         elif _PYTHON_START.match(line):
             end = _end_of_python(lines, start)
-            yield Paragraph(ParagraphKind.DISPLAY, start, fenced(lines[start:end], "python"))
+            yield Paragraph(ParagraphKind.DISPLAY, start, code_block(lines[start:end], "python"))
         elif line.rstrip() in ("{", "["):
             end = _end_of_json(lines, start)
-            yield Paragraph(ParagraphKind.DISPLAY, start, fenced(lines[start:end], "json"))
+            yield Paragraph(ParagraphKind.DISPLAY, start, code_block(lines[start:end], "json"))
         elif formula_end := _end_of_formula(lines, start):
             end = formula_end
             yield Paragraph(
@@ -130,10 +130,8 @@ def _literal(mark: re.Match[str]) -> str:
     return "]\\" if makes_link else mark[0]
 
 
-def fenced(lines: Sequence[str], language: str = "") -> str:
-    code = "\n".join(line.rstrip() for line in lines).strip("\n")
-    fence = max(["``", *_FENCE.findall(code)], key=len) + "`"
-    return f"{fence}{language.replace('`', '')}\n{code}\n{fence}"
+def code_block(lines: Sequence[str], language: str) -> str:
+    return fenced("\n".join(line.rstrip() for line in lines).strip("\n"), language)
 
 
 def _display(delimited: str) -> str:

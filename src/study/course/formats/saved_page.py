@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from study.course.chapter_builder import ChapterBuilder
-from study.course.formats.plain_text import as_markdown, escaped, fenced, without_bullet
+from study.course.formats.plain_text import as_markdown, code_block, escaped, without_bullet
 from study.course.model import Chapter, Exercise, Objective, Place
 from study.course.naming import fingerprint, title_of
 from study.course.notes_file import NotesFile
@@ -37,8 +37,8 @@ _REFERENCES = "参考与进一步阅读"
 _FOOTER = "掌握状态与复习"
 _RUN_RECORD = "查看本轮本地运行记录"
 _DOWNLOAD = "下载本节"
-# What the site says of itself on every page, and means nothing away from it.
-_FURNITURE = (
+# The site's navigation and notices, which are left out.
+_SITE_NOTICES = (
     "跳转到内容",
     "个人学习笔记",
     "本章目录",
@@ -92,7 +92,7 @@ def _parts(lines: list[str]) -> Iterator[_Part]:
         elif _QUESTION.fullmatch(text) and text[1:].isdigit() and part.label != "RECALL":
             opened = _Part("RECALL", "", number - 1, [line])
         else:
-            part.lines.append("" if text.startswith(_FURNITURE) else line)
+            part.lines.append("" if text.startswith(_SITE_NOTICES) else line)
             continue
         yield part
         part = opened
@@ -158,7 +158,7 @@ def _implementation(lines: list[str]) -> str:
     for line in [*lines, _DOWNLOAD]:
         caption = bool(_CODE_CAPTION.fullmatch(line.rstrip())) and ".py /" in line
         if caption or line.startswith((_DOWNLOAD, _RUN_RECORD)):
-            text.append(fenced(held, "python") if in_code else as_markdown(held))
+            text.append(code_block(held, "python") if in_code else as_markdown(held))
             if not line.startswith(_DOWNLOAD):
                 text.append(f"**{escaped(line.removeprefix('查看'))}**")
             held, in_code = [], caption
@@ -167,7 +167,7 @@ def _implementation(lines: list[str]) -> str:
     return "\n\n".join(filter(None, text))
 
 
-class _Asked(NamedTuple):
+class _QuestionLines(NamedTuple):
     """The lines of a question or task, of each of its hints, and of its answer."""
 
     question: list[str]
@@ -175,8 +175,8 @@ class _Asked(NamedTuple):
     answer: list[str]
 
 
-def _split_asked(lines: list[str]) -> _Asked:
-    asked = _Asked([], [], [])
+def _split_asked(lines: list[str]) -> _QuestionLines:
+    asked = _QuestionLines([], [], [])
     filling = asked.question
     for line in lines:
         if hint := _HINT.fullmatch(line.strip()):
@@ -189,7 +189,7 @@ def _split_asked(lines: list[str]) -> _Asked:
     return asked
 
 
-def _hints(asked: _Asked) -> tuple[str, ...]:
+def _hints(asked: _QuestionLines) -> tuple[str, ...]:
     return tuple(filter(None, map(as_markdown, asked.hints)))
 
 

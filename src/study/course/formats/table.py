@@ -127,7 +127,7 @@ def _check_header(file: NotesFile, line: int, roles: list[str]) -> None:
 def _rows(lines: list[str], separator: str, start: int) -> Iterator[_Row]:
     """From line index `start` on. A stray quote costs its own row, and none after it."""
     # Each stray quote has the rest of the file read again.
-    patience = 10 * sum(map(len, lines)) + 1_000_000
+    rereads_left = 10 * sum(map(len, lines)) + 1_000_000
     while start < len(lines):
         rest = (lines[index] for index in range(start, len(lines)))
         reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
@@ -138,9 +138,9 @@ def _rows(lines: list[str], separator: str, start: int) -> Iterator[_Row]:
                 done = reader.line_num
             return
         except csv.Error:
-            patience -= sum(map(len, lines[start + done : start + reader.line_num]))
+            rereads_left -= sum(map(len, lines[start + done : start + reader.line_num]))
             start += done + 1
-            if patience < 0:
+            if rereads_left < 0:
                 yield _Row(
                     start,
                     [],
@@ -154,7 +154,7 @@ def _rows(lines: list[str], separator: str, start: int) -> Iterator[_Row]:
 
 
 def _mended(text: str, line: int, separator: str) -> _Row:
-    """Quotes that close before their cell ends were typed by hand, as text or before a space."""
+    """Reads a row whose quotes were typed by hand, so that they close before the cell ends."""
     if text.count('"') % 2 == 0 and len(text) <= MAX_CELL_CHARACTERS:
         mark = re.escape(separator)
         tight = re.sub(f'" ++(?={mark}|$)', '"', text)

@@ -31,7 +31,7 @@ _STRAY_HINT = Phrase(
 _MAYBE_CODE = Phrase(
     "This may be code or metadata, so it is not taken. Write Q: and A: for a card, "
     "or put `backticks` around code.",
-    "这一行可能是代码或元数据，未收录。如果是卡片，请改用 Q: 和 A:；如果是代码，请用 `反引号` 括起。",
+    "这一行可能是代码或元数据，未收录。卡片请改用 Q: 和 A:，代码请用 `反引号` 括起。",
 )
 _BRACKETS = re.compile(r"[^\n\[]*+\[[^\n\]]++\]")
 

@@ -1,4 +1,4 @@
-"""The settings at the top of a Markdown file, and TOML in general."""
+"""Reads the settings at the top of a Markdown file, and other TOML."""
 
 import re
 import tomllib
@@ -20,7 +20,7 @@ _TOML_LINE = re.compile(r"^(?:[\w\"'.-]++[ \t]*+=|\[\[?[\w.-]++\]\]?[ \t]*+$)", 
 _YAML_LINE = re.compile(r"^([\w-]++):(?:[ \t]++(.*))?$", re.MULTILINE)
 _LINE_IN_ERROR = re.compile(r" \(at line (\d+), column \d+\)")
 
-# TOML's integers have no bound, and what stores a chapter has.
+# TOML's integers have no bound, but the cache cannot store huge ones.
 Whole = Annotated[int, msgspec.Meta(gt=-(2**53), lt=2**53)]
 Settings = TypeVar("Settings", bound=msgspec.Struct)
 
@@ -63,7 +63,7 @@ def _report_misspelt(
 
 
 def parse_toml(file: NotesFile, text: str, first_line: int = 1) -> dict[str, Any]:
-    """Decimals stay as the text that was written, so that 0.1 is exactly a tenth."""
+    """Parses TOML or reports why not. Decimals stay as text, so that 0.1 is exactly a tenth."""
     too_much = tr("This TOML is too long or too deeply nested.", "TOML 过长或嵌套过深。")
     if len(text) > MAX_TOML_CHARACTERS or any(
         line.count(".") > _MAX_DOTS_IN_LINE for line in text.split("\n")
@@ -94,7 +94,7 @@ def checked(file: NotesFile, line: int, table: object, shape: type[Settings]) ->
 
 
 def _yaml_names(text: str) -> dict[str, Any]:
-    """YAML comes from other tools, whose other keys mean other things."""
+    """Reads only the title or name, since the other YAML keys belong to other tools."""
     return {
         key: value.strip().strip("\"'")
         for key, value in _YAML_LINE.findall(text)

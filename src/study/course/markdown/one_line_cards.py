@@ -27,24 +27,26 @@ _SIGNATURE = re.compile(
 _CODE_NAME = re.compile(
     r"::(?:[A-Za-z][a-z]*+(?:[<(]|_[a-z]|[A-Z][a-z])|(?<=\.py::)|(?<=\b[a-f]{2}\d\d::))"
 )
-_PACKAGE = re.compile(r"(?:base|boost|core|cv|dplyr|Eigen|purrr|readr|stats|tidyr|torch|utils)::\w")
+_PACKAGE = re.compile(r"(?:base|boost|core|cv|dplyr|Eigen|ggplot2|purrr|readr|stats|tidyr|torch)::")
 _SENTENCE = re.compile(
-    r"""[A-Z].*[ ](?!(?:is|are|the|an?|of|called)::)[a-z_.]++::[a-z_]  # Load it with a::b.
-      | .*\b[a-z_.]++::[A-Za-z_]\w*+[ ][a-z]                           # a::b loads it.
-      | [A-Z]\w*+::\w+[A-Z]\w*+[ ][a-z]                                # A::BigThing holds it.
-      | (?:.*[ ])?(?i:the|uses?|with)[ ]::[ ][a-z]++[ ] | .*,[ ]::\w   # The :: operator does it.
-      | .*[\u4e00-\u9fff].*\w::[A-Za-z_].*[\u4e00-\u9fff]""",
+    r"""(?:Use|Call|See|Try|Prefer)[ ][\w.]++::[a-z]\w*+[ ]                  # Use A::b here
+      | (?=.*[.:。：]$)(?:
+            [A-Z].*[ ](?!(?:is|are|the|an?|of|called)::)[a-z_.]++::[a-z_]++.$  # Load it with a::b.
+          | .*\b[a-z_.]++::[A-Za-z_]\w*+[ ][a-z]                             # a::b loads it.
+          | .*\w::(?:[a-z]\w++[ ](?:is|to|for)|\w+[A-Z]\w*+)[ ][a-z]         # A::new is safe.
+          | (?:.*[ ])?(?i:the|uses?|with)[ ]::[ ][a-z]++[ ] | .*,[ ]::\w     # The :: sign is old.
+          | .*[\u4e00-\u9fff].*\w::[A-Za-z_].*[\u4e00-\u9fff])""",
     re.ASCII | re.VERBOSE,
 )
 _CLOSER = re.compile(r"::.*[)\]}]")
-_FIELD = re.compile(r"\**+([\w-]++)\**+::( ?)")
+_FIELD = re.compile(r"\**+([\w-]++(?: [A-Z]\w++(?=\**:: ))?)\**+::( ?)")
 _FIELD_NAME = re.compile(
     "alias(es)?|authors?|category|collapsed|completed|context|created|date|deck|description|down"
     "|due|energy|icon|id|links?|modified|mood|next|parent|prev(ious)?|priority|project|public"
     "|rating|related|source|status|summary|tags?|title|topics?|type|up|updated|url"
-    r"|作者|标签|来源|状态|[a-z]++-[a-z-]+"
+    r"|作者|标签|来源|状态|(card|hl|ls|query|file)-.+"
 )
-_FIELD_VALUE = re.compile(r"\[\[|#\w|\[.*\]\(|https?:|\{\{|<%|(?:true|false)?$|(?<=[a-z]:: )\d")
+_FIELD_VALUE = re.compile(r"\[\[|#\w|\[.*\]\(|https?:|\{\{|<%|(?:true|false)?$|(?<= )\d{4}-\d\d-")
 
 # From this many doubts on, a line is not a card whatever its neighbours are; then, not reported.
 _LIKE_CODE, _SURELY_CODE = 2, 9
@@ -74,18 +76,24 @@ def settle_pairs(text: str, marks: list[Mark]) -> None:
     unsettled, card = LineKind.PAIR, LineKind.ONE_LINE_CARD
     marks = [mark for mark in marks if mark.kind is unsettled and mark.start not in in_formulas]
     pairs = [_pair(text, mark, values_tell) for mark in marks]
-    is_list = 2 * len(pairs) > len(re.findall(r"\n[^#\n]", f"\n{text}"))
+    is_list = 4 * len(pairs) > 3 * len(re.findall(r"\n[^#\n]", f"\n{text}"))
+    has_cards = any(not (pair.doubts or pair.field_points) for pair in pairs)
     for run in _runs(text, pairs):
-        is_metadata = 3 * sum(pair.field_points for pair in run) >= 4 * len(run)
-        cards = sum(not pair.doubts for pair in run) + (len(run) > 3)
+        points = [pair.field_points for pair in run]
+        on_top = run[0] is pairs[0] and (len(run) == 1 or len(run) < len(pairs))
+        is_metadata = 3 * sum(points) >= 4 * len(run) and (
+            not is_list or on_top or max(points) >= _SURELY_FIELD or min(points) > 2
+        )
+        # Many different words in a row are a vocabulary list, however each of them looks.
+        words = {text[pair.mark.start : pair.mark.end] for pair in run[:20]}
+        cards = sum(not pair.doubts for pair in run) + (len(words) > (6 if any(points) else 3))
         among_cards = cards > 2 * sum(pair.doubts >= _LIKE_CODE for pair in run)
-        for pair in run:
-            mark, doubts, points = pair.mark, pair.doubts, pair.field_points
-            if doubts == _SURELY_CODE or points >= _SURELY_FIELD or (is_metadata and points):
-                # `author::auteur` may be the first word of a vocabulary list.
-                if points == 2 and is_list and len(run) == 1 < len(pairs):
+        for pair, field in zip(run, points, strict=True):
+            mark, doubts = pair.mark, pair.doubts
+            if doubts == _SURELY_CODE or field >= _SURELY_FIELD or (is_metadata and field):
+                if field == 2 and (is_list or has_cards):  # `author::auteur` may be a card
                     mark.kind = LineKind.UNCLEAR_PAIR
-            elif not doubts or (doubts == 1 and (among_cards or (points and is_list))):
+            elif not doubts or (doubts == 1 and (among_cards or (field and is_list))):
                 mark.kind = card
             else:
                 mark.kind = LineKind.UNCLEAR_PAIR
@@ -102,7 +110,8 @@ def _runs(text: str, pairs: list[_Pair]) -> Iterator[list[_Pair]]:
         ):
             yield pairs[first:index]
             first = index
-    yield pairs[first:]
+    if pairs:
+        yield pairs[first:]
 
 
 def _pair(text: str, mark: Mark, values_tell: bool) -> _Pair:
@@ -116,19 +125,21 @@ def _pair(text: str, mark: Mark, values_tell: bool) -> _Pair:
     if len(found) == 1 and found[0].lastgroup == "asks":
         return _Pair(mark, 0)
     quoted, line = line[0] == ">", line if line[0].isalpha() else _INDENT.sub("", line)
+    line = line if len(line) < 1000 else line[:500] + line[-500:]  # some patterns backtrack
     if _CODE.search(line):
         return _Pair(mark, _SURELY_CODE)
     if len(found) > 1 or (found[0].lastgroup and _SIGNATURE.match(line)):
         return _Pair(mark, _LIKE_CODE)
     word_start = line.rfind(" ", 0, line.find("::")) + 1
     doubts = quoted + bool(_CODE_NAME.search(line) or _PACKAGE.match(line, word_start))
-    doubts += line.endswith((".", ":", "。", "：")) and bool(_SENTENCE.match(line))
+    doubts += bool(_SENTENCE.match(line))
     if not (field := _FIELD.match(line)):
         return _Pair(mark, doubts)
     name, space = field.groups()
     usual_value = values_tell and bool(_FIELD_VALUE.match(line, field.end()))
     points = 2 * bool(_FIELD_NAME.fullmatch(name.lower())) + 2 * usual_value + len(space)
-    return _Pair(mark, doubts or bool(space and name.islower() and name.isascii()), points)
+    like_field = points > 2 or bool(space and name.islower() and name.isascii())
+    return _Pair(mark, doubts or like_field, points)
 
 
 def _in_brackets(line: str, at: int) -> bool:

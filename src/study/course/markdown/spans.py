@@ -113,6 +113,12 @@ def masked(text: str) -> str:
     return "".join("\0" * len(piece) if kind else piece for kind, piece in pieces(text))
 
 
+def fenced(code: str, language: str = "python") -> str:
+    """The code as a Markdown block, in a fence longer than any within it."""
+    fence = max(["``", *re.findall("`{3,}", code)], key=len) + "`"
+    return f"{fence}{language.replace('`', '')}\n{code.rstrip()}\n{fence}"
+
+
 def without_comments(text: str) -> str:
     if "<!--" not in text:
         return text

@@ -1,4 +1,4 @@
-"""Markdown with maths as finished lines of terminal text."""
+"""Renders Markdown with maths as lines of terminal text."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -55,10 +55,10 @@ def _nested(tokens: Iterator[Token]) -> list[_Block]:
     return blocks
 
 
-def _parted(groups: Sequence[list[Text]], airy: bool = True) -> list[Text]:
+def _stacked(groups: Sequence[list[Text]], spaced: bool = True) -> list[Text]:
     lines: list[Text] = []
     for group in filter(None, groups):
-        lines += [Text(), *group] if lines and airy else group
+        lines += [Text(), *group] if lines and spaced else group
     return lines
 
 
@@ -67,8 +67,8 @@ class _Page(NamedTuple):
     base: Path | None
     list_depth: int = 0
 
-    def blocks(self, blocks: list[_Block], width: int, airy: bool = True) -> list[Text]:
-        return _parted([self.block(block, width) for block in blocks], airy)
+    def blocks(self, blocks: list[_Block], width: int, spaced: bool = True) -> list[Text]:
+        return _stacked([self.block(block, width) for block in blocks], spaced)
 
     def block(self, block: _Block, width: int) -> list[Text]:
         token = block.token
@@ -101,7 +101,7 @@ class _Page(NamedTuple):
                 formula = _with_punctuation(token.meta["formula"], tokens[at + 1 : at + 2])
                 groups.append(self.display(formula, width))
                 start = at + 1
-        return _parted([*groups, self.prose(tokens[start:], width)])
+        return _stacked([*groups, self.prose(tokens[start:], width)])
 
     def prose(self, tokens: list[Token], width: int) -> list[Text]:
         text = styled(tokens, self.palette, self.base)
@@ -138,24 +138,24 @@ class _Page(NamedTuple):
         else:
             bullet = "+" if block.token.markup == "+" else _BULLETS[self.list_depth % 2]
             marks = [f"{bullet} "] * len(items)
-        airy = any(
+        spaced = any(
             child.token.type == "paragraph_open" and not child.token.hidden
             for item in items
             for child in item.children
         )
         inner, size = self._replace(list_depth=self.list_depth + 1), max(map(len, marks))
         groups = [
-            inner.indented(item.children, width, mark.rjust(size), " " * size, airy)
+            inner.indented(item.children, width, mark.rjust(size), " " * size, spaced)
             for item, mark in zip(items, marks, strict=True)
         ]
-        return _parted(groups, airy)
+        return _stacked(groups, spaced)
 
     def indented(
-        self, blocks: list[_Block], width: int, first: str, rest: str, airy: bool = True
+        self, blocks: list[_Block], width: int, first: str, rest: str, spaced: bool = True
     ) -> list[Text]:
         if width - len(first) < _LEAST_ROOM:
-            return wrap(self.muted(first), width) + self.blocks(blocks, width, airy)
-        lines = self.blocks(blocks, width - len(first), airy) or [Text()]
+            return wrap(self.muted(first), width) + self.blocks(blocks, width, spaced)
+        lines = self.blocks(blocks, width - len(first), spaced) or [Text()]
         marks = [first, *[rest] * (len(lines) - 1)]
         return [
             self.muted(mark).append_text(line) if line else self.muted(mark.rstrip())

@@ -1,4 +1,4 @@
-"""Markdown as people write it in notes on mathematics and code, in English and Chinese."""
+"""Parses Markdown as people write it in notes on maths and code, in English and Chinese."""
 
 import re
 from functools import cache, lru_cache

@@ -1,4 +1,4 @@
-"""A table fitted to the screen, or, where its columns cannot fit, one record after another."""
+"""Fits a table to the screen. If its columns cannot fit, lists one record after another."""
 
 from rich.style import Style
 from rich.text import Text
@@ -22,9 +22,9 @@ def table_lines(
     drawn = [_row(cells, widths, aligns) for cells in rows]
     rule = (" " * _GAP).join("─" * each for each in widths)
     lines = [*drawn[0], Text.assemble((rule, Style(color=palette.muted)))]
-    airy = any(len(row) > 1 for row in drawn[1:])
+    spaced = any(len(row) > 1 for row in drawn[1:])
     for at, row in enumerate(drawn[1:]):
-        lines += [Text(), *row] if airy and at else row
+        lines += [Text(), *row] if spaced and at else row
     return lines
 
 
@@ -56,14 +56,14 @@ def _row(cells: list[Text], widths: list[int], aligns: list[str]) -> list[Text]:
     lines = []
     for y in range(max(map(len, wrapped))):
         line = Text()
-        owed = 0
+        padding = 0
         for parts, width, align in zip(wrapped, widths, aligns, strict=True):
             part = parts[y] if y < len(parts) else Text()
             spare = width - part.cell_len
             left = {"center": spare // 2, "right": spare}.get(align, 0)
-            line.append(" " * (owed + left))
+            line.append(" " * (padding + left))
             line.append_text(part)
-            owed = spare - left + _GAP
+            padding = spare - left + _GAP
         line.rstrip()
         lines.append(line)
     return lines

@@ -1,4 +1,4 @@
-"""One line of plain text for a list. It loads nothing heavy, as lists have thousands."""
+"""Turns a title into one line of plain text, without loading the Markdown parser."""
 
 import re
 

@@ -32,7 +32,7 @@ class _Pen(NamedTuple):
 
 
 def draw(plot: Plot, width: int, height: int, palette: Palette) -> list[Text]:
-    """Exactly `height` lines of at most `width` cells. In a small space, the curves go last."""
+    """Exactly `height` lines of at most `width` cells. A small plot drops its captions first."""
     if width < 1 or height < 1:
         return [Text() for _ in range(height)]
     pens = _pens(plot.series, palette)
