@@ -34,8 +34,10 @@ def content_faults(
                 if target not in targets and target not in known
             )
             faults += _missing_images(chapter)
-            faults += _missing_hints(chapter)
             for card in chapter.items:
+                if chapter.folder and not card.hints:
+                    missing = tr("This has no hint: add an H: line.", "缺少提示：请添加一行 H:。")
+                    faults.append(Fault(card.place, missing))
                 if isinstance(card, Card) and card.calculation:
                     faults += _calculation_faults(card, card.calculation)
     faults += translation_faults(chapters)
@@ -127,14 +129,6 @@ def _missing_images(chapter: Chapter) -> Iterator[Fault]:
                 yield Fault(place, tr(f"The image {name} is missing.", f"找不到图片 {name}。"))
 
 
-def _missing_hints(chapter: Chapter) -> Iterator[Fault]:
-    for item in chapter.items if chapter.folder else ():
-        if not item.hints:
-            yield Fault(
-                item.place, tr("This has no hint: add an H: line.", "缺少提示：请添加一行 H:。")
-            )
-
-
 def _calculation_faults(card: Card, calculation: Calculation) -> Iterator[Fault]:
     """Tries every draw of numbers. Reports the first that fails, and slips that never work."""
     usable = 0
@@ -144,7 +138,7 @@ def _calculation_faults(card: Card, calculation: Calculation) -> Iterator[Fault]
             if (names := worked_out(calculation, draw)) is not None:
                 usable += 1
                 _check_texts(card, calculation, names)
-                working_slips |= _slips_with_values(calculation, names)
+                working_slips.update(_slips_with_values(calculation, names))
         except BadArithmetic as error:
             numbers = ", ".join(f"{name} = {written(value)}" for name, value in draw.items())
             yield Fault(card.place, tr(f"With {numbers}: {error}.", f"当 {numbers} 时：{error}。"))
@@ -174,13 +168,11 @@ def _check_texts(card: Card, calculation: Calculation, names: Draw) -> None:
             raise BadArithmetic(tr(f"a placeholder is left in {near!r}", f"{near!r} 中残留占位符"))
 
 
-def _slips_with_values(calculation: Calculation, names: Draw) -> set[str]:
-    found = set()
+def _slips_with_values(calculation: Calculation, names: Draw) -> Iterator[str]:
     for slip in calculation.slips:
         try:
             named_value(slip.value, names)
         except BadArithmetic:
             continue
         fill(slip.message, names)
-        found.add(slip.value)
-    return found
+        yield slip.value

@@ -51,6 +51,7 @@ class Paragraph(NamedTuple):
 
 
 def as_markdown(lines: Sequence[str], scan: Scanner = verbatim_spans) -> str:
+    """`scan` finds the maths and code. Only the text for ids is made with another scanner."""
     return joined(list(paragraphs(lines, scan)))
 
 

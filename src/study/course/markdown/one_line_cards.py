@@ -57,7 +57,7 @@ class _Pair(Struct, gc=False):
     mark: Mark
     # How many signs of code or prose the line has.
     doubts: int
-    # Two points for a metadata field's usual name, two for a usual value, one for `key:: value`.
+    # Signs of metadata: 2 for a usual name, 2 or 3 for a usual value, 1 for `key:: value`.
     field_points: int = 0
 
 
@@ -137,7 +137,8 @@ def _pair(text: str, mark: Mark, values_tell: bool) -> _Pair:
         return _Pair(mark, doubts)
     name, space = field.groups()
     usual_value = values_tell and bool(_FIELD_VALUE.match(line, field.end()))
-    points = 2 * bool(_FIELD_NAME.fullmatch(name.lower())) + 2 * usual_value + len(space)
+    points = 2 * bool(_FIELD_NAME.fullmatch(name.lower())) + len(space)
+    points += usual_value * (2 + len(space))
     like_field = points > 2 or bool(space and name.islower() and name.isascii())
     return _Pair(mark, doubts or like_field, points)
 
