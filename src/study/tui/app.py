@@ -103,6 +103,9 @@ class StudyApp(TerminalApp, BaseApp):
         self.theme = "light" if self.theme == "dark" else "dark"
         self.workspace.remember(theme=self.theme)
 
+    def action_weak(self) -> None:
+        self.open("review", self.workspace.index.candidates.weakest())
+
     def action_help_quit(self) -> None:
         self.exit()
 
@@ -130,10 +133,10 @@ class StudyApp(TerminalApp, BaseApp):
 
     def on_lines_followed(self, followed: Lines.Followed) -> None:
         link = followed.target
-        scheme, _, rest = link.partition(":")
-        if scheme.lower() == "study":
+        scheme, rest = link.partition(":")[0].lower(), link.partition(":")[2]
+        if scheme == "study":
             self.open_in_course(unquote(rest))
-        elif scheme.lower() in ("http", "https") or (scheme.lower() == "file" and _is_media(link)):
+        elif scheme in ("http", "https") or (scheme == "file" and _is_media(link)):
             self.open_url(link)
         else:
             self.tell(
@@ -175,9 +178,8 @@ class StudyApp(TerminalApp, BaseApp):
     def _show_changes(
         self, fingerprint: object, settings: Settings, unreachable: list[Fault]
     ) -> None:
-        for fault in [fault for fault in unreachable if fault not in self.workspace.unreachable][
-            :3
-        ]:
+        new = [fault for fault in unreachable if fault not in self.workspace.unreachable]
+        for fault in new[:3]:
             self.tell(str(fault))
         self.workspace.settings, self.workspace.unreachable = settings, unreachable
         if fingerprint != self._fingerprint and isinstance(self.screen, Page):

@@ -20,8 +20,8 @@ from study.tui.review.review_keys import READ
 from study.tui.widgets.lines import Lines
 from study.tui.widgets.rows import Rows
 from study.views.history_view import history_lines
-from study.views.phrases import kind_name, when_due
-from study.views.text_layout import fitted, heading, letter_text, paragraph, parted
+from study.views.phrases import kind_name
+from study.views.text_layout import entry_row, fitted, heading, paragraph, parted
 from study.workspace import ratings
 
 _TYPING_PAUSE_SECONDS = 0.12
@@ -152,9 +152,7 @@ class Browser(Page):
         title = Text(plain_line(entry.title), palette.muted if entry.standing.suspended else "")
         if entry.kind == "exercise":
             title = Text.assemble((f"{kind_name(entry.kind)} ", palette.code), title)
-        when = Text(f" {when_due(entry.standing, self._today)}", palette.muted)
-        letter = letter_text(entry.standing.rating, palette)
-        return Text.assemble(letter, " ", fitted(title, width - when.cell_len - 2), when)
+        return entry_row(entry, title, self._today, width, palette)
 
     def _draw_details(self, width: int, palette: Palette) -> list[Text]:
         entry = self._entry(self._rows.cursor)

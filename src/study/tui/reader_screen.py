@@ -137,14 +137,10 @@ class Reader(Page):
     def action_contents(self) -> None:
         catalogue, chapter = self.workspace.catalogue, self._page.chapter
         exercises = [e for e in catalogue.entries(catalogue.exercises()) if e.chapter == chapter.id]
-        others = [
-            *((tr("Lab", "实验"), lab.title, lab.id) for lab in chapter.labs),
-            *((tr("Exercise", "练习"), entry.title, entry.id) for entry in exercises),
-            *(
-                (tr("Read first", "前置"), title, id)
-                for title, id in self._page.prerequisites
-                if id
-            ),
+        others = [(tr("Lab", "实验"), lab.title, lab.id) for lab in chapter.labs]
+        others += [(tr("Exercise", "练习"), entry.title, entry.id) for entry in exercises]
+        others += [
+            (tr("Read first", "前置"), title, id) for title, id in self._page.prerequisites if id
         ]
         rows = [
             (self._title(at), f"{chapter.id}#{each.id}") for at, each in enumerate(self._sections)

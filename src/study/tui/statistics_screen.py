@@ -14,7 +14,7 @@ from study.workspace.statistics import insight
 
 
 class Statistics(Page):
-    KEYS = (SCROLL, Key("w", "weak", Phrase("practise the weakest", "加练薄弱项")), BACK)
+    KEYS = (SCROLL, Key("w", "app.weak", Phrase("practise the weakest", "加练薄弱项")), BACK)
     DEFAULT_CSS = "Statistics .sheet > Lines { margin: 1 0; }"
 
     def __init__(self) -> None:
@@ -27,6 +27,3 @@ class Statistics(Page):
     def reload(self) -> None:
         self.workspace.catch_up()
         self._figures.draw(partial(insight_lines, insight(self.workspace)))
-
-    def action_weak(self) -> None:
-        self.study.open("review", self.workspace.index.candidates.weakest())

@@ -28,12 +28,10 @@ def opening_lines(page: ChapterPage, width: int, palette: Palette) -> list[Text]
         f"This chapter has only cards: {listing} shows them.",
         f"本章只有卡片，可用 {listing} 列出。",
     )
+    notice = [] if page.chapter.has_prose else paragraph(only_cards, width, palette.muted)
     return parted(
         [*title, Text("━" * width, palette.muted)],
-        [] if page.has_items else marked("▎ ", palette.warning, how_to_add_cards(), width),
-        []
-        if page.chapter.has_prose or not page.has_items
-        else paragraph(only_cards, width, palette.muted),
+        notice if page.has_items else marked("▎ ", palette.warning, how_to_add_cards(), width),
         _objectives(page, width, palette),
         _prerequisites(page.prerequisites, width, palette),
         _contents(page.chapter, width, palette),

@@ -74,11 +74,9 @@ def difference_lines(code: str, reference: str, width: int, palette: Palette) ->
         code.splitlines(), reference.splitlines(), yours, theirs, lineterm="", n=1000
     )
     colours = {"-": palette.warning, "+": palette.good}
-    lines = [
-        line
-        for change in changes
-        if not change.startswith("@@")
-        for colour in [colours.get(change[0], "")]
-        for line in marked(change[0], colour, change[1:], width, colour)
-    ]
+    lines = []
+    for change in changes:
+        if not change.startswith("@@"):
+            colour = colours.get(change[0], "")
+            lines += marked(change[0], colour, change[1:], width, colour)
     return lines or paragraph(tr("The two are the same.", "两者完全相同。"), width)

@@ -37,6 +37,7 @@ def report_lines(
 ) -> list[Text]:
     """With `details`, every check shows what it tried, expected and got."""
     figures = [tr(f"Figure saved as {path}", f"图已保存到 {path}") for path in report.figures]
+    remarks = [*report.remarks, *figures]
     how = tr("Press d", "按 d ") if in_app else tr("Add --details", "加上 --details ")
     more = tr(
         f"{how} for what each check tried, expected and got.",
@@ -50,11 +51,7 @@ def report_lines(
         _plots(report.plots, width, palette) if report.passed else [],
         checks(report.checks, width, palette),
         [] if report.passed else _plots(report.plots, width, palette),
-        [
-            line
-            for remark in (*report.remarks, *figures)
-            for line in marked("• ", palette.warning, remark, width)
-        ],
+        [line for remark in remarks for line in marked("• ", palette.warning, remark, width)],
         _output(report.output, width, palette),
         paragraph(more, width, palette.muted) if report.checks and not details else [],
     )

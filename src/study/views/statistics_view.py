@@ -17,7 +17,7 @@ from study.views.text_layout import (
     fitted,
     hanging,
     heading,
-    letters_text,
+    letter_text,
     mastery_row,
     paragraph,
     parted,
@@ -126,7 +126,7 @@ def _weakest(insight: Insight, width: int, palette: Palette) -> list[Text]:
     for item in insight.weakest:
         title = fitted(plain_line(item.title), width - RECENT_RATINGS - 2)
         title.stylize(Style(link=f"study:{item.id}"))
-        recent = fitted(letters_text(item.recent, palette), RECENT_RATINGS + 2)
+        recent = fitted(letter_text(item.recent, palette), RECENT_RATINGS + 2)
         lines.append(Text.assemble(recent, title))
     return lines
 

@@ -6,11 +6,13 @@ from itertools import zip_longest
 from rich.cells import cell_len
 from rich.text import Text
 
-from study.progress.events import Letter
+from study.index.catalogue import Entry
+from study.progress.days import Day
 from study.progress.mastery import Mastery
 from study.render.palette import Palette
 from study.render.wrap import wrap
 from study.text import printable
+from study.views.phrases import when_due
 
 
 def paragraph(text: str, width: int, style: str = "") -> list[Text]:
@@ -56,12 +58,16 @@ def letter_colour(letter: str | None, palette: Palette) -> str:
     return colours.get(letter or "", palette.muted)
 
 
-def letter_text(letter: Letter | None, palette: Palette) -> Text:
-    return Text.assemble((letter or "·", f"bold {letter_colour(letter, palette)}"))
+def letter_text(letters: str | None, palette: Palette) -> Text:
+    """Each letter in its colour, or a dot for none."""
+    return Text.assemble(*((c, f"bold {letter_colour(c, palette)}") for c in letters or "·"))
 
 
-def letters_text(letters: str, palette: Palette) -> Text:
-    return Text.assemble(*((letter, letter_colour(letter, palette)) for letter in letters))
+def entry_row(entry: Entry, title: str | Text, today: Day, width: int, palette: Palette) -> Text:
+    """An item in a list: its latest letter, its title, and when it is due."""
+    when = Text(f" {when_due(entry.standing, today)}", palette.muted)
+    letter = letter_text(entry.standing.rating, palette)
+    return Text.assemble(letter, " ", fitted(title, width - when.cell_len - 2), when)
 
 
 def mastery_bar(mastery: Mastery, width: int, palette: Palette) -> Text:

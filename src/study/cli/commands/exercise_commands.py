@@ -164,9 +164,8 @@ def debug_command(id: str, file: Path | None, seed: int | None) -> None:
                 "在 (Pdb) 提示符下：输入变量名查看它的值，ll 显示你的函数，q 退出。",
             )
         )
-    raise click.exceptions.Exit(
-        debug(session.require_checks(), path, seed, interactive=at_terminal())
-    )
+    status = debug(session.require_checks(), path, seed, interactive=at_terminal())
+    raise click.exceptions.Exit(status)
 
 
 def _runnable(workspace: Workspace, id: str) -> ExerciseSession:

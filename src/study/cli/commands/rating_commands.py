@@ -54,9 +54,8 @@ def rate_command(id: str, letter: Letter, at: str | None) -> None:
     with open_workspace() as workspace:
         today, starts_at = date_of(workspace.today()), workspace.settings.day_starts_at
         moment = None if at is None else read_time(at, today, starts_at)
-        say(
-            rated_message(workspace, ratings.rate(workspace, workspace.item(id), letter, at=moment))
-        )
+        rated = ratings.rate(workspace, workspace.item(id), letter, at=moment)
+        say(rated_message(workspace, rated))
         if moment and (moment - now()).days > 0:
             remark(
                 tr(

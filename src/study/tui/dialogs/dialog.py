@@ -131,8 +131,7 @@ class Pick(Dialog[str]):
     def compose_entry(self) -> ComposeResult:
         yield self._rows
 
-    def on_rows_clicked(self) -> None:
-        self.action_pick()
-
     def action_pick(self) -> None:
         self.dismiss(self._values[self._rows.cursor] if self._values else None)
+
+    on_rows_clicked = action_pick

@@ -67,9 +67,6 @@ class ExerciseScreen(Page):
     def on_unmount(self) -> None:
         self._grading.grader.close()
 
-    def on_descendant_focus(self) -> None:
-        self.reload()
-
     def reload(self) -> None:
         self._session.refresh()
         self.set_class(self._editing, "editing")
@@ -77,6 +74,8 @@ class ExerciseScreen(Page):
         self._tabs.draw()
         self._next_step.draw()
         self.refresh_keys()
+
+    on_descendant_focus = reload
 
     @property
     def _editing(self) -> bool:

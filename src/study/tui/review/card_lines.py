@@ -134,9 +134,8 @@ def last_step_text(step: SittingStep | None, today: Day, palette: Palette) -> Te
         return Text()
     turn, rated, undone = step
     if rated is None:
-        return Text(
-            tr(" resumed", " 已恢复") if undone else tr(" suspended", " 已暂停"), palette.muted
-        )
+        done = tr(" resumed", " 已恢复") if undone else tr(" suspended", " 已暂停")
+        return Text(done, palette.muted)
     letter = letter_text(rated.rating.rating, palette)
     if undone:
         return Text.assemble((tr(" took back ", " 已撤销 "), palette.muted), letter)

@@ -35,13 +35,11 @@ LETTER_KEYS = (
 
 
 def explanation_lines(width: int, palette: Palette) -> list[Text]:
-    return [
-        line
-        for letter, meaning in _EXPLAINED.items()
-        for line in marked(
-            f"{letter}  ", f"bold {letter_colour(letter, palette)}", str(meaning), width
-        )
-    ]
+    lines = []
+    for letter, meaning in _EXPLAINED.items():
+        style = f"bold {letter_colour(letter, palette)}"
+        lines += marked(f"{letter}  ", style, str(meaning), width)
+    return lines
 
 
 def choice_lines(offer: LetterOffer, window_rows: int, width: int, palette: Palette) -> list[Text]:

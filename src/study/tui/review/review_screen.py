@@ -104,8 +104,7 @@ class Review(Page):
 
     action_check = action_answer
 
-    def action_finish(self) -> None:
-        self.action_back()
+    action_finish = Page.action_back
 
     def action_hint(self) -> None:
         if self._card:

@@ -26,7 +26,7 @@ KEYS = (
     Key("l", "labs", Phrase("labs", "实验"), Phrase("Pick a lab", "任选一个实验")),
     Key(
         "w",
-        "weak",
+        "app.weak",
         Phrase("weak items", "薄弱项"),
         Phrase("Practise your weakest items", "加练最薄弱的条目"),
     ),

@@ -20,8 +20,14 @@ from study.tui.today.today_keys import ALERT_KEYS, KEYS
 from study.tui.widgets.lines import Lines, plain
 from study.tui.widgets.rows import Rows
 from study.views.objectives_view import objective_lines
-from study.views.phrases import long_date, when_due
-from study.views.text_layout import boxed, fitted, heading, letter_text, mastery_row, parted
+from study.views.phrases import long_date
+from study.views.text_layout import (
+    boxed,
+    entry_row,
+    heading,
+    mastery_row,
+    parted,
+)
 from study.workspace import ratings
 from study.workspace.notes import faults_under
 from study.workspace.statistics import objectives_of
@@ -61,10 +67,8 @@ class Today(Page):
         workspace = self.workspace
         workspace.catch_up()
         self._plan, self._alerts = plan_for_today(workspace), alerts(workspace)
-        self._headings, self._mastery = (
-            workspace.catalogue.headings(),
-            workspace.tallies.mastery_by_chapter(),
-        )
+        self._headings = workspace.catalogue.headings()
+        self._mastery = workspace.tallies.mastery_by_chapter()
         self.set_heading(tr("Today", "今天"), long_date(workspace.today()))
         self.on_resize()
         self._chapters.show(len(self._headings))
@@ -86,32 +90,18 @@ class Today(Page):
     def action_practise(self) -> None:
         self.study.open("review", self.workspace.index.candidates.in_chapter(self._chapter))
 
-    def action_weak(self) -> None:
-        self.study.open("review", self.workspace.index.candidates.weakest())
-
     def action_read(self) -> None:
         self.study.open_in_course(self._chapter)
 
     def action_exercises(self) -> None:
-        catalogue, palette = self.workspace.catalogue, palette_of(self.app)
-        rows = [
-            (
-                Text.assemble(
-                    letter_text(entry.standing.rating, palette),
-                    " ",
-                    fitted(plain_line(entry.title), 50),
-                    (f" {when_due(entry.standing, self.workspace.today())}", palette.muted),
-                ),
-                entry.id,
-            )
-            for entry in catalogue.entries(catalogue.exercises())
-        ]
+        catalogue, today = self.workspace.catalogue, self.workspace.today()
+        entries, palette = catalogue.entries(catalogue.exercises()), palette_of(self.app)
+        rows = [(entry_row(e, plain_line(e.title), today, 64, palette), e.id) for e in entries]
         self.app.push_screen(Pick(tr("Exercises", "练习"), rows), self.study.open_in_course)
 
     def action_labs(self) -> None:
-        rows = [
-            (Text(plain_line(lab.title)), id) for id, lab in self.workspace.catalogue.labs().items()
-        ]
+        labs = self.workspace.catalogue.labs().values()
+        rows = [(Text(plain_line(lab.title)), lab.id) for lab in labs]
         self.app.push_screen(Pick(tr("Labs", "实验"), rows), self.study.open_in_course)
 
     def action_match(self) -> None:
