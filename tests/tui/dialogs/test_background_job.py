@@ -19,7 +19,7 @@ async def test_a_stopped_import_says_what_it_saved(study, open_app, backup_of, s
         import_backup(workspace, backup, dry_run=False, tick=stopping)
 
     async with open_app() as user:
-        dialog = JobDialog("Import", user.app.workspace.home, job)
+        dialog = JobDialog("Import", job)
         user.app.look_for_changes = user.app._look = lambda: None
         await user.app.push_screen(dialog)
         await user.sees(says)
