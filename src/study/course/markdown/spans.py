@@ -22,7 +22,8 @@ _FORMULA = re.compile(
             (?:(?!\\begin(?P=name)).){{0,8000}}?\\end(?P=name))""",
     re.DOTALL | re.VERBOSE,
 )
-_PROSE = re.compile("[a-z]{2} [a-z]{2}|[a-z]{4}|[\u3000-\u9fff\uff00-\uffef]")
+# Compiled on first use: its wide ranges would cost every start about a millisecond.
+_PROSE = "[a-z]{2} [a-z]{2}|[a-z]{4}|[\u3000-\u9fff\uff00-\uffef]"
 
 
 class Span(NamedTuple):
@@ -91,7 +92,8 @@ def _is_inline_maths(before: str, body: str, after: str) -> bool:
         return texlike or not (before.isdigit() and body[-1].isdigit() and not body.isascii())
     # A price comes first in `$5-$6`, and in `$5 ($x$)`, where the second sign opens a formula.
     outside_braces = re.sub(r"\{[^{}]*\}|\\[a-zA-Z]+", "_", body)
-    if body[-1] in "([“" or (_PROSE.search(outside_braces) and not (texlike and after in " .,")):
+    is_prose = re.search(_PROSE, outside_braces) and not (texlike and after in " .,")
+    if body[-1] in "([“" or is_prose:
         return False
     return texlike or not after.isdigit()
 

@@ -20,7 +20,7 @@ def _without_markup(text: str) -> str:
     shown = []
     for kind, part in pieces(text):
         if kind == "maths":
-            # The typesetter takes about 30 ms to import, and most lists have no formula.
+            # The typesetter takes about 10 ms to import, and most lists have no formula.
             from study.render.maths.one_line import typeset_line
             from study.render.maths.tree import unmarked
 
