@@ -12,6 +12,7 @@ from study.cli.output import at_terminal, progress_bar, remark
 from study.errors import StudyError
 from study.language import tr
 from study.views.phrases import saved_before_stop
+from study.workspace.card_edits import open_matches
 from study.workspace.trust import pin_earlier_trust, trust, trust_question, untrusted_folder
 from study.workspace.workspace import Workspace
 
@@ -53,6 +54,16 @@ def agreed_to_run(workspace: Workspace, path: str) -> bool:
             trust(workspace, folder)
             return True
     return folder is None
+
+
+def mention_open_match(workspace: Workspace, id: str) -> None:
+    if any(match.new == id for match in open_matches(workspace)):
+        remark(
+            tr(
+                "This may be an edit of a card that you studied: `study match`",
+                "这张卡片可能由学过的卡片修改而来：`study match`",
+            )
+        )
 
 
 def completing(ids: Callable[[Workspace], list[str]]) -> Callable[[object, object, str], list[str]]:

@@ -152,7 +152,8 @@ def _free_id(cache: Database, wanted: str, earlier: str | None) -> str:
 def _note_rows(
     chapter: str, first: Chapter, second: Chapter | None, *, built_in: bool
 ) -> Iterator[tuple[object, ...]]:
-    translations = {item.id: item for item in second.items} if second else {}
+    # Of two items with one id, the first is paired with the first.
+    translations = {item.id: item for item in reversed(second.items)} if second else {}
     pairs = [(item, translations.pop(item.id, None)) for item in first.items]
     pairs += [(item, None) for item in translations.values()]
     for ordinal, (item, other) in enumerate(pairs):

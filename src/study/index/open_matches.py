@@ -1,5 +1,6 @@
 """The likely matches between a history without a card and a card, until the learner decides."""
 
+import math
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -69,8 +70,8 @@ class OpenMatches:
         cache = self._cache
         olds = [decode_history(row[0]) for row in cardless]
         rows = cache.run(f"{_OWN_NOTES} AND {condition}", value)
-        if not any(never_seen for _, never_seen, _ in cardless):
-            rows = [row for row in rows if row[-1] is None]
+        since = min((day for _, never_seen, day in cardless if never_seen), default=math.inf)
+        rows = [row for row in rows if row[-1] is None or row[-1] >= since]
         notes = [Note(*row[:-1]) for row in rows]
 
         def allowed(old: int, new: int) -> bool:

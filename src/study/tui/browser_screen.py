@@ -14,9 +14,10 @@ from study.language import Phrase, counted, tr
 from study.render.markdown.document import render
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
+from study.tui.dialogs.match_dialog import MatchDialog, question_for_key
 from study.tui.keys import Key
 from study.tui.page import BACK, Page
-from study.tui.review.review_keys import READ
+from study.tui.review.review_keys import MATCH, READ
 from study.tui.widgets.lines import Lines
 from study.tui.widgets.rows import Rows
 from study.views.history_view import history_lines
@@ -56,6 +57,7 @@ class Browser(Page):
             Phrase("Suspend it, or resume it", "暂停或恢复"),
         ),
         BACK,
+        MATCH,
         Key(
             "tab",
             "app.focus_next",
@@ -144,6 +146,11 @@ class Browser(Page):
         if entry := self._entry(self._rows.cursor):
             ratings.suspend(self.workspace, [entry.id], suspended=not entry.standing.suspended)
             self.reload()
+
+    def action_match(self) -> None:
+        entry = self._entry(self._rows.cursor)
+        if entry and (question := question_for_key(self.study, entry.id)):
+            self.app.push_screen(MatchDialog(self.workspace, question))
 
     def _draw_row(self, index: int, width: int, palette: Palette) -> Text:
         entry = self._entry(index)

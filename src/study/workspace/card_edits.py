@@ -68,13 +68,23 @@ def match_questions(workspace: Workspace, id: str | None = None) -> Iterator[Mat
 def question_to_take_back(workspace: Workspace, id: str) -> MatchQuestion | None:
     """Asks again about a card whose history came from another wording than its present one."""
     card = _present(workspace, id)
-    history, earlier = _history(workspace, card.history)
-    wordings = [e for e in earlier if isinstance(e, Wording) and e.key != card.key]
-    if card.built_in or not wordings or not _has_other_wording(history, card):
+    if card.built_in:
         return None
-    was = max(wordings, key=in_time_order)
+    history, earlier = _history(workspace, card.history)
+    wordings = [event for event in earlier if isinstance(event, Wording)]
+    others = [w for w in wordings if (w.question, w.answer) != (card.question, card.answer)]
+    if not others or not _has_other_wording(history, card):
+        return None
+    was = max(others, key=in_time_order)
     old = replace(history, question=was.question, answer=was.answer)
     return MatchQuestion(old, workspace.item(id), [(history.id, card.id)], EditKind())
+
+
+def is_edited(workspace: Workspace, id: str) -> bool:
+    """Whether the card has a history that was last rated in another wording."""
+    card = _present(workspace, id)
+    history = None if card.built_in else _history(workspace, card.history)[0]
+    return bool(history and history.claims[0] not in (fingerprint_in(card.key), card.own_id))
 
 
 def settle(workspace: Workspace, pairs: Sequence[Pair], *, same: bool) -> int:

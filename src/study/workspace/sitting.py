@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
-from study.course.model import Item
+from study.course.model import Item, wording_of
+from study.course.naming import fingerprint
 from study.course.sources import BUILT_IN
 from study.index.catalogue import Entry
 from study.progress.days import Day
 from study.progress.events import Letter
 from study.progress.scheduling.suggestion import Effort
 from study.workspace import ratings
+from study.workspace.card_edits import MatchQuestion, is_edited, match_questions
 from study.workspace.today import Pace
 from study.workspace.workspace import Workspace
 
@@ -70,6 +72,8 @@ class Turn(NamedTuple):
     opens_section: bool
     # It is from the learner's own notes, not the built-in course.
     own: bool
+    # Its history was last rated in another wording.
+    edited: bool
 
 
 class SittingStep(NamedTuple):
@@ -88,6 +92,7 @@ class Sitting:
         self._ahead = workspace.queue().items if chosen is None else list(dict.fromkeys(chosen))
         self._pace = Pace(workspace, self._ahead)
         self._steps: list[SittingStep] = []
+        self._asked_about: set[str] = set()
         self.last: SittingStep | None = None
         self._asked_at = time.monotonic()
 
@@ -112,12 +117,12 @@ class Sitting:
         self._workspace.catch_up()
         today = self._workspace.today()
         while self._ahead:
-            id = self._ahead[0]
-            entry, item = self._workspace.catalogue.entry(id), self._workspace.catalogue.item(id)
-            if entry and item:
+            # An answer about an edit changes the card's id.
+            if entry := self._workspace.find(self._ahead[0]):
+                self._ahead[0] = entry.id
                 due = entry.standing.is_due(today)
                 if not self._from_queue or (due and not entry.standing.suspended):
-                    return self._turn_for(item, entry)
+                    return self._turn_for(self._workspace.item(entry.id), entry)
             del self._ahead[0]
         return None
 
@@ -133,7 +138,20 @@ class Sitting:
             opens_section=not entry.standing.reviews
             and not (before and before.section == item.section),
             own=not Path(item.place.path).is_relative_to(BUILT_IN),
+            edited=is_edited(self._workspace, entry.id),
         )
+
+    def question_before(self, turn: Turn) -> MatchQuestion | None:
+        """Any open question about the item's edit. Each is put once in a sitting."""
+        for question in match_questions(self._workspace, turn.item.id):
+            if question.old.id not in self._asked_about:
+                self._asked_about.add(question.old.id)
+                return question
+        return None
+
+    def keep_as_new(self, turn: Turn) -> None:
+        """Keeps the item next, after it was parted from its history and so perhaps its id."""
+        self._ahead[0] = fingerprint(*wording_of(turn.item))
 
     def rate(self, turn: Turn, session: ItemSession[Kind], letter: Letter) -> None:
         self._took(SittingStep(turn, session.rate(letter, time.monotonic() - self._asked_at)))

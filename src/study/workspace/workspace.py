@@ -162,12 +162,14 @@ class Workspace:
         )
         return build_queue(candidates, day, today, self.settings)
 
+    def find(self, id: str) -> Entry | None:
+        """Also takes an id that the item had before an edit, or its wording's fingerprint."""
+        return self.catalogue.entry(id) or self.catalogue.entry(
+            self.catalogue.id_for(self.log.aliases().item(id)) or ""
+        )
+
     def entry(self, id: str) -> Entry:
-        """Also takes an id in capitals, or one that the item had before an edit."""
-        entry = self.catalogue.entry(id) or self.catalogue.entry(id.casefold())
-        if entry is None:
-            present = self.catalogue.id_for(self.log.aliases().item(id.casefold()))
-            entry = self.catalogue.entry(present or "")
+        entry = self.find(id) or self.find(id.casefold())
         if entry is None:
             raise unknown(
                 id, self.catalogue.search(""), tr("card or exercise", "卡片或练习"), "list"

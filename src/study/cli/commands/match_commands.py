@@ -52,15 +52,16 @@ def match_command(old: str | None, new: str | None, different: bool, every: bool
         elif every:
             _answer(workspace, [(match.old.id, match.new) for match in matches], not different)
         elif at_terminal():
-            _ask_each(workspace)
+            ask_each(workspace)
         else:
             for question in match_questions(workspace):
                 show(partial(match_lines, question))
                 say(f"\n  study match {' '.join(question.alike[0])} [--no]\n")
 
 
-def _ask_each(workspace: Workspace) -> None:
-    while question := next(match_questions(workspace), None):
+def ask_each(workspace: Workspace, id: str | None = None) -> None:
+    """Asks the open questions, or only those about one card."""
+    while question := next(match_questions(workspace, id), None):
         show(partial(match_lines, question))
         prompt, choices = (
             tr("\nIs it the same card? y yes, n no", "\n是同一张卡片吗？y 是，n 不是"),

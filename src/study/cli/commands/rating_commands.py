@@ -4,7 +4,12 @@ import unicodedata
 
 import click
 
-from study.cli.arguments import complete_item, complete_item_or_chapter, open_workspace
+from study.cli.arguments import (
+    complete_item,
+    complete_item_or_chapter,
+    mention_open_match,
+    open_workspace,
+)
 from study.cli.output import remark, say
 from study.cli.typed_times import read_time
 from study.language import counted, tr
@@ -56,6 +61,7 @@ def rate_command(id: str, letter: Letter, at: str | None) -> None:
         moment = None if at is None else read_time(at, today, starts_at)
         rated = ratings.rate(workspace, workspace.item(id), letter, at=moment)
         say(rated_message(workspace, rated))
+        mention_open_match(workspace, rated.rating.item)
         if moment and (moment - now()).days > 0:
             remark(
                 tr(

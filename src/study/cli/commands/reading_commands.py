@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
-from study.cli.arguments import complete_chapter, complete_item, open_workspace
-from study.cli.output import json_option, print_json, say, show
+from study.cli.arguments import complete_chapter, complete_item, mention_open_match, open_workspace
+from study.cli.commands.match_commands import ask_each
+from study.cli.output import at_terminal, json_option, print_json, say, show
 from study.course.calculations.posing import Posed, judge
 from study.course.model import Card
 from study.did_you_mean import unknown
@@ -77,7 +78,10 @@ def read_command(chapter: str | None) -> None:
 @json_option
 def show_command(id: str, hints: int, answer: bool, typed: str | None, as_json: bool) -> None:
     with open_workspace() as workspace:
+        if at_terminal() and not as_json:
+            ask_each(workspace, workspace.entry(id).id)
         item = workspace.item(id)
+        mention_open_match(workspace, item.id)
         session: CardSession | ExerciseSession
         if isinstance(item, Card):
             session = CardSession(workspace, item)

@@ -7,7 +7,7 @@ from study.tui.base_app import BaseApp
 from study.tui.dialogs.dialog import Dialog
 from study.tui.keys import Key, bindings_for
 from study.views.match_view import match_lines
-from study.workspace.card_edits import MatchQuestion, match_questions, settle
+from study.workspace.card_edits import MatchQuestion, match_questions, question_to_take_back, settle
 from study.workspace.workspace import Workspace
 
 _FOR_ONE = (
@@ -47,3 +47,13 @@ def ask_about_edits(app: BaseApp) -> None:
 
     if question := next(match_questions(app.workspace), None):
         app.push_screen(MatchDialog(app.workspace, question), answered)
+
+
+def question_for_key(app: BaseApp, id: str) -> MatchQuestion | None:
+    """What `m` asks about a card: its open question, or else whether to take a match back."""
+    question = next(match_questions(app.workspace, id), None) or question_to_take_back(
+        app.workspace, id
+    )
+    if question is None:
+        app.tell(tr("This card's history is all its own.", "这张卡片的学习记录都是它自己的。"))
+    return question

@@ -119,6 +119,10 @@ def _caption(turn: Turn, practice: bool, width: int, palette: Palette) -> list[T
 
 def _why_asked(turn: Turn, practice: bool) -> str:
     standing = turn.entry.standing
+    if turn.edited:
+        return tr(
+            "Edited since you rated it; m if it is another card", "评级后改过；若不是同一张请按 m"
+        )
     if standing.rating == "C":
         return tr("Once more", "再来一次")
     if standing.called is not None:

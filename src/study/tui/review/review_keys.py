@@ -33,6 +33,11 @@ SUSPEND = Key(
         "暂停；在浏览页恢复之前不再进入队列",
     ),
 )
+MATCH = Key(
+    "m",
+    "match",
+    help=Phrase("Say whether an edited card is the same one", "确认改过的卡片是否还是同一张"),
+)
 CARD_KEYS = (
     Key(
         "space enter",
@@ -64,4 +69,5 @@ CARD_KEYS = (
     ),
     SKIP,
     SUSPEND,
+    MATCH,
 )

@@ -14,14 +14,14 @@ from study.language import tr
 from study.progress.events import Letter
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
-from study.tui.dialogs.match_dialog import ask_about_edits
+from study.tui.dialogs.match_dialog import MatchDialog, ask_about_edits, question_for_key
 from study.tui.page import Page
 from study.tui.review import card_lines, letter_choice
 from study.tui.review.review_keys import CARD_KEYS
 from study.tui.widgets.lines import Lines, nothing
 from study.views.phrases import about_minutes, outlook
 from study.views.text_layout import progress_bar
-from study.workspace.card_edits import open_matches
+from study.workspace.card_edits import MatchQuestion, open_matches
 from study.workspace.card_session import CardSession
 from study.workspace.sitting import LetterOffer, Sitting, Turn
 
@@ -39,7 +39,8 @@ class Review(Page):
         self._sitting = Sitting(self.workspace, chosen)
         self._turn: Turn | None = None
         self._card: CardSession | None = None
-        self._in_exercise = False
+        # An exercise or a question about an edit is open over this screen.
+        self._covered = False
         # On a first run Today explains the letters, but `study review` does not open Today.
         self._explain = len(self.app.screen_stack) < 2 and not self.workspace.has_ratings()
         self._strip = Lines(self._draw_strip, id="strip")
@@ -57,7 +58,7 @@ class Review(Page):
         self._next()
 
     def reload(self) -> None:
-        if self._in_exercise:
+        if self._covered:
             return
         turn = self._sitting.turn()
         if turn and self._turn and turn.item.id == self._turn.item.id:
@@ -81,6 +82,7 @@ class Review(Page):
             "read": turn and turn.has_prose and not typing,
             "undo": self._sitting.can_undo and not typing,
             "edit": turn and turn.own and not typing,
+            "match": turn and turn.own and not typing,
             "skip": turn and not typing,
             "suspend": turn and not typing,
         }
@@ -146,6 +148,21 @@ class Review(Page):
             else:
                 self.reload()
 
+    def action_match(self) -> None:
+        if self._turn and (question := question_for_key(self.study, self._turn.item.id)):
+            self._ask(question)
+
+    def _ask(self, question: MatchQuestion) -> None:
+        def answered(same: bool | None) -> None:
+            self._covered = False
+            if same is False and self._turn:
+                self._sitting.keep_as_new(self._turn)
+            if same is not None or not self._card:
+                self._next()
+
+        self._covered = True
+        self.app.push_screen(MatchDialog(self.workspace, question), answered)
+
     def _next(self) -> None:
         # Cleared first: if the next card cannot be read, the last must not be rated twice.
         self._card = None
@@ -155,15 +172,18 @@ class Review(Page):
         left = tr(f"{self._sitting.left:,} left", f"还剩 {self._sitting.left:,} 项")
         status = f"{left} · {about_minutes(self._sitting.minutes_left)}" if turn else ""
         self.set_heading(plain_line(turn.chapter) if turn else "", status)
-        if turn and isinstance(turn.item, Card):
+        question = turn and self._sitting.question_before(turn)
+        if turn and isinstance(turn.item, Card) and not question:
             self._card = CardSession(self.workspace, turn.item)
             self._show()
             return
         for lines in (self._question, self._answer, self._choices):
             lines.draw(nothing)
         self.refresh_keys()
-        if turn:
-            self._in_exercise = True
+        if question:
+            self._ask(question)
+        elif turn:
+            self._covered = True
             self.study.open("exercise", self._sitting, turn, then=self._exercise_closed)
         else:
             today = self.workspace.today()
@@ -171,7 +191,7 @@ class Review(Page):
             self._question.draw(partial(card_lines.summary_lines, self._sitting.letters, ahead))
 
     def _exercise_closed(self, ends_sitting: bool) -> None:
-        self._in_exercise = False
+        self._covered = False
         if ends_sitting:
             self.action_back()
         else:
