@@ -222,3 +222,10 @@ def test_any_text_fits(text, width):
 def test_no_prose_is_lost(parts, width):
     text = "".join(mark + words for mark, words in parts)
     assert re.findall(r"\w", "".join(shown(text, width))) == re.findall(r"\w", text)
+
+
+def test_a_formula_that_parses_but_shows_as_its_source_is_unrendered():
+    brace, in_script = r"\underbrace{a + b}_{c}", r"x^{\underbrace{a}_{b}}"
+    assert unrendered_formulas(f"${brace}$") == [brace]
+    assert unrendered_formulas(f"$${brace}$$") == []
+    assert unrendered_formulas(f"$${in_script}$$") == [in_script]

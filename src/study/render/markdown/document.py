@@ -14,10 +14,11 @@ from study.render.markdown.inline import formula_line, maths_text, styled
 from study.render.markdown.markdown_parser import parse
 from study.render.markdown.tables import table_lines
 from study.render.maths.line_breaking import typeset_display
-from study.render.maths.tex_parser import parse as parse_tex
+from study.render.maths.one_line import typeset_line
 from study.render.palette import Palette
 from study.render.wrap import wrap
 
+_WIDEST = 1000  # a formula that does not fit in so many cells fits no screen
 _BULLETS = "•◦"
 _LEAST_ROOM = 4  # lists and quotes stop indenting rather than leave their text less
 
@@ -33,8 +34,12 @@ def render(text: str, width: int, palette: Palette, base: Path | None = None) ->
 def unrendered_formulas(text: str) -> list[str]:
     """The TeX of each formula that cannot be typeset, and so shows as its source."""
     tokens = (child for token in parse(text) for child in token.children or ())
-    formulas = (token.meta["formula"].tex for token in tokens if token.type == "formula")
-    return [tex for tex in formulas if parse_tex(tex) is None]
+    formulas = (token.meta["formula"] for token in tokens if token.type == "formula")
+    return [
+        tex
+        for tex, _, display in formulas
+        if typeset_line(tex) is None and not (display and typeset_display(tex, _WIDEST))
+    ]
 
 
 class _Block(NamedTuple):
