@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from study.course.model import Card, Chapter, Item, Place, Section
 from study.course.naming import fingerprint, slug, title_of
 from study.course.notes_file import NotesFile
-from study.language import tr
 
 MAX_PARTS = 250_000
 # Every deletion of a cloze card repeats its sentence, so cards can far outgrow their file.
@@ -36,8 +35,6 @@ class ChapterBuilder:
 
     def split_id(self, text: str, line: int) -> tuple[str, str | None]:
         """The text without the {#id} at the end of its first line, and that id."""
-        if "{#" not in text:
-            return text, None
         first, newline, rest = text.partition("\n")
         if not (written := _EXPLICIT_ID.search(first)):
             return text, None
@@ -49,10 +46,8 @@ class ChapterBuilder:
         if usable != written:
             self.file.report(
                 line,
-                tr(
-                    f"Ids have small letters, digits and hyphens: {written} is read as {usable}.",
-                    f"id 只能含小写字母、数字和连字符：{written} 已按 {usable} 读取。",
-                ),
+                f"Ids have small letters, digits and hyphens: {written} is read as {usable}.",
+                f"id 只能含小写字母、数字和连字符：{written} 已按 {usable} 读取。",
             )
         return usable
 
@@ -62,8 +57,7 @@ class ChapterBuilder:
         name = section_id = explicit or slug(title)
         if explicit and explicit != OPENING and explicit in self._section_ids:
             self.file.report(
-                line,
-                tr(f"Another section has the id {explicit}.", f"已有小节使用 id {explicit}。"),
+                line, f"Another section has the id {explicit}.", f"已有小节使用 id {explicit}。"
             )
         while section_id in self._section_ids:
             self._section_ids[name] += 1
@@ -92,8 +86,9 @@ class ChapterBuilder:
     ) -> None:
         if not question or not answer:
             en, zh = ("answer", "答案") if question else ("question", "问题")
-            fault = tr(f"This card is not taken: its {en} is empty.", f"此卡片未收录：{zh}为空。")
-            self.file.report(line, fault)
+            self.file.report(
+                line, f"This card is not taken: its {en} is empty.", f"此卡片未收录：{zh}为空。"
+            )
             return
         self._characters += len(question) + len(answer)
         wording = None if wording == (question, answer) else wording
@@ -113,17 +108,13 @@ class ChapterBuilder:
 
     def add_item(self, item: Item, worded: str = "") -> None:
         first = self._items.setdefault(item.id + worded, item)
-        if first is item:
-            self._check_size(item.place.line)
-            return
-        line = first.place.line
-        self.file.report(
-            item.place.line,
-            tr(
-                f"This repeats the card at line {line}, and is taken once.",
-                f"与第 {line} 行的卡片重复，只收录一次。",
-            ),
-        )
+        if first is not item:
+            self.file.report(
+                item.place.line,
+                f"This repeats the card at line {first.place.line}, and is taken once.",
+                f"与第 {first.place.line} 行的卡片重复，只收录一次。",
+            )
+        self._check_size(item.place.line)
 
     def chapter(self, title: str = "") -> Chapter:
         sections = tuple(
@@ -144,10 +135,8 @@ class ChapterBuilder:
         if parts > MAX_PARTS or self._characters > MAX_CARD_CHARACTERS:
             raise self.file.refusal(
                 line,
-                tr(
-                    f"A file may hold {MAX_PARTS:,} cards and sections, with "
-                    f"{MAX_CARD_CHARACTERS:,} characters in its cards: split this one.",
-                    f"一个文件最多含 {MAX_PARTS:,} 个卡片和小节，"
-                    f"卡片合计不超过 {MAX_CARD_CHARACTERS:,} 个字符，请拆分。",
-                ),
+                f"A file may hold {MAX_PARTS:,} cards and sections, with "
+                f"{MAX_CARD_CHARACTERS:,} characters in its cards: split this one.",
+                f"一个文件最多含 {MAX_PARTS:,} 个卡片和小节，"
+                f"卡片合计不超过 {MAX_CARD_CHARACTERS:,} 个字符，请拆分。",
             )

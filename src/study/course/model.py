@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from study.language import tr
+
 
 class Place(Struct, frozen=True):
     """Where something was written. Line 0 stands for the whole file."""
@@ -11,6 +13,9 @@ class Place(Struct, frozen=True):
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}" if self.line else self.path
+
+    def fault(self, en: str, zh: str) -> "Fault":
+        return Fault(self, tr(en, zh))
 
 
 class Fault(Struct, frozen=True):
@@ -98,6 +103,10 @@ class LabFile(Struct, frozen=True):
     section: str | None = None
     # The Markdown file that the text came from.
     path: str = ""
+
+    @property
+    def place(self) -> Place:
+        return Place(self.path or self.script)
 
 
 class Section(Struct, frozen=True):

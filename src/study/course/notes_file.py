@@ -1,12 +1,14 @@
 """One file of notes as text, and the faults found in it."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from study.course.model import Fault, Place
+from study.course.sources import why_unreadable
 from study.errors import StudyError
 from study.files import read_text
-from study.language import tr
 from study.text import printable
 
 MAX_FILE_MEGABYTES = 64
@@ -17,11 +19,7 @@ _STRAY_SPACE = re.compile(" \n(?<!  \n)")
 
 
 class Refusal(Exception):
-    """A whole file cannot be used."""
-
-    def __init__(self, place: Place, message: str) -> None:
-        super().__init__(message)
-        self.fault = Fault(place, message)
+    """A whole file cannot be used. Its argument is the Fault that says why."""
 
 
 class NotesFile:
@@ -34,7 +32,8 @@ class NotesFile:
         try:
             self.text = _cleaned(read_text(path, MAX_FILE_MEGABYTES))
         except StudyError as error:
-            raise self.refusal(0, str(error).replace(self.path, path.name)) from None
+            reason = str(error).replace(self.path, path.name)
+            raise Refusal(Fault(Place(self.path), reason)) from None
         self._faults = faults
         self._reported = 0
 
@@ -43,20 +42,29 @@ class NotesFile:
         lines = [line for line in self.text.split("\n") if line.strip()]
         return 2 * sum(1 for line in lines if re.fullmatch(pattern, line)) > len(lines)
 
-    def report(self, line: int, message: str) -> None:
-        self._faults.append(Fault(Place(self.path, line), message))
+    def report(self, line: int, en: str, zh: str) -> None:
+        self._faults.append(Place(self.path, line).fault(en, zh))
         self._reported += 1
         if self._reported >= MAX_FAULTS:
             raise self.refusal(
                 0,
-                tr(
-                    f"After {MAX_FAULTS:,} faults, none of this file was taken.",
-                    f"问题已达 {MAX_FAULTS:,} 处，整个文件未收录。",
-                ),
+                f"After {MAX_FAULTS:,} faults, none of this file was taken.",
+                f"问题已达 {MAX_FAULTS:,} 处，整个文件未收录。",
             )
 
-    def refusal(self, line: int, message: str) -> Refusal:
-        return Refusal(Place(self.path, line), message)
+    def refusal(self, line: int, en: str, zh: str) -> Refusal:
+        return Refusal(Place(self.path, line).fault(en, zh))
+
+
+@contextmanager
+def noting_refusal(path: Path, faults: list[Fault]) -> Iterator[None]:
+    """Adds a fault, in place of raising, if what is at `path` is refused or cannot be read."""
+    try:
+        yield
+    except Refusal as refusal:
+        faults.append(refusal.args[0])
+    except OSError as error:
+        faults.append(Place(str(path)).fault(*why_unreadable(error)))
 
 
 def _cleaned(text: str) -> str:

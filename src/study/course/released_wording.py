@@ -1,13 +1,16 @@
 """The frozen recipe for the text that a card's id is made from.
 
 Stored histories hang on every character that this module produces, quirks included. Never change
-its output, and never use it for display.
+its output. The display may use what is here, but nothing here may use the display.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 
-from study.course.markdown.spans import Span
+from study.course.markdown.spans import Span, SpanKind
+
+# The offsets of each hidden part of a cloze, with its brackets.
+Deletions = Sequence[tuple[int, int]]
 
 _OPENER = re.compile(r"\\[\\`$(\[]|``*|~~~+|\$\$?|<!--")
 _CLOSERS = {"$": r"(?<!\\)\$", "$$": r"\$\$", "<!--": "-->", "\\(": r"\\\)", "\\[": r"\\\]"}
@@ -31,32 +34,38 @@ def released_spans(text: str, *, bracket_maths: bool = True) -> Iterator[Span]:
         if not (price or (mark in ("$", "`", "``") and re.search(r"\n[ \t]*+\n", body))):
             position = closer.end()
             maths = mark[0] in "$\\"
-            yield Span(
-                "maths" if maths else "comment" if mark == "<!--" else "code",
-                opener.start(),
-                position,
-            )
+            kind: SpanKind = "maths" if maths else "comment" if mark == "<!--" else "code"
+            yield Span(kind, opener.start(), position)
 
 
-def cloze_wordings(text: str, deletions: Sequence[tuple[int, int]]) -> Iterator[tuple[str, str]]:
-    """A question and an answer for each deletion, which is given by its brackets' offsets."""
-    spans = list(released_spans(text, bracket_maths=False)) if _OPENER.search(text) else []
-    shown, holes, position = [], [], 0
+def holes(
+    text: str, deletions: Deletions, spans: list[Span]
+) -> Iterator[tuple[str, str, str, bool]]:
+    """For each deletion: the text before, in and after it, and whether it is in one of `spans`."""
+    # The text and the deletions by turns, as they read on the other deletions' cards.
+    shown, found, position = [], [], 0
     for start, end in deletions:
-        kind = next((kind for kind, a, b in spans if a < start < b), None) if spans else None
+        kind = next((kind for kind, a, b in spans if a < start < b), None)
+        # Without braces a script in TeX takes one character.
         script = kind == "maths" and text[start - 1] in "^_"
         hidden = _unescaped(text[start + 1 : end - 1])
+        # In `x[i]` and $E[X]$ the brackets are part of the meaning.
         indexed = kind and re.match(r"[A-Za-z_\]})]", text[start - 1])
         restored = f"{{{hidden}}}" if script else f"[{hidden}]" if indexed else hidden
         shown += [_unescaped(text[position:start]), restored]
-        holes.append((hidden, kind, script))
+        found.append((hidden, bool(kind), script))
         position = end
     shown.append(_unescaped(text[position:]))
-    for index, (hidden, kind, script) in enumerate(holes):
+    for index, (hidden, in_span, script) in enumerate(found):
         before, after = "".join(shown[: 2 * index + 1]), "".join(shown[2 * index + 2 :])
-        if script:
-            before, after = before + "{", "}" + after
-        if kind:
+        yield before + "{" * script, hidden, "}" * script + after, in_span
+
+
+def cloze_wordings(text: str, deletions: Deletions) -> Iterator[tuple[str, str]]:
+    """A question and an answer for each deletion."""
+    spans = list(released_spans(text, bracket_maths=False))
+    for before, hidden, after, in_span in holes(text, deletions, spans):
+        if in_span:
             yield f"{before}[…]{after}", _bold_span(f"{before}[{hidden}]{after}", len(before))
         else:
             guard = "\\" if after.startswith(("(", ":")) else ""

@@ -11,7 +11,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from study.course.model import Fault, Place
-from study.language import LANGUAGES, Language, tr
+from study.language import LANGUAGES, Language, Phrase
 from study.text import printable
 
 _PACKAGE = Path(__file__).parent.parent
@@ -64,7 +64,7 @@ def find_sources(root: Path) -> tuple[list[Source], list[Fault]]:
         sources = list(search.notes_file(path, status))
     else:
         kinds = ", ".join(search.suffixes)
-        search.report(path, tr(f"Notes must be one of {kinds}.", f"笔记文件须为 {kinds} 之一。"))
+        search.report(path, f"Notes must be one of {kinds}.", f"笔记文件须为 {kinds} 之一。")
         sources = []
     # A chapter folder is walked twice, for its stamp and for other notes beside it.
     return sources, list(dict.fromkeys(search.faults))
@@ -81,12 +81,12 @@ def is_ignored(name: str) -> bool:
     return name.startswith((".", "~$")) or name in _TOOL_FOLDERS
 
 
-def why_unreadable(error: OSError) -> str:
+def why_unreadable(error: OSError) -> Phrase:
     if isinstance(error, FileNotFoundError):
-        return tr("There is no such file or folder.", "文件或文件夹不存在。")
+        return Phrase("There is no such file or folder.", "文件或文件夹不存在。")
     if isinstance(error, PermissionError):
-        return tr("You have no permission to read this.", "没有读取权限。")
-    return tr(f"This cannot be read: {error.strerror}.", f"无法读取：{error.strerror}。")
+        return Phrase("You have no permission to read this.", "没有读取权限。")
+    return Phrase(f"This cannot be read: {error.strerror}.", f"无法读取：{error.strerror}。")
 
 
 # A folder's device and inode, which are the same through any link.
@@ -101,19 +101,17 @@ class _Search:
         self.suffixes = tuple(sorted(set().union(*declared_formats().values())))
         self._entered: set[_Folder] = set()
 
-    def report(self, path: str, message: str) -> None:
-        self.faults.append(Fault(Place(printable(path)), message))
+    def report(self, path: str, en: str, zh: str) -> None:
+        self.faults.append(Place(printable(path)).fault(en, zh))
 
     def status(self, path: str) -> os.stat_result | None:
         try:
             path.encode()
             return os.stat(path)
         except OSError as error:
-            self.report(path, why_unreadable(error))
+            self.report(path, *why_unreadable(error))
         except ValueError:
-            self.report(
-                path, tr("The name is not valid text: rename it.", "名称含乱码，请重命名。")
-            )
+            self.report(path, "The name is not valid text: rename it.", "名称含乱码，请重命名。")
         return None
 
     def sources_in(
@@ -133,7 +131,7 @@ class _Search:
         if stat.S_ISREG(status.st_mode):
             yield Source(path, _stamp({os.path.basename(path): status}), status.st_size)
         else:
-            self.report(path, tr("This is not an ordinary file.", "这不是普通文件。"))
+            self.report(path, "This is not an ordinary file.", "这不是普通文件。")
 
     def chapter_folder(self, folder: str) -> Source:
         status = self.status(folder)
@@ -154,11 +152,10 @@ class _Search:
         self, folder: str, status: os.stat_result, above: tuple[_Folder, ...], entered: set[_Folder]
     ) -> Iterator[tuple[str, os.stat_result]]:
         entries = self._enter(folder, status, above, entered)
+        above = (*above, _identity(status))
         for entry, inner in self._relevant(entries, _STAMPED_SUFFIXES):
             if stat.S_ISDIR(inner.st_mode):
-                yield from self._files_under(
-                    entry.path, inner, (*above, _identity(status)), entered
-                )
+                yield from self._files_under(entry.path, inner, above, entered)
             else:
                 yield entry.path, inner
 
@@ -181,17 +178,14 @@ class _Search:
         if status.st_ino and identity in entered:
             if identity in above:
                 self.report(
-                    folder,
-                    tr("This link leads back to a folder above it.", "此链接指回了上层文件夹。"),
+                    folder, "This link leads back to a folder above it.", "此链接指回了上层文件夹。"
                 )
             return []
         if len(above) > MAX_FOLDER_DEPTH:
             self.report(
                 folder,
-                tr(
-                    f"Folders nested more than {MAX_FOLDER_DEPTH} deep are not read.",
-                    f"嵌套超过 {MAX_FOLDER_DEPTH} 层的文件夹不会读取。",
-                ),
+                f"Folders nested more than {MAX_FOLDER_DEPTH} deep are not read.",
+                f"嵌套超过 {MAX_FOLDER_DEPTH} 层的文件夹不会读取。",
             )
             return []
         entered.add(identity)
@@ -199,7 +193,7 @@ class _Search:
             with os.scandir(folder) as listing:
                 entries = [entry for entry in listing if not is_ignored(entry.name)]
         except OSError as error:
-            self.report(folder, why_unreadable(error))
+            self.report(folder, *why_unreadable(error))
             return []
         return sorted(entries, key=lambda entry: natural_order(entry.name))
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from study.course.authoring.content_faults import content_faults, texts_of
+from study.course.authoring.content_faults import content_faults, link_targets, texts_of
 from study.course.formats.registry import read_chapter
 from study.course.lab import lab_faults
 from study.course.model import Chapter, Exercise, Fault, Place
@@ -61,7 +61,7 @@ def check_notes(
     versions = _read(list(sources.values()), faults, stage(tick, 0, 0.1))
     chapters = versions[LANGUAGES[0]]
     others = [source for source in find_sources(BUILT_IN)[0] if source.path not in sources]
-    elsewhere = _targets(_read(others, [])[LANGUAGES[0]])
+    elsewhere = link_targets(_read(others, [])[LANGUAGES[0]])
     faults += content_faults(versions, elsewhere)
     distinct = {id(chapter): chapter for version in versions.values() for chapter in version}
     for done, chapter in enumerate(distinct.values()):
@@ -70,7 +70,7 @@ def check_notes(
 
     not_run = [path for path, source in sources.items() if source.has_python and not may_run(path)]
     trusted = [chapter for chapter in chapters if chapter.folder not in not_run]
-    faults += _code_faults(trusted, elsewhere | _targets(chapters), stage(tick, 0.3, 1))
+    faults += _code_faults(trusted, elsewhere | link_targets(chapters), stage(tick, 0.3, 1))
     return ContentReport(chapters, list(dict.fromkeys(faults)), not_run)
 
 
@@ -90,27 +90,12 @@ def _read(
     return versions
 
 
-def _targets(chapters: Sequence[Chapter]) -> set[str]:
-    return {
-        target
-        for chapter in chapters
-        for target in (
-            chapter.id,
-            *(part.id for part in (*chapter.items, *chapter.labs)),
-            *(f"{chapter.id}#{section.id}" for section in chapter.sections),
-        )
-    }
-
-
 def _formula_faults(chapter: Chapter) -> Iterator[Fault]:
     for place, text in texts_of(chapter):
         for formula in unrendered_formulas(text) if "$" in text or "\\" in text else ():
-            yield Fault(
-                place,
-                tr(
-                    f"This formula cannot be typeset, and shows as its source: {formula}",
-                    f"这个公式无法排版，将显示源码：{formula}",
-                ),
+            yield place.fault(
+                f"This formula cannot be typeset, and shows as its source: {formula}",
+                f"这个公式无法排版，将显示源码：{formula}",
             )
 
 
@@ -125,12 +110,9 @@ def _code_faults(chapters: Sequence[Chapter], targets: set[str], tick: Ticker) -
             proof = proofs[done].result()
             yield from (Fault(Place(str(folder / "checks.py")), fault) for fault in proof.faults)
             for card in sorted(proof.cards - targets):
-                yield Fault(
-                    exercise.place,
-                    tr(
-                        f"A mistake points to the card {card}, which does not exist.",
-                        f"某个错误指向了不存在的卡片 {card}。",
-                    ),
+                yield exercise.place.fault(
+                    f"A mistake points to the card {card}, which does not exist.",
+                    f"某个错误指向了不存在的卡片 {card}。",
                 )
     for chapter in chapters:
         for lab in chapter.labs:

@@ -11,7 +11,7 @@ from study.course.calculations.number import BadArithmetic
 from study.course.calculations.placeholders import fill, written
 from study.course.calculations.posing import pose, posed_with
 from study.course.links import find_image, links_in
-from study.course.model import Calculation, Card, Chapter, Exercise, Fault, Place
+from study.course.model import Calculation, Card, Chapter, Fault, Place
 from study.course.naming import slug
 from study.language import Language, tr
 
@@ -25,7 +25,7 @@ def content_faults(
     """`known` holds further valid targets of links, as ID or CHAPTER#SECTION."""
     faults: list[Fault] = []
     for course in chapters.values():
-        targets = {target for chapter in course for target in _targets(chapter)}
+        targets = link_targets(course)
         faults += _duplicate_ids(course)
         for chapter in course:
             faults += (
@@ -53,27 +53,26 @@ def texts_of(chapter: Chapter) -> Iterator[tuple[Place, str]]:
         yield Place(chapter.path, section.line), section.text
     for item in chapter.items:
         if isinstance(item, Card):
-            posed = pose(item, 0)
-            texts = [posed.question, *posed.hints, posed.answer]
-            texts += [slip.message for slip in posed.slips]
+            texts = pose(item, 0).texts
         else:
             texts = [item.task, *item.hints]
             texts += [item.reflection.question, item.reflection.answer] if item.reflection else []
         yield from ((item.place, text) for text in texts)
     for lab in chapter.labs:
         for text in (lab.introduction, lab.prediction.question, lab.prediction.answer):
-            yield Place(lab.path or lab.script), text
+            yield lab.place, text
 
 
 def _ids(chapter: Chapter) -> Iterator[tuple[str, Place]]:
     yield chapter.id, Place(chapter.path)
     yield from ((item.id, item.place) for item in chapter.items)
-    yield from ((lab.id, Place(lab.path or lab.script)) for lab in chapter.labs)
+    yield from ((lab.id, lab.place) for lab in chapter.labs)
 
 
-def _targets(chapter: Chapter) -> Iterator[str]:
-    yield from (name for name, _ in _ids(chapter))
-    yield from (f"{chapter.id}#{section.id}" for section in chapter.sections)
+def link_targets(course: Sequence[Chapter]) -> set[str]:
+    """All that a link may name, as ID or CHAPTER#SECTION."""
+    ids = {name for chapter in course for name, _ in _ids(chapter)}
+    return ids | {f"{chapter.id}#{each.id}" for chapter in course for each in chapter.sections}
 
 
 def _duplicate_ids(course: Sequence[Chapter]) -> Iterator[Fault]:
@@ -84,14 +83,12 @@ def _duplicate_ids(course: Sequence[Chapter]) -> Iterator[Fault]:
         after_file = not chapter.folder and chapter.id == slug(Path(chapter.path).stem)
         for name, place in islice(_ids(chapter), int(after_file), None):
             first = seen.setdefault(name, place)
-            if first is place:
-                continue
-            yield Fault(
-                place,
-                tr(f"This repeats the card at {first}.", f"与 {first} 的卡片重复。")
-                if name in unnamed
-                else tr(f"The id {name} is also used at {first}.", f"id {name} 已用于 {first}。"),
-            )
+            if first is not place and name in unnamed:
+                yield place.fault(f"This repeats the card at {first}.", f"与 {first} 的卡片重复。")
+            elif first is not place:
+                yield place.fault(
+                    f"The id {name} is also used at {first}.", f"id {name} 已用于 {first}。"
+                )
 
 
 def _references(chapter: Chapter) -> Iterator[tuple[Place, str]]:
@@ -99,12 +96,9 @@ def _references(chapter: Chapter) -> Iterator[tuple[Place, str]]:
     # A prerequisite in plain words is advice, and names nothing.
     yield from ((top, name) for name in chapter.prerequisites if _ID.fullmatch(name))
     yield from ((top, name) for objective in chapter.objectives for name in objective.items)
-    for item in chapter.items:
-        if isinstance(item, Exercise) and item.section:
-            yield item.place, f"{chapter.id}#{item.section}"
-    for lab in chapter.labs:
-        if lab.section:
-            yield Place(lab.path or lab.script), f"{chapter.id}#{lab.section}"
+    for part in (*chapter.items, *chapter.labs):
+        if part.section and not isinstance(part, Card):
+            yield part.place, f"{chapter.id}#{part.section}"
     for place, text in texts_of(chapter):
         for link in links_in(text):
             if link.target.startswith("study:"):
@@ -126,7 +120,7 @@ def _missing_images(chapter: Chapter) -> Iterator[Fault]:
         for link in links_in(text):
             name = link.target
             if link.is_image and link.is_file and not find_image(Path(place.path).parent, name):
-                yield Fault(place, tr(f"The image {name} is missing.", f"找不到图片 {name}。"))
+                yield place.fault(f"The image {name} is missing.", f"找不到图片 {name}。")
 
 
 def _calculation_faults(card: Card, calculation: Calculation) -> Iterator[Fault]:
@@ -141,31 +135,25 @@ def _calculation_faults(card: Card, calculation: Calculation) -> Iterator[Fault]
                 working_slips.update(_slips_with_values(calculation, names))
         except BadArithmetic as error:
             numbers = ", ".join(f"{name} = {written(value)}" for name, value in draw.items())
-            yield Fault(card.place, tr(f"With {numbers}: {error}.", f"当 {numbers} 时：{error}。"))
+            yield card.place.fault(f"With {numbers}: {error}.", f"当 {numbers} 时：{error}。")
             return
     if usable == 1 and any(len(values) > 1 for values in calculation.given.values()):
-        yield Fault(
-            card.place,
-            tr("`require` rules out all fresh numbers.", "`require` 排除了所有新的数值组合。"),
+        yield card.place.fault(
+            "`require` rules out all fresh numbers.", "`require` 排除了所有新的数值组合。"
         )
     for slip in calculation.slips:
         if slip.value not in working_slips:
-            yield Fault(
-                card.place,
-                tr(
-                    f"The slip {slip.value} cannot be worked out for any numbers.",
-                    f"常见错误 {slip.value} 对任何数值都无法计算。",
-                ),
+            yield card.place.fault(
+                f"The slip {slip.value} cannot be worked out for any numbers.",
+                f"常见错误 {slip.value} 对任何数值都无法计算。",
             )
 
 
 def _check_texts(card: Card, calculation: Calculation, names: Draw) -> None:
-    posed = posed_with(card, calculation, names)
-    messages = (slip.message for slip in posed.slips)
-    for text in (posed.question, *posed.hints, posed.answer, *messages):
-        if ("<<" in text or ">>" in text) and (left := _LEFT_OVER.search(text)):
+    for text in posed_with(card, calculation, names).texts:
+        if left := _LEFT_OVER.search(text):
             near = text[max(left.start() - 10, 0) : left.end() + 10]
-            raise BadArithmetic(tr(f"a placeholder is left in {near!r}", f"{near!r} 中残留占位符"))
+            raise BadArithmetic(f"a placeholder is left in {near!r}", f"{near!r} 中残留占位符")
 
 
 def _slips_with_values(calculation: Calculation, names: Draw) -> Iterator[str]:

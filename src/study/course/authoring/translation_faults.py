@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations
 
 from study.course.model import Card, Chapter, Fault, Place
-from study.language import Language, Phrase, tr
+from study.language import Language, Phrase
 
 _NAMES = {"en": Phrase("English", "英文"), "zh": Phrase("Chinese", "中文")}
 
@@ -26,14 +26,14 @@ def translation_faults(chapters: Mapping[Language, Sequence[Chapter]]) -> Iterat
 
 def _only_in(language: Language, place: Place, name: str) -> Fault:
     where = _NAMES[language]
-    return Fault(place, tr(f"{name} is only in {where}.", f"{name} 只有{where}版。"))
+    return place.fault(f"{name} is only in {where}.", f"{name} 只有{where}版。")
 
 
 def _places(chapter: Chapter) -> dict[str, Place]:
     return (
         {f"#{section.id}": Place(chapter.path, section.line) for section in chapter.sections}
         | {item.id: item.place for item in chapter.items}
-        | {lab.id: Place(lab.path or lab.script) for lab in chapter.labs}
+        | {lab.id: lab.place for lab in chapter.labs}
     )
 
 
@@ -50,12 +50,9 @@ def _differences(chapter: Chapter, twin: Chapter) -> Iterator[Fault]:
     places, theirs = _places(chapter), _outline(twin)
     for (name, aspect), value in _outline(chapter).items():
         if theirs.get((name, aspect), value) != value:
-            yield Fault(
-                places.get(name, Place(chapter.path, 1)),
-                tr(
-                    f"The two languages differ in the {aspect.en} of {name or chapter.id}.",
-                    f"{name or chapter.id} 的{aspect.zh}在两种语言中不一致。",
-                ),
+            yield places.get(name, Place(chapter.path, 1)).fault(
+                f"The two languages differ in the {aspect.en} of {name or chapter.id}.",
+                f"{name or chapter.id} 的{aspect.zh}在两种语言中不一致。",
             )
 
 

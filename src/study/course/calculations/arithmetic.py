@@ -17,7 +17,6 @@ from study.course.calculations.number import (
     power,
     settled,
 )
-from study.language import tr
 
 MAX_LENGTH = 1000
 MAX_NESTING = 40
@@ -51,17 +50,17 @@ def evaluate(text: str, names: Names) -> Number:
     try:
         return _parse(text)(names)
     except ZeroDivisionError:
-        raise BadArithmetic(tr("it divides by zero", "除数为零")) from None
+        raise BadArithmetic("it divides by zero", "除数为零") from None
     except OverflowError:
-        raise BadArithmetic(tr("a number is too large or too small", "数值过大或过小")) from None
+        raise BadArithmetic("a number is too large or too small", "数值过大或过小") from None
     except ValueError:
-        raise BadArithmetic(tr("it has no real value", "结果不是实数")) from None
+        raise BadArithmetic("it has no real value", "结果不是实数") from None
 
 
 @lru_cache(maxsize=4096)
 def _parse(text: str) -> _Formula:
     if len(text) > MAX_LENGTH:
-        raise BadArithmetic(tr("it is too long", "算式过长"))
+        raise BadArithmetic("it is too long", "算式过长")
     parser = _ArithmeticParser(_TOKEN.findall(text))
     formula = parser.either()
     parser.expect("")
@@ -89,8 +88,8 @@ class _ArithmeticParser:
 
     def _surprise(self) -> BadArithmetic:
         if not self._next:
-            return BadArithmetic(tr("it ends too soon", "算式不完整"))
-        return BadArithmetic(tr(f"“{self._next}” is out of place", f"“{self._next}”不应出现在这里"))
+            return BadArithmetic("it ends too soon", "算式不完整")
+        return BadArithmetic(f"“{self._next}” is out of place", f"“{self._next}”不应出现在这里")
 
     def either(self) -> _Formula:
         return self._joined("or", any, lambda: self._joined("and", all, self._condition))
@@ -172,7 +171,7 @@ class _ArithmeticParser:
     def _nested(self, rule: Callable[[], _Formula]) -> _Formula:
         self._depth += 1
         if self._depth > MAX_NESTING:
-            raise BadArithmetic(tr("it is nested too deeply", "嵌套过深"))
+            raise BadArithmetic("it is nested too deeply", "嵌套过深")
         formula = rule()
         self._depth -= 1
         return formula
@@ -196,5 +195,5 @@ def _is_name(token: str) -> bool:
 
 def _look_up(name: str, names: Names) -> Number:
     if (value := names.get(name, CONSTANTS.get(name))) is None:
-        raise BadArithmetic(tr(f"“{name}” is not a known name", f"无法识别“{name}”"))
+        raise BadArithmetic(f"“{name}” is not a known name", f"无法识别“{name}”")
     return value

@@ -14,7 +14,7 @@ from study.course.markdown.front_matter import Whole, checked, parse_toml
 from study.course.model import Calculation, Card, Item, Slip
 from study.course.naming import title_of
 from study.course.notes_file import NotesFile
-from study.language import Language, tr
+from study.language import Language
 
 _Arithmetic = Whole | str
 _FEW = Meta(max_length=50)
@@ -45,7 +45,7 @@ def with_calculations(
         line = lines.get(card_id, 0)
         if card_id not in cards:
             unknown = f"No card in this chapter has the id {card_id}."
-            file.report(line, tr(unknown, f"本章没有 id 为 {card_id} 的卡片。"))
+            file.report(line, unknown, f"本章没有 id 为 {card_id} 的卡片。")
         elif table := tables.setdefault(card_id, checked(file, line, written, _Table)):
             _check_slips(file, line, table, bilingual)
     for card in items:
@@ -56,7 +56,7 @@ def with_calculations(
                 yield _calculating(card, _calculation(table, language))
             except BadArithmetic as error:
                 refused = f"The card {card.id} is not taken: {error}."
-                file.report(lines.get(card.id, 0), tr(refused, f"卡片 {card.id} 未收录：{error}。"))
+                file.report(lines.get(card.id, 0), refused, f"卡片 {card.id} 未收录：{error}。")
 
 
 def _header_lines(text: str) -> dict[str, int]:
@@ -70,7 +70,7 @@ def _header_lines(text: str) -> dict[str, int]:
 def _calculation(table: _Table, language: Language) -> Calculation:
     for name in (*table.given, *table.let):
         if name in RESERVED or not name.isidentifier():
-            raise BadArithmetic(tr(f"“{name}” cannot be a name", f"“{name}”不能用作变量名"))
+            raise BadArithmetic(f"“{name}” cannot be a name", f"“{name}”不能用作变量名")
     return Calculation(
         given={name: tuple(map(str, values)) for name, values in table.given.items()},
         answer=str(table.answer),
@@ -95,8 +95,6 @@ def _check_slips(file: NotesFile, line: int, table: _Table, bilingual: bool) -> 
             missing = "zh" if slip.en else "en"
             file.report(
                 line,
-                tr(
-                    f"The slip {slip.value} has no `{missing}` message.",
-                    f"常见错误 {slip.value} 缺少 `{missing}` 说明。",
-                ),
+                f"The slip {slip.value} has no `{missing}` message.",
+                f"常见错误 {slip.value} 缺少 `{missing}` 说明。",
             )

@@ -51,7 +51,7 @@ def named_value(formula: str, names: Draw) -> Number:
     try:
         return evaluate(formula, names)
     except BadArithmetic as error:
-        raise BadArithmetic(f"{formula[:80]}: {error}") from None
+        raise error.quoting(formula[:80]) from None
 
 
 def _rules_out(condition: str, names: Draw) -> bool:

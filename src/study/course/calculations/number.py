@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 
+from study.language import tr
+
 Number = Fraction | float
 
 # Enough for every double and then some. Past it, working out could take for ever.
@@ -12,7 +14,13 @@ _ROUNDING_ERROR = 1e-13
 
 
 class BadArithmetic(Exception):
-    """The text says why, as a clause in the learner's language."""
+    """Its text says why, as a clause in the learner's language."""
+
+    def __init__(self, en: str, zh: str) -> None:
+        super().__init__(tr(en, zh))
+
+    def quoting(self, formula: str) -> "BadArithmetic":
+        return BadArithmetic(f"{formula}: {self}", f"{formula}: {self}")
 
 
 def literal(numeral: str) -> Number:

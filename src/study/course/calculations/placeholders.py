@@ -7,7 +7,6 @@ from fractions import Fraction
 from study.course.calculations.arithmetic import Names, evaluate
 from study.course.calculations.number import BadArithmetic, Number
 from study.course.markdown.spans import pieces
-from study.language import tr
 
 PLACEHOLDER = re.compile(r"<<(?!<)([^<>\n]++)>>")
 _DECIMALS = re.compile(r"\.([0-9]|1[0-5])")
@@ -26,7 +25,9 @@ def _fill_piece(piece: str, names: Names, in_maths: bool) -> str:
         try:
             shown = written(evaluate(formula, names), *styles)
         except BadArithmetic as error:
-            raise BadArithmetic(f"{placeholder[0]}: {error}") from None
+            raise BadArithmetic(
+                f"{placeholder[0]}: {error}", f"{placeholder[0]}: {error}"
+            ) from None
         if not in_maths:
             return shown
         # To TeX, % opens a comment, and 10^-3 raises the minus sign alone.
@@ -45,10 +46,8 @@ def written(value: Number, *styles: str) -> str:
             places = int(fixed[1])
         elif style not in ("paren", "frac", "%"):
             raise BadArithmetic(
-                tr(
-                    f"“{style}” is none of paren, frac, % and .2",
-                    f"“{style}”不是 paren、frac、% 或 .2 这样的格式",
-                )
+                f"“{style}” is none of paren, frac, % and .2",
+                f"“{style}”不是 paren、frac、% 或 .2 这样的格式",
             )
     if "%" in styles:
         shown = _percentage(value * 100, places)

@@ -36,6 +36,10 @@ class Posed(Struct, frozen=True):
     value: Number | None = None
     slips: tuple[PosedSlip, ...] = ()
 
+    @property
+    def texts(self) -> list[str]:
+        return [self.question, *self.hints, self.answer, *(slip.message for slip in self.slips)]
+
 
 class Judgement(Struct, frozen=True):
     """The message is Markdown."""
@@ -62,7 +66,7 @@ def notes_numbers(calculation: Calculation) -> Draw:
     names = worked_out(calculation, first_draw(calculation))
     if names is None:
         raise BadArithmetic(
-            tr("the first given values do not meet `require`", "given 的首组数值不满足 require")
+            "the first given values do not meet `require`", "given 的首组数值不满足 require"
         )
     return names
 

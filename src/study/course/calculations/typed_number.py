@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from study.course.calculations.arithmetic import NUMERAL, evaluate
 from study.course.calculations.number import BadArithmetic, Number
-from study.language import tr
 
 MAX_TYPED = 200
 
@@ -45,10 +44,10 @@ class Typed(NamedTuple):
 def read_typed(text: str) -> Typed:
     """Raises BadArithmetic. A formula's `digits` are those of the longest decimal in it."""
     if len(text) > MAX_TYPED:
-        raise BadArithmetic(tr("it is too long", "输入过长"))
+        raise BadArithmetic("it is too long", "输入过长")
     text = _as_ascii(text)
     if _CONDITION.search(text):
-        raise BadArithmetic(tr("it is not one number", "这不是一个数"))
+        raise BadArithmetic("it is not one number", "这不是一个数")
     value = evaluate(_WORD.sub(lambda word: f" {word[0]} ", text), {})
     if plain := _PLAIN.fullmatch(text):
         whole, decimals, exponent, percent = plain.groups()
@@ -76,9 +75,7 @@ def _without_commas(text: str) -> str:
     if unclear := _TWO_READINGS.search(text):
         whole, rest = unclear.groups()
         raise BadArithmetic(
-            tr(
-                f"{unclear[0]} could be {whole}{rest} or {whole}.{rest}",
-                f"{unclear[0]} 可能是 {whole}{rest}，也可能是 {whole}.{rest}",
-            )
+            f"{unclear[0]} could be {whole}{rest} or {whole}.{rest}",
+            f"{unclear[0]} 可能是 {whole}{rest}，也可能是 {whole}.{rest}",
         )
     return _DECIMAL_COMMA.sub(".", text)

@@ -7,14 +7,12 @@ from msgspec.structs import replace
 
 from study.course.chapter_builder import ChapterBuilder
 from study.course.markdown.blocks import HeadingBlock, ProseBlock, TaggedBlock, read_blocks
-from study.course.markdown.cloze import cloze_cards
+from study.course.markdown.cloze import BadCloze, cloze_cards
 from study.course.markdown.front_matter import Whole, front_matter
 from study.course.markdown.lexer import LineKind
 from study.course.model import Chapter, Objective
 from study.course.naming import slug
 from study.course.notes_file import NotesFile
-from study.errors import StudyError
-from study.language import tr
 
 SUFFIXES = (".md", ".markdown", ".txt")
 PRIORITY = 1
@@ -78,17 +76,15 @@ def _add_cards(draft: ChapterBuilder, entry: TaggedBlock) -> None:
         return
     try:
         cards = cloze_cards(text)
-    except StudyError as error:
-        draft.file.report(entry.line, str(error))
+    except BadCloze as error:
+        draft.file.report(entry.line, *error.args)
         draft.add_prose(f"C: {entry.text}")
         return
     if explicit_id and len(cards) > 1:
         draft.file.report(
             entry.line,
-            tr(
-                f"The id {explicit_id} is not used: an id names one card, and this makes several.",
-                f"id {explicit_id} 未采用：一个 id 只对应一张卡片，而这里有多个空。",
-            ),
+            f"The id {explicit_id} is not used: an id names one card, and this makes several.",
+            f"id {explicit_id} 未采用：一个 id 只对应一张卡片，而这里有多个空。",
         )
         explicit_id = None
     for (question, answer), wording in cards:

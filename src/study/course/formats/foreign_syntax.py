@@ -8,7 +8,6 @@ from typing import NamedTuple
 from study.course.markdown.spans import masked
 from study.course.model import Card, Item
 from study.course.notes_file import NotesFile
-from study.language import tr
 
 
 class _Sign(NamedTuple):
@@ -100,6 +99,8 @@ def report_foreign_syntax(
             shown = (above.question, above.answer, *above.hints) if above else ()
             if not sign.in_cards or any(found[0].strip("![]") in side for side in shown):
                 lines.add(line)
-        if lines:
-            count = tr(f" The file has {len(lines)} such lines.", f"文件中共有 {len(lines)} 行。")
-            file.report(min(lines), tr(sign.en, sign.zh) + (count if len(lines) > 1 else ""))
+        if len(lines) > 1:
+            en, zh = f" The file has {len(lines)} such lines.", f"文件中共有 {len(lines)} 行。"
+            file.report(min(lines), sign.en + en, sign.zh + zh)
+        elif lines:
+            file.report(min(lines), sign.en, sign.zh)

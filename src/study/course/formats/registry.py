@@ -11,9 +11,9 @@ from msgspec import Struct
 
 from study.course.formats.chapter_folder import read_folder
 from study.course.formats.foreign_syntax import report_foreign_syntax
-from study.course.model import Chapter, Fault, Place
-from study.course.notes_file import NotesFile, Refusal
-from study.course.sources import Source, declared_formats, why_unreadable
+from study.course.model import Chapter, Fault
+from study.course.notes_file import NotesFile, noting_refusal
+from study.course.sources import Source, declared_formats
 from study.language import Language
 
 
@@ -44,15 +44,11 @@ class Reading(Struct, frozen=True):
 def read_chapter(source: Source, language: Language) -> Reading:
     faults: list[Fault] = []
     path, chapter = Path(source.path), None
-    try:
+    with noting_refusal(path, faults):
         if path.is_dir():
             chapter = read_folder(source, language, faults)
         else:
             chapter = _read_file(NotesFile(path, faults))
-    except Refusal as refusal:
-        faults.append(refusal.fault)
-    except OSError as error:
-        faults.append(Fault(Place(source.path), why_unreadable(error)))
     faults.sort(key=lambda fault: (fault.place.path, fault.place.line))
     return Reading(chapter, tuple(faults))
 

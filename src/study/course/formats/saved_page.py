@@ -16,7 +16,6 @@ from study.course.model import Chapter, Exercise, Objective, Place
 from study.course.naming import fingerprint, title_of
 from study.course.notes_file import NotesFile
 from study.course.released_wording import released_spans
-from study.language import tr
 
 SUFFIXES = (".txt",)
 PRIORITY = 3
@@ -204,10 +203,8 @@ def _add_questions(draft: ChapterBuilder, part: _Part) -> None:
         if sum(1 for line in lines if _ANSWER.fullmatch(line.strip())) > min(index, 1):
             draft.file.report(
                 number,
-                tr(
-                    "An answer below has no question number, like Q01, of its own.",
-                    "下方有一个答案没有对应的题号（如 Q01）。",
-                ),
+                "An answer below has no question number, like Q01, of its own.",
+                "下方有一个答案没有对应的题号（如 Q01）。",
             )
         if index:
             asked = _split_asked(lines)
@@ -225,7 +222,7 @@ def _add_task(draft: ChapterBuilder, part: _Part) -> None:
     asked = _split_asked(lines)
     task = as_markdown(asked.question) or escaped(heading)
     if not task:
-        draft.file.report(part.line, tr("This exercise has no task.", "此练习没有题目。"))
+        draft.file.report(part.line, "This exercise has no task.", "此练习没有题目。")
         return
     answer = as_markdown(asked.answer)
     hints = (*_hints(asked), answer) if answer else _hints(asked)

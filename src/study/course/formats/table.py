@@ -6,13 +6,12 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from study.course.chapter_builder import ChapterBuilder
 from study.course.formats.foreign_syntax import TABLE_SIGNS, report_foreign_syntax
 from study.course.model import Chapter
 from study.course.notes_file import NotesFile
-from study.language import Phrase, tr
+from study.language import Phrase
 
 SUFFIXES = (".csv", ".tsv", ".txt")
 PRIORITY = 2
@@ -37,42 +36,23 @@ _WORD = re.compile(r"[a-z]+|[\u4e00-\u9fff]+")
 _ASIDE = re.compile(r"\([^()]*\)")
 
 
-class _Layout(NamedTuple):
-    separator: str
-    line: int
-    # What each column holds: a key of _COLUMNS, or "".
-    roles: list[str]
-
-
-class _Row(NamedTuple):
-    line: int
-    cells: list[str]
-    # Why the row cannot be trusted, if so.
-    trouble: str = ""
-
-
 def read(file: NotesFile) -> Chapter:
     lines = io.StringIO(file.text).readlines()
-    layout = _layout(file, lines)
+    separator, header_line, roles = _header(file, lines)
     draft = ChapterBuilder(file)
-    width = len(layout.roles)
-    question_at, answer_at = layout.roles.index("question"), layout.roles.index("answer")
-    hints_at = [index for index, role in enumerate(layout.roles) if role == "hint"]
+    width = len(roles)
+    question_at, answer_at = roles.index("question"), roles.index("answer")
+    hints_at = [index for index, role in enumerate(roles) if role == "hint"]
     header = None
-    for line, cells, trouble in _rows(lines, layout.separator, layout.line - 1):
+    for line, cells in _rows(file, lines, separator, header_line - 1):
         cells = [cell.strip() for cell in cells] + [""] * (width - len(cells))
         header = header or cells
-        if trouble:
-            file.report(line, trouble)
-        elif any(cells[width:]):
+        if any(cells[width:]):
             file.report(
                 line,
-                tr(
-                    "This row is not taken: it has more cells than the header. "
-                    f'Put "quotes" around a cell that contains {layout.separator!r}.',
-                    "此行未收录：单元格比表头多。"
-                    f'含 {layout.separator!r} 的单元格请用 "英文引号" 括起。',
-                ),
+                "This row is not taken: it has more cells than the header. "
+                f'Put "quotes" around a cell that contains {separator!r}.',
+                f'此行未收录：单元格比表头多。含 {separator!r} 的单元格请用 "英文引号" 括起。',
             )
         elif any(cells) and cells != header and "".join(cells) != "```":
             hints = tuple(cells[index] for index in hints_at if cells[index])
@@ -87,20 +67,26 @@ def recognises(file: NotesFile) -> bool:
     return file.suffix != ".txt" or any({"question", "answer"} <= set(_roles(row)) for row in rows)
 
 
-def _layout(file: NotesFile, lines: list[str]) -> _Layout:
-    """The header is the first row that, with some separator, names a question and an answer."""
+def _header(file: NotesFile, lines: list[str]) -> tuple[str, int, list[str]]:
+    """The separator, line and roles of the first row that names a question and an answer."""
     declared = _SEPARATOR_LINE.match(file.text)
     separators = _SEPARATORS + (declared[1] if declared and declared[1] != '"' else "")
     filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
     for number, line in islice(filled, _ROWS_ABOVE_HEADER + 1):
         for separator in separators:
-            for row in islice(_rows([line[:10_000]], separator, 0), 1):
-                roles = _roles(row.cells)
-                if "question" in roles and "answer" in roles:
-                    _check_header(file, number, roles)
-                    return _Layout(separator, number, roles)
+            roles = _roles(_cells(line[:10_000], separator))
+            if "question" not in roles or "answer" not in roles:
+                continue
+            if roles.count("question") > 1 or roles.count("answer") > 1:
+                raise file.refusal(
+                    number,
+                    "Several columns could be the question or the answer. "
+                    "Rename all but one of each.",
+                    "有多列都像问题列或答案列，请各保留一列，其余改名。",
+                )
+            return separator, number, roles
     report_foreign_syntax(file, ())
-    raise file.refusal(1, str(NO_HEADER))
+    raise file.refusal(1, *NO_HEADER)
 
 
 def _roles(header: list[str]) -> list[str]:
@@ -113,19 +99,10 @@ def _roles(header: list[str]) -> list[str]:
     return roles
 
 
-def _check_header(file: NotesFile, line: int, roles: list[str]) -> None:
-    if roles.count("question") > 1 or roles.count("answer") > 1:
-        raise file.refusal(
-            line,
-            tr(
-                "Several columns could be the question or the answer. Rename all but one of each.",
-                "有多列都像问题列或答案列，请各保留一列，其余改名。",
-            ),
-        )
-
-
-def _rows(lines: list[str], separator: str, start: int) -> Iterator[_Row]:
-    """From line index `start` on. A stray quote costs its own row, and none after it."""
+def _rows(
+    file: NotesFile, lines: list[str], separator: str, start: int
+) -> Iterator[tuple[int, list[str]]]:
+    """Each row's line and cells, from index `start` on. A stray quote costs only its own row."""
     # Each stray quote has the rest of the file read again.
     rereads_left = 10 * sum(map(len, lines)) + 1_000_000
     while start < len(lines):
@@ -134,42 +111,36 @@ def _rows(lines: list[str], separator: str, start: int) -> Iterator[_Row]:
         done = 0
         try:
             for cells in reader:
-                yield _Row(start + done + 1, cells)
+                yield start + done + 1, cells
                 done = reader.line_num
             return
         except csv.Error:
             rereads_left -= sum(map(len, lines[start + done : start + reader.line_num]))
             start += done + 1
-            if rereads_left < 0:
-                yield _Row(
-                    start,
-                    [],
-                    tr(
-                        "No row from here on is taken: too many quotation marks are never closed.",
-                        "未闭合的引号太多，此行及其后各行均未收录。",
-                    ),
-                )
-                return
-            yield _mended(lines[start - 1], start, separator)
+        if rereads_left < 0:
+            file.report(
+                start,
+                "No row from here on is taken: too many quotation marks are never closed.",
+                "未闭合的引号太多，此行及其后各行均未收录。",
+            )
+            return
+        if mended := _cells(lines[start - 1], separator):
+            yield start, mended
+        else:
+            file.report(
+                start,
+                "This row is not taken: a quotation mark is never closed, "
+                f"or a cell has over {MAX_CELL_CHARACTERS:,} characters.",
+                f"此行未收录：引号没有闭合，或单元格超过 {MAX_CELL_CHARACTERS:,} 个字符。",
+            )
 
 
-def _mended(text: str, line: int, separator: str) -> _Row:
-    """Reads a row whose quotes were typed by hand, so that they close before the cell ends."""
-    if text.count('"') % 2 == 0 and len(text) <= MAX_CELL_CHARACTERS:
-        mark = re.escape(separator)
-        tight = re.sub(f'" ++(?={mark}|$)', '"', text)
-        reader = csv.reader([tight], delimiter=separator, skipinitialspace=True, strict=True)
-        try:
-            return _Row(line, next(reader))
-        except csv.Error:
-            # Where a quoted cell holds a separator, the row comes out too wide and is reported.
-            return _Row(line, text.split(separator))
-    return _Row(
-        line,
-        [],
-        tr(
-            "This row is not taken: a quotation mark is never closed, "
-            f"or a cell has over {MAX_CELL_CHARACTERS:,} characters.",
-            f"此行未收录：引号没有闭合，或单元格超过 {MAX_CELL_CHARACTERS:,} 个字符。",
-        ),
-    )
+def _cells(text: str, separator: str) -> list[str]:
+    """Reads one line, whose quotes may be typed by hand. It has no cells if one is left open."""
+    tight = re.sub(f'" ++(?={re.escape(separator)}|$)', '"', text)
+    try:
+        return next(csv.reader([tight], delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        # Where a quoted cell holds a separator, the row comes out too wide and is reported.
+        closed = text.count('"') % 2 == 0 and len(text) <= MAX_CELL_CHARACTERS
+        return text.split(separator) if closed else []

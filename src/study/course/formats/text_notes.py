@@ -8,7 +8,6 @@ from study.course.formats.plain_text import Paragraph, ParagraphKind, joined, pa
 from study.course.formats.table import NO_HEADER
 from study.course.model import Chapter
 from study.course.notes_file import NotesFile
-from study.language import tr
 
 SUFFIXES = (".txt",)
 PRIORITY = 0
@@ -25,7 +24,7 @@ def recognises(file: NotesFile) -> bool:
 
 def read(file: NotesFile) -> Chapter:
     if file.mostly(r"\S.*\t.*"):
-        file.report(1, str(NO_HEADER))
+        file.report(1, *NO_HEADER)
     lines = with_formulas_mended(file.text.split("\n"))
     draft, title = ChapterBuilder(file), ""
     body: list[Paragraph] = []
@@ -33,10 +32,8 @@ def read(file: NotesFile) -> Chapter:
         if _ALMOST_A_CARD.match(lines[part.line]):
             file.report(
                 part.line + 1,
-                tr(
-                    "This looks like a card but is not taken. Begin its lines with Q: and A:.",
-                    "这一行像卡片，但未收录。请让问题和答案分别顶格以 Q: 和 A: 开头。",
-                ),
+                "This looks like a card but is not taken. Begin its lines with Q: and A:.",
+                "这一行像卡片，但未收录。请让问题和答案分别顶格以 Q: 和 A: 开头。",
             )
         if not _is_heading(part, lines):
             body.append(part)

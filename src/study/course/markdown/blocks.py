@@ -131,7 +131,7 @@ def _boundaries(file: NotesFile, marks: list[Mark], task: bool) -> Iterator[Mark
         if kind is _QUESTION and (not weak or (answer and (not asking or _after_gap(text, mark)))):
             state = in_question
             if not answer:  # it stays in the text, tag and all
-                file.report(mark.line, str(_NO_ANSWER))
+                file.report(mark.line, *_NO_ANSWER)
                 state, mark = in_prose, Mark(LineKind.PROSE, mark.line, mark.start, mark.start)
         elif kind is _ANSWER and asking and not (weak and answer and not answer.weak):
             state = in_answer
@@ -148,7 +148,7 @@ def _boundaries(file: NotesFile, marks: list[Mark], task: bool) -> Iterator[Mark
             state = in_prose
         else:
             if fault := _fault(text, mark, state):
-                file.report(mark.line, str(fault))
+                file.report(mark.line, *fault)
             continue
         yield (opened := mark)
 

@@ -5,9 +5,7 @@ from collections.abc import Iterator
 
 from study.course.markdown.spans import masked, pieces, verbatim_spans
 from study.course.naming import BLANK, STARRED
-from study.course.released_wording import cloze_wordings
-from study.errors import StudyError
-from study.language import tr
+from study.course.released_wording import cloze_wordings, holes
 
 MAX_DELETIONS = 100
 MAX_CLOZE_CHARACTERS = 10_000
@@ -24,8 +22,6 @@ _BRACKET = re.compile(
     """,
     re.VERBOSE,
 )
-_ESCAPED_BRACKET = re.compile(r"\\([\[\]])")
-_INDEXED = re.compile(r"[A-Za-z_\]})]")
 _WORD_END = re.compile(r"[0-9A-Za-z)\]\xaa-\u2e7f]\S")
 _WORD_START = re.compile(r"(?:[^\w\s]|_)[0-9A-Za-z\xaa-\u2e7f]")
 _JOINER = "\u2060"
@@ -36,19 +32,19 @@ _LINE_OF_TEXT = re.compile(r"^([ \t]*+(?:(?:[-*+>]|\d+\.) +)?)(\S(?:.*\S)?)", re
 Sides = tuple[str, str]
 
 
+class BadCloze(Exception):
+    """A cloze makes no card. The arguments say why, in English and in Chinese."""
+
+
 def cloze_cards(text: str) -> list[tuple[Sides, Sides]]:
-    """Each card as displayed, and as worded for its id. Raises StudyError if there is none."""
+    """Each card as displayed, and as worded for its id. Raises BadCloze if there is none."""
     if len(text) > MAX_CLOZE_CHARACTERS:
-        raise StudyError(
-            tr(
-                f"A cloze card may have {MAX_CLOZE_CHARACTERS:,} characters. End it with ---.",
-                f"填空卡片最多 {MAX_CLOZE_CHARACTERS:,} 个字符，请用一行 --- 结束它。",
-            )
+        raise BadCloze(
+            f"A cloze card may have {MAX_CLOZE_CHARACTERS:,} characters. End it with ---.",
+            f"填空卡片最多 {MAX_CLOZE_CHARACTERS:,} 个字符，请用一行 --- 结束它。",
         )
     deletions = _deletions(text)
     cards = list(zip(_displayed(text, deletions), cloze_wordings(text, deletions), strict=True))
-    if "[[" not in text:
-        return cards
     # Beside a real deletion, [[a page]] is a link.
     links = {link.start() for link in _WIKILINK.finditer(masked(text))}
     return [card for card, at in zip(cards, deletions, strict=True) if at[0] not in links] or cards
@@ -67,63 +63,36 @@ def _deletions(text: str) -> list[tuple[int, int]]:
             if depth == 0 and text[start + 1 : bracket.start()].strip():
                 deletions.append((start, bracket.end()))
     if depth:
-        raise StudyError(
-            tr(
-                r"A [ in this cloze card is never closed. Write \[ for a plain bracket.",
-                r"此填空卡片中有一个 [ 没有闭合。普通方括号请写成 \[。",
-            )
+        raise BadCloze(
+            r"A [ in this cloze card is never closed. Write \[ for a plain bracket.",
+            r"此填空卡片中有一个 [ 没有闭合。普通方括号请写成 \[。",
         )
     if not deletions:
-        raise StudyError(
-            tr(
-                "This cloze card hides nothing: put [square brackets] around what to recall.",
-                "此填空卡片没有挖空：请用半角 [方括号] 括起要回忆的内容。",
-            )
+        raise BadCloze(
+            "This cloze card hides nothing: put [square brackets] around what to recall.",
+            "此填空卡片没有挖空：请用半角 [方括号] 括起要回忆的内容。",
         )
     if len(deletions) > MAX_DELETIONS:
-        raise StudyError(
-            tr(
-                f"A cloze card may hide {MAX_DELETIONS} parts: split this one.",
-                f"一张填空卡片最多挖 {MAX_DELETIONS} 个空，请拆分。",
-            )
+        raise BadCloze(
+            f"A cloze card may hide {MAX_DELETIONS} parts: split this one.",
+            f"一张填空卡片最多挖 {MAX_DELETIONS} 个空，请拆分。",
         )
     return deletions
 
 
 def _displayed(text: str, deletions: list[tuple[int, int]]) -> Iterator[Sides]:
     # In a cloze, \[ is a plain bracket and opens no formula.
-    spans = list(verbatim_spans(_unescaped(text, "||")))
-    # The text and the deletions by turns, as they read on the other deletions' cards.
-    shown, position = [], 0
-    holes = []
-    for start, end in deletions:
-        kind = next((kind for kind, a, b in spans if a < start < b), None) if spans else None
-        lead, hidden = _unescaped(text[position:start]), _unescaped(text[start + 1 : end - 1])
-        if kind == "maths" and text[start - 1] in "^_":  # without braces TeX takes one character
-            shown += [lead, f"{{{hidden}}}"]
-            holes.append((f"{{{BLANK}}}", f"{{[{hidden}]}}", True))
-        elif kind:  # in `x[i]` and $E[X]$ the brackets are part of the meaning
-            shown += [lead, f"[{hidden}]" if _INDEXED.match(text, start - 1) else hidden]
-            holes.append((BLANK, f"[{hidden}]", True))
+    spans = list(verbatim_spans(re.sub(r"\\[\[\]]", "||", text)))
+    for before, hidden, after, in_span in holes(text, deletions, spans):
+        if in_span:
+            yield before + BLANK + after, _emphasised_span(before, f"[{hidden}]", after)
         else:  # "[…](" would open a link, and "[…]:" define one
-            shown += [lead, hidden]
-            holes.append((BLANK + "\\" * text.startswith(("(", ":"), end), hidden, False))
-        position = end
-    shown.append(_unescaped(text[position:]))
-    for index, (blank, hidden, in_span) in enumerate(holes):
-        before, after = "".join(shown[: 2 * index + 1]), "".join(shown[2 * index + 2 :])
-        emphasised = _emphasised_span if in_span else _emphasised
-        yield before + blank + after, emphasised(before, hidden, after)
-
-
-def _unescaped(text: str, replacement: str = r"\1") -> str:
-    return _ESCAPED_BRACKET.sub(replacement, text) if "\\" in text else text
+            guard = "\\" if after.startswith(("(", ":")) else ""
+            yield before + BLANK + guard + after, _emphasised(before, hidden, after)
 
 
 def _emphasised(before: str, hidden: str, after: str) -> str:
     core = marked = hidden.strip()
-    if before[-1:] in " " and hidden == core and core.replace(" ", "").isalnum():  # the usual case
-        return f"{before}{EMPHASIS}{hidden}{EMPHASIS}{after}"
     if "\n" in core:
         if not any(verbatim_spans(hidden)):
             hidden = _LINE_OF_TEXT.sub(rf"\1{EMPHASIS}\2{EMPHASIS}", hidden)

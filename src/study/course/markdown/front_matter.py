@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 
 from study.course.notes_file import NotesFile
-from study.language import tr
+from study.language import Phrase
 
 MAX_TOML_CHARACTERS = 256_000
 # tomllib takes quadratic time over a key.with.very.many.parts.
@@ -38,49 +38,38 @@ def front_matter(file: NotesFile, shape: type[Settings]) -> tuple[Settings, int]
         table = _yaml_names(block[2])
     else:
         return shape(), 0
-    _report_misspelt(file, line, table, shape.__struct_fields__)
-    sound = {
-        key: value
-        for key, value in table.items()
-        if key in shape.__struct_fields__ and checked(file, line, {key: value}, shape) is not None
-    }
-    return msgspec.convert(sound, shape), block.end()
-
-
-def _report_misspelt(
-    file: NotesFile, line: int, table: dict[str, Any], known: tuple[str, ...]
-) -> None:
-    """Keys that resemble none of ours belong to other tools, and are left alone."""
-    for key in table:
-        for meant in () if key in known else get_close_matches(key.lower(), known, 1, 0.85):
+    known, sound = shape.__struct_fields__, {}
+    # Keys that resemble none of ours belong to other tools, and are left alone.
+    for key, value in table.items():
+        if key in known:
+            if checked(file, line, {key: value}, shape) is not None:
+                sound[key] = value
+        elif meant := get_close_matches(key.lower(), known, 1, 0.85):
             file.report(
                 line,
-                tr(
-                    f"The setting `{key}` is not read. Did you mean `{meant}`?",
-                    f"设置 `{key}` 未被读取，是不是想写 `{meant}`？",
-                ),
+                f"The setting `{key}` is not read. Did you mean `{meant[0]}`?",
+                f"设置 `{key}` 未被读取，是不是想写 `{meant[0]}`？",
             )
+    return msgspec.convert(sound, shape), block.end()
 
 
 def parse_toml(file: NotesFile, text: str, first_line: int = 1) -> dict[str, Any]:
     """Parses TOML or reports why not. Decimals stay as text, so that 0.1 is exactly a tenth."""
-    too_much = tr("This TOML is too long or too deeply nested.", "TOML 过长或嵌套过深。")
+    too_much = Phrase("This TOML is too long or too deeply nested.", "TOML 过长或嵌套过深。")
     if len(text) > MAX_TOML_CHARACTERS or any(
         line.count(".") > _MAX_DOTS_IN_LINE for line in text.split("\n")
     ):
-        file.report(first_line, too_much)
+        file.report(first_line, *too_much)
         return {}
     try:
         return tomllib.loads(text, parse_float=lambda digits: digits.replace("_", ""))
     except RecursionError:
-        file.report(first_line, too_much)
+        file.report(first_line, *too_much)
     except ValueError as error:
         where = _LINE_IN_ERROR.search(str(error))
         reason = _LINE_IN_ERROR.sub("", str(error))
-        file.report(
-            first_line + (int(where[1]) - 1 if where else 0),
-            tr(f"This is not valid TOML: {reason}.", f"TOML 格式有误：{reason}。"),
-        )
+        line = first_line + (int(where[1]) - 1 if where else 0)
+        file.report(line, f"This is not valid TOML: {reason}.", f"TOML 格式有误：{reason}。")
     return {}
 
 
@@ -89,7 +78,7 @@ def checked(file: NotesFile, line: int, table: object, shape: type[Settings]) ->
         return msgspec.convert(table, shape)
     except msgspec.ValidationError as error:
         reason = str(error).replace("`$.", "`")
-        file.report(line, tr(f"A setting is wrong: {reason}.", f"设置有误：{reason}。"))
+        file.report(line, f"A setting is wrong: {reason}.", f"设置有误：{reason}。")
         return None
 
 

@@ -7,7 +7,6 @@ from msgspec import Struct
 
 from study.course.markdown.spans import LONGEST_FENCE
 from study.course.notes_file import NotesFile
-from study.language import tr
 
 _FENCE = rf"`{{3,{LONGEST_FENCE}}}+(?![^\n]*`)|~{{3,{LONGEST_FENCE}}}+(?![^\n]*~)"
 # It is matched against the text with a newline in front, as a literal start is quicker than ^.
@@ -89,10 +88,8 @@ def find_marks(file: NotesFile, start: int) -> list[Mark]:
             if tag in ("Q", "q", "C") or match["almost"]:
                 file.report(
                     line,
-                    tr(
-                        "This card is inside a comment, so it is not taken.",
-                        "此卡片在注释中，未收录。",
-                    ),
+                    "This card is inside a comment, so it is not taken.",
+                    "此卡片在注释中，未收录。",
                 )
             continue
         if tag:
@@ -111,19 +108,15 @@ def find_marks(file: NotesFile, start: int) -> list[Mark]:
                 unclosed.add("")
                 file.report(
                     line,
-                    tr(
-                        f"This code block is never closed: end it with a line of {fence}.",
-                        f"代码块没有结束，请另起一行写 {fence}。",
-                    ),
+                    f"This code block is never closed: end it with a line of {fence}.",
+                    f"代码块没有结束，请另起一行写 {fence}。",
                 )
     # With one fence missing, those before it may have paired up wrongly.
     for line in in_code if "" in unclosed else ():
         file.report(
             line,
-            tr(
-                "This is read as code. If it is a card, close the code block above it.",
-                "这一行被当作代码。如果它是卡片，请先结束上方的代码块。",
-            ),
+            "This is read as code. If it is a card, close the code block above it.",
+            "这一行被当作代码。如果它是卡片，请先结束上方的代码块。",
         )
     return marks
 
