@@ -25,7 +25,7 @@ def unknown(name: str, known: Sequence[str], what: str, lister: str) -> StudyErr
         else tr(f"`study {lister}` shows them all.", f"`study {lister}` 会列出全部。")
     )
     return StudyError(
-        tr(f"There is no {what} {name!r}. {advice}", f"没有名为 {name!r} 的{what}。{advice}")
+        f"There is no {what} {name!r}. {advice}", f"没有名为 {name!r} 的{what}。{advice}"
     )
 
 

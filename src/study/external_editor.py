@@ -7,7 +7,6 @@ import subprocess
 from pathlib import Path
 
 from study.errors import StudyError
-from study.language import tr
 
 _TAKE_GOTO = {"code", "codium", "cursor"}
 _TAKE_COLON_LINE = {"hx", "helix", "subl", "zed"}
@@ -24,10 +23,8 @@ def open_in_editor(path: Path, line: int = 0) -> None:
         subprocess.run(command, check=False)
     except (OSError, ValueError) as error:
         raise StudyError(
-            tr(
-                f"Cannot run the editor {named!r}. Set EDITOR to one that is installed.",
-                f"无法运行编辑器 {named!r}。请把 EDITOR 设为已安装的编辑器。",
-            )
+            f"Cannot run the editor {named!r}. Set EDITOR to one that is installed.",
+            f"无法运行编辑器 {named!r}。请把 EDITOR 设为已安装的编辑器。",
         ) from error
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import BinaryIO
 
 from study.errors import StudyError
-from study.language import tr
 from study.text import decode
 
 _PRIVATE_FILE, _PRIVATE_FOLDER = 0o600, 0o700
@@ -17,17 +16,17 @@ _PRIVATE_FILE, _PRIVATE_FOLDER = 0o600, 0o700
 def read_bytes(path: Path, limit_mb: int) -> bytes:
     try:
         if path.exists() and not path.is_file():
-            raise StudyError(tr(f"{path} is not a file.", f"{path} 不是文件。"))
+            raise StudyError(f"{path} is not a file.", f"{path} 不是文件。")
         if path.stat().st_size > limit_mb * 2**20:
             raise StudyError(
-                tr(f"{path} is over the {limit_mb} MB limit.", f"{path} 超过 {limit_mb} MB 上限。")
+                f"{path} is over the {limit_mb} MB limit.", f"{path} 超过 {limit_mb} MB 上限。"
             )
         return path.read_bytes()
     except FileNotFoundError:
-        raise StudyError(tr(f"{path} does not exist.", f"{path} 不存在。")) from None
+        raise StudyError(f"{path} does not exist.", f"{path} 不存在。") from None
     except OSError as error:
         raise StudyError(
-            tr(f"Cannot read {path}: {error.strerror}.", f"无法读取 {path}：{error.strerror}。")
+            f"Cannot read {path}: {error.strerror}.", f"无法读取 {path}：{error.strerror}。"
         ) from error
 
 
@@ -35,7 +34,7 @@ def read_text(path: Path, limit_mb: int) -> str:
     try:
         return decode(read_bytes(path, limit_mb))
     except UnicodeError:
-        raise StudyError(tr(f"{path} is not a text file.", f"{path} 不是文本文件。")) from None
+        raise StudyError(f"{path} is not a text file.", f"{path} 不是文本文件。") from None
 
 
 def create_private(path: Path) -> None:
@@ -85,8 +84,6 @@ def write_text(path: Path, text: str) -> None:
 
 def cannot_write(path: Path, reason: str) -> StudyError:
     return StudyError(
-        tr(
-            f"Cannot write {path}: {reason}. What was saved before is unharmed.",
-            f"无法写入 {path}：{reason}。之前保存的内容不受影响。",
-        )
+        f"Cannot write {path}: {reason}. What was saved before is unharmed.",
+        f"无法写入 {path}：{reason}。之前保存的内容不受影响。",
     )

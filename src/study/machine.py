@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from study.errors import StudyError
 from study.files import write_text
-from study.language import tr
 
 
 class Machine(Struct, frozen=True, omit_defaults=True):
@@ -32,12 +31,9 @@ def read_machine(path: Path) -> Machine:
         return Machine()
     except (OSError, ValueError, RecursionError) as error:
         raise StudyError(
-            tr(
-                f"Cannot read {path}: {error}. It holds no progress: move it away, "
-                "then `study add` your notes again.",
-                f"无法读取 {path}：{error}。它不含学习进度：把它移走，"
-                "再用 `study add` 重新添加笔记。",
-            )
+            f"Cannot read {path}: {error}. It holds no progress: move it away, "
+            "then `study add` your notes again.",
+            f"无法读取 {path}：{error}。它不含学习进度：把它移走，再用 `study add` 重新添加笔记。",
         ) from None
 
 

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from study.errors import StudyError
 from study.files import read_bytes, read_text, write_text
-from study.language import Language, Phrase, tr
+from study.language import Language, Phrase
 
 _Limit = Annotated[int, Meta(ge=0, le=100_000)]
 
@@ -58,10 +58,8 @@ def read_settings(path: Path) -> Settings:
         written = tomllib.loads(data.decode(detect_encoding(data), "replace"))
     except (ValueError, RecursionError) as error:
         raise StudyError(
-            tr(
-                f"{path} is not valid TOML: {error}. Write key = value, with ASCII punctuation.",
-                f"{path} 不是有效的 TOML：{error}。请写成 key = value，并使用英文标点。",
-            )
+            f"{path} is not valid TOML: {error}. Write key = value, with ASCII punctuation.",
+            f"{path} 不是有效的 TOML：{error}。请写成 key = value，并使用英文标点。",
         ) from None
     values = {key.lower(): v.lower() if isinstance(v, str) else v for key, v in written.items()}
     for key, value in values.items():
@@ -73,19 +71,15 @@ def _check(path: Path, key: str, value: object) -> None:
     if key not in _MEANINGS:
         known = ", ".join(_MEANINGS)
         raise StudyError(
-            tr(
-                f"{path}: there is no setting {key}. The settings are {known}.",
-                f"{path}：没有 {key} 这项设置。可用的设置有 {known}。",
-            )
+            f"{path}: there is no setting {key}. The settings are {known}.",
+            f"{path}：没有 {key} 这项设置。可用的设置有 {known}。",
         )
     try:
         msgspec.convert({key: value}, Settings)
     except msgspec.ValidationError:
         raise StudyError(
-            tr(
-                f"{path}: {key} has a bad value. It is {_MEANINGS[key]}.",
-                f"{path}：{key} 的值不对。它应当是：{_MEANINGS[key]}。",
-            )
+            f"{path}: {key} has a bad value. It is {_MEANINGS[key]}.",
+            f"{path}：{key} 的值不对。它应当是：{_MEANINGS[key]}。",
         ) from None
 
 

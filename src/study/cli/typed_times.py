@@ -4,7 +4,6 @@ import unicodedata
 from datetime import date, datetime, time, timedelta
 
 from study.errors import StudyError
-from study.language import tr
 from study.progress.days import read_date_and_time
 from study.progress.events import YEARS, now
 
@@ -27,10 +26,8 @@ def read_time(typed: str, today: date, day_starts_at: int) -> datetime:
         return moment if moment.tzinfo else moment.astimezone()
     except ValueError:
         raise StudyError(
-            tr(
-                f"{typed!r} is not a date. Write it like 2026-10-12, 2026-10-12T09:00 "
-                "or 2026-10-12T09:00+08:00.",
-                f"无法识别日期 {typed!r}。请写成 2026-10-12、2026-10-12T09:00 "
-                "或 2026-10-12T09:00+08:00 这样的形式。",
-            )
+            f"{typed!r} is not a date. Write it like 2026-10-12, 2026-10-12T09:00 "
+            "or 2026-10-12T09:00+08:00.",
+            f"无法识别日期 {typed!r}。请写成 2026-10-12、2026-10-12T09:00 "
+            "或 2026-10-12T09:00+08:00 这样的形式。",
         ) from None

@@ -6,7 +6,6 @@ from pathlib import Path
 import msgspec
 
 from study.errors import StudyError
-from study.language import tr
 from study.text import decode
 
 # Cell magics whose body is still Python.
@@ -42,10 +41,8 @@ def notebook_code(data: bytes, path: Path) -> str:
         notebook = msgspec.json.decode(decode(data), type=_Notebook)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise StudyError(
-            tr(
-                f"{path} is not a Jupyter notebook ({error}). Save it again from Jupyter.",
-                f"{path} 不是有效的 Jupyter 笔记本（{error}）。请在 Jupyter 中重新保存。",
-            )
+            f"{path} is not a Jupyter notebook ({error}). Save it again from Jupyter.",
+            f"{path} 不是有效的 Jupyter 笔记本（{error}）。请在 Jupyter 中重新保存。",
         ) from None
     return "\n\n".join(
         f"# %% [{number}]\n{_python(''.join(cell.source))}\n"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from study.errors import StudyError
 from study.grading.notebook import notebook_code
-from study.language import current_language, tr
+from study.language import current_language
 from study.text import decode
 
 MEGABYTE = 1 << 20
@@ -45,10 +45,8 @@ def solution_text(code: bytes) -> str:
             text = None
     if text is None or "\0" in text:
         raise StudyError(
-            tr(
-                "This is not text. Submit a .py file or a Jupyter notebook.",
-                "这不是文本文件。请提交 .py 文件或 Jupyter 笔记本。",
-            )
+            "This is not text. Submit a .py file or a Jupyter notebook.",
+            "这不是文本文件。请提交 .py 文件或 Jupyter 笔记本。",
         )
     return text
 
@@ -69,7 +67,7 @@ def _shown(path: Path) -> str:
     except OSError as error:
         raise _unreadable(Path(error.filename or path), error) from None
     except UnicodeError:
-        raise StudyError(tr(f"Save {path} as UTF-8.", f"请把 {path} 另存为 UTF-8。")) from None
+        raise StudyError(f"Save {path} as UTF-8.", f"请把 {path} 另存为 UTF-8。") from None
     return _TRANSLATED_COMMENT.sub(
         lambda comment: comment[1] + comment[3] if comment[2] == current_language() else "", code
     )
@@ -114,17 +112,15 @@ def _within(limit: int, data: bytes, path: Path) -> bytes:
     if len(data) > limit:
         size = limit // MEGABYTE
         raise StudyError(
-            tr(
-                f"{path} is too large for a solution: the limit is {size} MB.",
-                f"{path} 太大，无法提交：上限是 {size} MB。",
-            )
+            f"{path} is too large for a solution: the limit is {size} MB.",
+            f"{path} 太大，无法提交：上限是 {size} MB。",
         )
     return data
 
 
 def _unreadable(path: Path, error: OSError) -> StudyError:
     if isinstance(error, FileNotFoundError):
-        return StudyError(tr(f"There is no file {path}.", f"找不到文件 {path}。"))
+        return StudyError(f"There is no file {path}.", f"找不到文件 {path}。")
     return StudyError(
-        tr(f"Cannot read {path}: {error.strerror}.", f"无法读取 {path}：{error.strerror}。")
+        f"Cannot read {path}: {error.strerror}.", f"无法读取 {path}：{error.strerror}。"
     )

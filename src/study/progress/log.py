@@ -91,11 +91,9 @@ class Log:
             raise DamagedLog(self.path)
         if database.value("PRAGMA user_version") > VERSION:
             raise StudyError(
-                tr(
-                    f"{self.path} was written by a newer release of study, and has been left "
-                    "untouched. Upgrade study to open it.",
-                    f"{self.path} 由更新版本的 study 写入，未作任何改动。请升级 study 后再打开。",
-                )
+                f"{self.path} was written by a newer release of study, and has been left "
+                "untouched. Upgrade study to open it.",
+                f"{self.path} 由更新版本的 study 写入，未作任何改动。请升级 study 后再打开。",
             )
 
     def close(self) -> None:

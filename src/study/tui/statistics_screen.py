@@ -9,8 +9,8 @@ from study.language import Phrase, tr
 from study.tui.keys import Key
 from study.tui.page import BACK, SCROLL, Page
 from study.tui.widgets.lines import Lines
-from study.views.statistics_view import insight_lines
-from study.workspace.statistics import insight
+from study.views.statistics_view import statistics_lines
+from study.workspace.statistics import study_figures
 
 
 class Statistics(Page):
@@ -26,4 +26,4 @@ class Statistics(Page):
 
     def reload(self) -> None:
         self.workspace.catch_up()
-        self._figures.draw(partial(insight_lines, insight(self.workspace)))
+        self._figures.draw(partial(statistics_lines, study_figures(self.workspace)))

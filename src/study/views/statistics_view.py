@@ -22,14 +22,14 @@ from study.views.text_layout import (
     paragraph,
     parted,
 )
-from study.workspace.statistics import Insight
+from study.workspace.statistics import StudyFigures
 
 _SHADES = "·░▒▓█"
 _BARS = " ▁▂▃▄▅▆▇█"
 _CHART_ROWS = 4
 
 
-def insight_lines(insight: Insight, width: int, palette: Palette) -> list[Text]:
+def statistics_lines(figures: StudyFigures, width: int, palette: Palette) -> list[Text]:
     sections = (
         (tr("Recall", "回忆率"), _recall),
         (tr("Days studied", "学习日历"), _calendar),
@@ -38,12 +38,12 @@ def insight_lines(insight: Insight, width: int, palette: Palette) -> list[Text]:
         (tr("Coding mistakes", "常犯的编程错误"), _mistakes),
         (tr("Mastery by chapter and objective", "各章与各目标的掌握情况"), _mastery),
     )
-    drawn = [(title, draw(insight, width, palette)) for title, draw in sections]
+    drawn = [(title, draw(figures, width, palette)) for title, draw in sections]
     return parted(*([heading(title, width, palette), *lines] for title, lines in drawn if lines))
 
 
-def _recall(insight: Insight, width: int, palette: Palette) -> list[Text]:
-    recall = insight.recall
+def _recall(figures: StudyFigures, width: int, palette: Palette) -> list[Text]:
+    recall = figures.recall
     if not recall.tested:
         text = tr(
             f"The target is {recall.target:.0%}. Yours shows once items come back on a later day.",
@@ -60,8 +60,8 @@ def _recall(insight: Insight, width: int, palette: Palette) -> list[Text]:
     return paragraph(text, width)
 
 
-def _calendar(insight: Insight, width: int, palette: Palette) -> list[Text]:
-    today, calendar = insight.today, insight.calendar
+def _calendar(figures: StudyFigures, width: int, palette: Palette) -> list[Text]:
+    today, calendar = figures.today, figures.calendar
     weeks = max(min((width - 4) // 2, 53), 1)
     first = today - timedelta(days=today.weekday(), weeks=weeks - 1)
     mondays = [first + timedelta(weeks=week) for week in range(weeks)]
@@ -73,9 +73,9 @@ def _calendar(insight: Insight, width: int, palette: Palette) -> list[Text]:
         cells = [_cell(day, calendar, busiest, palette) for day in days if day <= today]
         lines.append(Text.assemble(fitted(label, 4, palette.muted), *cells))
     summary = tr(
-        f"{counted(insight.reviews, 'rating', '')} on {counted(len(calendar), 'day', '')}"
-        f" · {counted(insight.streak, 'day', '')} in a row",
-        f"共学习 {len(calendar):,} 天，{insight.reviews:,} 次评级 · 已连续 {insight.streak} 天",
+        f"{counted(figures.reviews, 'rating', '')} on {counted(len(calendar), 'day', '')}"
+        f" · {counted(figures.streak, 'day', '')} in a row",
+        f"共学习 {len(calendar):,} 天，{figures.reviews:,} 次评级 · 已连续 {figures.streak} 天",
     )
     return lines + paragraph(summary, width, palette.muted)
 
@@ -94,8 +94,8 @@ def _cell(day: date, calendar: Mapping[date, int], busiest: int, palette: Palett
     return Text(_SHADES[level] * 2, palette.good) if level else Text("· ", palette.muted)
 
 
-def _forecast(insight: Insight, width: int, palette: Palette) -> list[Text]:
-    due, most = insight.forecast, max(insight.forecast)
+def _forecast(figures: StudyFigures, width: int, palette: Palette) -> list[Text]:
+    due, most = figures.forecast, max(figures.forecast)
     if not most:
         return paragraph(tr("Nothing is scheduled yet.", "暂时没有安排。"), width)
     margin = len(f"{most:,}") + 1
@@ -111,7 +111,7 @@ def _forecast(insight: Insight, width: int, palette: Palette) -> list[Text]:
                 ("".join(bar.ljust(step) for bar in bars), palette.heading),
             )
         )
-    start = insight.today.toordinal()
+    start = figures.today.toordinal()
     ticks = (fitted(short_date(start + ahead), 7 * step) for ahead in range(0, 28, 7))
     lines.append(Text.assemble(" " * margin, *ticks, style=palette.muted))
     total = tr(
@@ -121,9 +121,9 @@ def _forecast(insight: Insight, width: int, palette: Palette) -> list[Text]:
     return lines + paragraph(total, width, palette.muted)
 
 
-def _weakest(insight: Insight, width: int, palette: Palette) -> list[Text]:
+def _weakest(figures: StudyFigures, width: int, palette: Palette) -> list[Text]:
     lines = []
-    for item in insight.weakest:
+    for item in figures.weakest:
         title = fitted(plain_line(item.title), width - RECENT_RATINGS - 2)
         title.stylize(Style(link=f"study:{item.id}"))
         recent = fitted(letter_text(item.recent, palette), RECENT_RATINGS + 2)
@@ -131,9 +131,9 @@ def _weakest(insight: Insight, width: int, palette: Palette) -> list[Text]:
     return lines
 
 
-def _mistakes(insight: Insight, width: int, palette: Palette) -> list[Text]:
+def _mistakes(figures: StudyFigures, width: int, palette: Palette) -> list[Text]:
     lines = []
-    for mistake in insight.mistakes:
+    for mistake in figures.mistakes:
         where = f"{mistake.id} · {', '.join(mistake.exercises)}"
         said = paragraph(mistake.message, width - 5) if mistake.message else []
         times = Text(f"{mistake.times:>3}× ", palette.warning)
@@ -141,10 +141,10 @@ def _mistakes(insight: Insight, width: int, palette: Palette) -> list[Text]:
     return lines
 
 
-def _mastery(insight: Insight, width: int, palette: Palette) -> list[Text]:
-    digits = len(str(max((chapter.mastery.total for chapter in insight.chapters), default=0)))
+def _mastery(figures: StudyFigures, width: int, palette: Palette) -> list[Text]:
+    digits = len(str(max((chapter.mastery.total for chapter in figures.chapters), default=0)))
     lines = []
-    for chapter in insight.chapters:
+    for chapter in figures.chapters:
         row = mastery_row(plain_line(chapter.title), chapter.mastery, digits, width, palette)
         row.stylize("bold")
         lines.append(row)

@@ -12,7 +12,6 @@ from study.course.edits.likely_matches import EditKind, kinds_of
 from study.course.model import Item, wording_of
 from study.errors import StudyError
 from study.index.open_matches import OpenMatch
-from study.language import tr
 from study.progress.events import (
     Distinction,
     Event,
@@ -96,10 +95,8 @@ def settle(workspace: Workspace, pairs: Sequence[Pair], *, same: bool) -> int:
         card, (history, earlier) = _present(workspace, new), _history(workspace, old)
         if not earlier or (same and workspace.catalogue.id_for(history.id) not in (None, card.id)):
             raise StudyError(
-                tr(
-                    "Give OLD, a studied card that is gone from your notes, and NEW, one in them.",
-                    "请给出 OLD（学过但已不在笔记中的卡片）和 NEW（笔记中现有的卡片）。",
-                )
+                "Give OLD, a studied card that is gone from your notes, and NEW, one in them.",
+                "请给出 OLD（学过但已不在笔记中的卡片）和 NEW（笔记中现有的卡片）。",
             )
         if same:
             events += linking_events(card, history, earlier)
@@ -109,10 +106,8 @@ def settle(workspace: Workspace, pairs: Sequence[Pair], *, same: bool) -> int:
             events.append(Distinction(id=new_id(), at=at, item=item, other=card.key))
         else:
             raise StudyError(
-                tr(
-                    f"All of {card.id}'s history is its own: there is no match to take back.",
-                    f"{card.id} 的学习记录都是它自己的，没有可撤销的对应关系。",
-                )
+                f"All of {card.id}'s history is its own: there is no match to take back.",
+                f"{card.id} 的学习记录都是它自己的，没有可撤销的对应关系。",
             )
     workspace.record(*events)
     workspace.catch_up()

@@ -10,7 +10,6 @@ from study.grading.host.grader import Grader
 from study.grading.report import Report
 from study.grading.source_code import read_solution, reference_code, solution_text
 from study.index.catalogue import Entry
-from study.language import tr
 from study.progress.events import Attempt, Explanation, Peek, Reminder, in_time_order, new_id, now
 from study.progress.scheduling.suggestion import Effort, effort_on, since_last_rating
 from study.workspace.sitting import ItemSession
@@ -45,10 +44,8 @@ class ExerciseSession(ItemSession[Exercise]):
         item = workspace.item(id)
         if isinstance(item, Card):
             raise StudyError(
-                tr(
-                    f"{item.id} is a card, not an exercise. `study review {item.id}` asks it.",
-                    f"{item.id} 是卡片，不是练习。可以用 `study review {item.id}` 复习它。",
-                )
+                f"{item.id} is a card, not an exercise. `study review {item.id}` asks it.",
+                f"{item.id} 是卡片，不是练习。可以用 `study review {item.id}` 复习它。",
             )
         return cls(workspace, item)
 
@@ -72,12 +69,10 @@ class ExerciseSession(ItemSession[Exercise]):
         if self.item.folder is None:
             id = self.item.id
             raise StudyError(
-                tr(
-                    f"{id} has no checks: write your answer with `study review {id}` or "
-                    f"`study explain {id}`, and rate it yourself.",
-                    f"{id} 没有自动检查：请用 `study review {id}` 或 "
-                    f"`study explain {id}` 写下答案，再自己评级。",
-                )
+                f"{id} has no checks: write your answer with `study review {id}` or "
+                f"`study explain {id}`, and rate it yourself.",
+                f"{id} 没有自动检查：请用 `study review {id}` 或 "
+                f"`study explain {id}` 写下答案，再自己评级。",
             )
         return Path(self.item.folder)
 

@@ -64,10 +64,8 @@ def remove_notes(workspace: Workspace, path: Path) -> Path:
         if kept == machine.notes:
             added = "\n".join(machine.notes) or tr("(none)", "（无）")
             raise StudyError(
-                tr(
-                    f"{root} is not among the added paths, which are:\n{added}",
-                    f"{root} 不在已添加的路径中。已添加的有：\n{added}",
-                )
+                f"{root} is not among the added paths, which are:\n{added}",
+                f"{root} 不在已添加的路径中。已添加的有：\n{added}",
             )
         trusted = tuple(
             folder for folder in machine.trusted if not Path(folder).is_relative_to(root)

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from study.course.model import Item
 from study.errors import StudyError
-from study.language import tr
 from study.progress.days import Day
 from study.progress.events import (
     LETTERS,
@@ -91,7 +90,7 @@ def last_rating(workspace: Workspace) -> Rating:
     latest = map(workspace.events_under, workspace.tallies.last_rated())
     ratings = [rating for events in latest for rating in standing_ratings(events)]
     if not ratings:
-        raise StudyError(tr("There is no rating to undo.", "没有可以撤销的评级。"))
+        raise StudyError("There is no rating to undo.", "没有可以撤销的评级。")
     return max(ratings, key=in_time_order)
 
 

@@ -51,7 +51,7 @@ class WeakItem(Struct, frozen=True):
     recent: str
 
 
-class Insight(Struct, frozen=True):
+class StudyFigures(Struct, frozen=True):
     today: date
     reviews: int
     streak: int
@@ -63,11 +63,11 @@ class Insight(Struct, frozen=True):
     mistakes: list[RecurringMistake]
 
 
-def insight(workspace: Workspace) -> Insight:
+def study_figures(workspace: Workspace) -> StudyFigures:
     today, tallies = workspace.today(), workspace.tallies
     calendar = tallies.ratings_by_day()
     mastery = tallies.mastery_by_chapter()
-    return Insight(
+    return StudyFigures(
         today=date_of(today),
         reviews=sum(calendar.values()),
         streak=tallies.streak(today),

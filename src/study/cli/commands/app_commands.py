@@ -80,8 +80,6 @@ def _run_app(workspace: Workspace, screen: str, *arguments: object) -> None:
 def _need_terminal(command: str, instead: str) -> None:
     if not at_terminal():
         raise StudyError(
-            tr(
-                f"`study {command}` needs a terminal. Without one, use `{instead}`.",
-                f"`study {command}` 需要在终端中运行。没有终端时请用 `{instead}`。",
-            )
+            f"`study {command}` needs a terminal. Without one, use `{instead}`.",
+            f"`study {command}` 需要在终端中运行。没有终端时请用 `{instead}`。",
         )

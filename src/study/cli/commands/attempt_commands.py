@@ -34,7 +34,7 @@ def explain_command(id: str, text: tuple[str, ...]) -> None:
         written = " ".join(text).strip() or (_ask_why(session.item) if at_terminal() else "")
         if not written:
             example = f'study explain {session.item.id} "…"'
-            raise StudyError(tr(f"Give your explanation: {example}", f"请写上你的解释：{example}"))
+            raise StudyError(f"Give your explanation: {example}", f"请写上你的解释：{example}")
         _compare(session, written)
 
 
@@ -67,9 +67,7 @@ def attempts_command(id: str, number: int | None, compare: bool) -> None:
             return None
         if number is not None and not 1 <= number <= len(attempts):
             most = len(attempts)
-            raise StudyError(
-                tr(f"NUMBER must be from 1 to {most}.", f"NUMBER 应在 1 到 {most} 之间。")
-            )
+            raise StudyError(f"NUMBER must be from 1 to {most}.", f"NUMBER 应在 1 到 {most} 之间。")
         code = attempts[(number or 0) - 1].code
         if compare:
             session.reveal()

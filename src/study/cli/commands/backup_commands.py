@@ -73,7 +73,7 @@ def sync_command(folder: Path | None) -> None:
     with open_workspace() as workspace:
         shared = folder or workspace.machine.sync_folder
         if shared is None:
-            raise StudyError(tr("Name the shared folder.", "请指定共享文件夹。"))
+            raise StudyError("Name the shared folder.", "请指定共享文件夹。")
         with progress_bar(tr("Syncing", "正在同步")) as tick:
             synced = sync(workspace, Path(shared).absolute(), tick)
         say(synced_message(synced))

@@ -186,7 +186,7 @@ def _working_file(session: ExerciseSession) -> Path:
     if not session.work.file.exists():
         command = f"`study start {session.item.id}`"
         raise StudyError(
-            tr(f"Name a file, or run {command} first.", f"请指定文件，或先运行 {command}。")
+            f"Name a file, or run {command} first.", f"请指定文件，或先运行 {command}。"
         )
     return session.work.file
 

@@ -35,10 +35,8 @@ from study.workspace.workspace import Workspace
 def match_command(old: str | None, new: str | None, different: bool, every: bool) -> None:
     if (every and old) or (old and not (new or different)) or (different and not (old or every)):
         raise StudyError(
-            tr(
-                "Give OLD and NEW, or one id with --no, or --all.",
-                "请给出 OLD 和 NEW，或一个 id 加 --no，或 --all。",
-            )
+            "Give OLD and NEW, or one id with --no, or --all.",
+            "请给出 OLD 和 NEW，或一个 id 加 --no，或 --all。",
         )
     with open_workspace() as workspace:
         if old:

@@ -10,8 +10,8 @@ from study.language import tr
 from study.progress.events import in_time_order
 from study.progress.scheduling.fitting import REVIEWS_NEEDED, TooFew
 from study.views.history_view import history_lines
-from study.views.statistics_view import insight_lines
-from study.workspace.statistics import insight, optimise
+from study.views.statistics_view import statistics_lines
+from study.workspace.statistics import optimise, study_figures
 
 
 @click.command(
@@ -25,11 +25,11 @@ from study.workspace.statistics import insight, optimise
 @json_option
 def stats_command(as_json: bool) -> None:
     with open_workspace() as workspace:
-        figures = insight(workspace)
+        figures = study_figures(workspace)
     if as_json:
         print_json(figures)
     else:
-        show(partial(insight_lines, figures))
+        show(partial(statistics_lines, figures))
 
 
 @click.command(

@@ -73,10 +73,8 @@ def read_backup(path: Path, tick: Ticker = silent) -> list[Record]:
                 line = data.count(b"\n", 0, data.find(bytes(event))) + 1
                 number = len(records) + 1
                 raise StudyError(
-                    tr(
-                        f"{path}:{line}: event {number} is not valid: {error}.",
-                        f"{path}:{line}：第 {number} 条记录无效：{error}。",
-                    )
+                    f"{path}:{line}: event {number} is not valid: {error}.",
+                    f"{path}:{line}：第 {number} 条记录无效：{error}。",
                 ) from None
         tick(len(records), len(events))
     return records
@@ -131,18 +129,16 @@ def _depth(body: bytes) -> int:
 
 
 def _events_in(path: Path, data: bytes) -> list[Raw]:
-    foreign = StudyError(tr(f"{path} is not a study backup.", f"{path} 不是 study 的备份文件。"))
+    foreign = StudyError(f"{path} is not a study backup.", f"{path} 不是 study 的备份文件。")
     try:
         document = msgspec.json.decode(data, type=_Document)
         if document.format != FORMAT or type(document.version) is not int or document.version < 1:
             raise foreign
         if document.version > VERSION:
             raise StudyError(
-                tr(
-                    f"{path} is a version {document.version} backup, from a newer release. "
-                    "Upgrade study to read it.",
-                    f"{path} 是第 {document.version} 版备份，来自更新的版本。请先升级 study。",
-                )
+                f"{path} is a version {document.version} backup, from a newer release. "
+                "Upgrade study to read it.",
+                f"{path} 是第 {document.version} 版备份，来自更新的版本。请先升级 study。",
             )
         return msgspec.json.decode(document.events, type=list[Raw])
     except (msgspec.ValidationError, RecursionError):
@@ -155,16 +151,12 @@ def _broken(path: Path, data: bytes, error: msgspec.DecodeError) -> StudyError:
     if position := re.search(r"\(byte (\d+)\)", str(error)):
         line = data.count(b"\n", 0, int(position[1])) + 1
         return StudyError(
-            tr(
-                f"{path}:{line}: the backup is damaged: {error}.",
-                f"{path}:{line}：备份已损坏：{error}。",
-            )
+            f"{path}:{line}: the backup is damaged: {error}.",
+            f"{path}:{line}：备份已损坏：{error}。",
         )
     return StudyError(
-        tr(
-            f"{path} is truncated: it ends before the backup does. Was it copied in full?",
-            f"{path} 不完整：文件在备份结束之前就中断了。它是否已完整复制？",
-        )
+        f"{path} is truncated: it ends before the backup does. Was it copied in full?",
+        f"{path} 不完整：文件在备份结束之前就中断了。它是否已完整复制？",
     )
 
 
@@ -182,10 +174,8 @@ def unseen(log: Log, records: Sequence[Record], path: Path) -> list[Record]:
             new.append(record)
         elif known[id] != body and not _same_event(known[id], body):
             raise StudyError(
-                tr(
-                    f"{path}: the id {id!r} belongs to two different events. Give one a new id.",
-                    f"{path}：id {id!r} 对应两条不同的记录。请给其中一条换一个 id。",
-                )
+                f"{path}: the id {id!r} belongs to two different events. Give one a new id.",
+                f"{path}：id {id!r} 对应两条不同的记录。请给其中一条换一个 id。",
             )
     return new
 

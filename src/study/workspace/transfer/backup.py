@@ -57,10 +57,8 @@ def export_backup(workspace: Workspace, path: Path, tick: Ticker = silent) -> in
 
 def not_replaced(path: Path, reason: str) -> StudyError:
     return StudyError(
-        tr(
-            f"{path} exists and was not replaced; choose another name. {reason}",
-            f"{path} 已存在，未被覆盖；请换一个文件名。{reason}",
-        )
+        f"{path} exists and was not replaced; choose another name. {reason}",
+        f"{path} 已存在，未被覆盖；请换一个文件名。{reason}",
     )
 
 

@@ -17,7 +17,7 @@ def export(workspace: Workspace, path: Path, tick: Ticker = silent) -> str:
     if path.is_dir():
         path /= usual_backup_name(workspace)
     if not path.parent.is_dir():
-        raise StudyError(tr(f"There is no folder {path.parent}.", f"文件夹 {path.parent} 不存在。"))
+        raise StudyError(f"There is no folder {path.parent}.", f"文件夹 {path.parent} 不存在。")
     if path.suffix.lower() == ".csv":
         write, is_ours, noun = export_spreadsheet, is_spreadsheet_export, ("rating", "条评级")
     elif path.suffix.lower() == ".apkg":

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from study.errors import StudyError
-from study.language import tr
 from study.progress.backups.format import (
     count_types,
     holds_nothing_new,
@@ -34,10 +33,8 @@ def sync(workspace: Workspace, folder: Path, tick: Ticker = silent) -> Synced:
     """Imports every machine's file, then writes this machine's, which is a whole backup."""
     if not folder.is_dir():
         raise StudyError(
-            tr(
-                f"{folder} is not a folder. Create it, or connect its drive, first.",
-                f"{folder} 不是文件夹。请先创建它，或连接它所在的磁盘。",
-            )
+            f"{folder} is not a folder. Create it, or connect its drive, first.",
+            f"{folder} 不是文件夹。请先创建它，或连接它所在的磁盘。",
         )
     log, own_file = workspace.log, folder / _own_name(workspace)
     # Sync services name a conflicting copy by adding words before the last dot.
