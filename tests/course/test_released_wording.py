@@ -1,8 +1,7 @@
 import pytest
 
 from study.course.markdown import cloze
-from study.course.model import Card
-from study.course.naming import fingerprint
+from study.course.model import Card, fingerprint
 
 # The ids that the first release gave. Histories hang on them, so they must never change.
 RELEASED = [

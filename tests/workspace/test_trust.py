@@ -38,6 +38,8 @@ def submit(study, status=0):
         "loose/borrowed.py",
         "loose/borrowed_in_turn.py",
         "other/its_helper.py",
+        "outside/imported.py",
+        "beside.py",
     ],
 )
 def test_a_change_to_any_code_that_a_chapter_runs_is_asked_about(study, append, tmp_path, changed):
@@ -46,6 +48,9 @@ def test_a_change_to_any_code_that_a_chapter_runs_is_asked_about(study, append, 
     append(CHECKS, borrowing("../../../other/exercises/other-trip/reference.py"))
     append("loose/borrowed.py", borrowing("borrowed_in_turn.py"))
     append("loose/borrowed_in_turn.py")
+    append(CHECKS, "from ....outside import imported\nfrom .... import beside\n")
+    append("outside/imported.py")
+    append("beside.py")
     study("add", "--trust", "theirs")
     append(changed)
     assert "has changed" in submit(study, status=2).err

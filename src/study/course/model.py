@@ -1,5 +1,8 @@
 """The parts of a course, in one language. All text is Markdown unless it is a title."""
 
+import unicodedata
+from hashlib import blake2b
+
 from msgspec import Struct
 
 from study.language import tr
@@ -83,6 +86,12 @@ class Exercise(Struct, frozen=True, tag="exercise"):
 
 
 Item = Card | Exercise
+
+
+def fingerprint(question: str, answer: str) -> str:
+    """The id of an item that has none: it depends on the wording alone."""
+    wording = f"{' '.join(question.split())}\n{' '.join(answer.split())}"
+    return blake2b(unicodedata.normalize("NFC", wording).encode(), digest_size=6).hexdigest()
 
 
 def wording_of(item: Item) -> tuple[str, str]:

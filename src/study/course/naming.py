@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from hashlib import blake2b
 from operator import itemgetter
 
 from study.course.markdown.literal_marks import DUNDER, LEADING_SIGN, STAR_OPERATOR
 from study.course.markdown.spans import formula_of, pieces
+from study.course.model import fingerprint
 
 BLANK = "[…]"
 TITLE_CELLS = 80
@@ -36,12 +36,6 @@ _DOUBLE_WIDTH = re.compile("[\u1100-\u115f\u231a-\u23f3\u25fd-\U0003ffff]+")
 _BREAK_IN_CHINESE = re.compile(f"\n(?<={_WIDE}\n)(?={_WIDE})")
 # Stands in for code or maths while marks are removed. Notes hold no control characters.
 _HELD = "\0"
-
-
-def fingerprint(question: str, answer: str) -> str:
-    """The id of an item that has none: it depends on the wording alone."""
-    wording = f"{' '.join(question.split())}\n{' '.join(answer.split())}"
-    return blake2b(unicodedata.normalize("NFC", wording).encode(), digest_size=6).hexdigest()
 
 
 def slug(name: str) -> str:

@@ -8,10 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from study.course.model import Card, Chapter, Exercise, Fault, Item, LabFile, wording_of
-from study.index.schema import AMONG
 from study.index.standings import STANDING_COLUMNS
 from study.language import current_language
-from study.progress.database import Database, Row, as_array
+from study.progress.database import AMONG, Database, as_array
 from study.progress.scheduling.replay import Standing
 from study.progress.wordings import PresentWording
 
@@ -166,11 +165,8 @@ class Catalogue:
 
     def _entries(self, source: str, *values: object) -> list[Entry]:
         columns = f"id, items.kind, items.chapter, {_title()}, items.history, {STANDING_COLUMNS}"
-        return [_entry(row) for row in self._cache.run(f"SELECT {columns} FROM {source}", *values)]
-
-
-def _entry(row: Row) -> Entry:
-    return Entry(row[0], row[1], row[2], row[3], row[4], Standing(*row[5:]))
+        rows = self._cache.run(f"SELECT {columns} FROM {source}", *values)
+        return [Entry(row[0], row[1], row[2], row[3], row[4], Standing(*row[5:])) for row in rows]
 
 
 # Notes in one language are stored once, in the English columns.

@@ -10,8 +10,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from study.course.model import Card, Chapter, Fault, wording_of
-from study.course.naming import fingerprint
+from study.course.model import Card, Chapter, Fault, fingerprint, wording_of
 from study.course.sources import BUILT_IN, Source, find_sources
 from study.language import LANGUAGES
 from study.progress.database import Database

@@ -9,9 +9,8 @@ from study.course.edits.likely_matches import likely_matches
 from study.index.catalogue import IS_BUILT_IN
 from study.index.note_files import side_hash
 from study.index.placement import NOTE_COLUMNS, text_of
-from study.index.schema import AMONG
 from study.index.standings import decode_history
-from study.progress.database import Database, Row, as_array
+from study.progress.database import AMONG, Database, Row, as_array
 
 _CARDLESS = """SELECT summary, path IS NULL, last_day
                FROM histories CROSS JOIN items USING (history) WHERE note IS NULL AND reviews"""

@@ -8,9 +8,8 @@ from study.course.edits.assignment import History, Note, assign
 from study.course.edits.comparison import CardText, card_text
 from study.course.model import wording_of
 from study.index.catalogue import IS_BUILT_IN, decode_item
-from study.index.schema import AMONG
 from study.index.standings import decode_history
-from study.progress.database import Database, as_array
+from study.progress.database import AMONG, Database, as_array
 
 NOTE_COLUMNS = f"notes.note, written, fingerprint, sources.file, {IS_BUILT_IN}"
 

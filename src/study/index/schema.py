@@ -6,7 +6,6 @@ from zlib import crc32
 
 from study.errors import StudyError
 from study.home import clear_cache
-from study.language import tr
 from study.progress.database import Database
 
 # Raise this whenever a parser or the scheduler would derive something else: the file is rebuilt.
@@ -55,17 +54,12 @@ _SCHEMA = (
 )
 _NAME = f"derived-{crc32(repr(_SCHEMA).encode()):08x}.sqlite3"
 
-# A condition on any number of values, which `as_array` packs into the first parameter.
-AMONG = "IN (SELECT value FROM json_each(?1))"
-
 
 class DamagedCache(StudyError):
     def __init__(self) -> None:
         super().__init__(
-            tr(
-                "The cache is damaged; your progress is not. `study recover` rebuilds it.",
-                "缓存已损坏，但你的进度完好。运行 `study recover` 即可重建缓存。",
-            )
+            "The cache is damaged; your progress is not. `study recover` rebuilds it.",
+            "缓存已损坏，但你的进度完好。运行 `study recover` 即可重建缓存。",
         )
 
 

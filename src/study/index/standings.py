@@ -7,14 +7,13 @@ import msgspec
 from msgspec.structs import astuple
 
 from study.course.edits.assignment import History, fingerprint_in
-from study.index.schema import AMONG
 from study.progress.aliases import Aliases
-from study.progress.database import Database, as_array
+from study.progress.database import AMONG, Database, as_array
 from study.progress.days import Day
-from study.progress.events import Distinction, Event, Wording
-from study.progress.histories import histories, parameters_of, rules_of
+from study.progress.events import Distinction, Event, Fitting, Wording
 from study.progress.log import Log
-from study.progress.scheduling.replay import DayRating, Standing, replay, steps_of
+from study.progress.scheduling.memory import parameters_in
+from study.progress.scheduling.replay import DayRating, Standing, replay, rules_of, steps_of
 from study.progress.wordings import history_of
 from study.settings import Settings
 from study.ticker import Ticker
@@ -39,22 +38,23 @@ _LONGEST_CARD_SECONDS = 300
 
 def replay_new_events(log: Log, cache: Database, settings: Settings, tick: Ticker) -> set[str]:
     """Replays the histories with new events. Returns those that may now belong to another card."""
-    rules_key = repr((parameters_of(log), settings.retention, settings.day_starts_at))
+    fittings = log.every(Fitting)
+    rules_key = repr((parameters_in(fittings), settings.retention, settings.day_starts_at))
     size = log.size()
     if cache.run("SELECT * FROM replayed") == [(size, log.id_at(size), rules_key)]:
         return set()
     with log.in_bulk():
         done = _replayed(log, cache, rules_key)
-        rules, before, aliases = rules_of(log, settings), log.aliases(done), log.aliases(size)
+        rules, before, aliases = rules_of(fittings, settings), log.aliases(done), log.aliases(size)
         known = [] if done else [row[0] for row in cache.run("SELECT history FROM histories")]
-        keys = _with_relatives({*known, *log.items(done)} - {""}, before, aliases)
+        keys = _with_relatives({*known, *log.keys(done)} - {""}, before, aliases)
         tallies: dict[Day, list[float]] = defaultdict(lambda: [0, 0, 0, 0, 0])
         summaries: dict[str, History] = {}
-        for _, events in histories(log, before, keys if done else (), done):
+        for _, events in log.histories(keys if done else (), done):
             _tally(tallies, steps_of(events, rules.day_starts_at), -1)
 
         def rows() -> Iterator[tuple[object, ...]]:
-            for id, events in histories(log, aliases, keys, size, tick):
+            for id, events in log.histories(keys, size, tick):
                 family = aliases.family(id)
                 standing, steps = replay(events, rules)
                 _tally(tallies, steps, 1)

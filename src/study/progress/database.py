@@ -14,6 +14,8 @@ from study.language import tr
 
 Row = tuple[Any, ...]
 
+# A condition on any number of values, which `as_array` packs into the first parameter.
+AMONG = "IN (SELECT value FROM json_each(?1))"
 _WAIT_SECONDS = 60
 _BULK_CACHE_KIB = 512 * 1024
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -96,5 +98,4 @@ class Database:
 
 
 def as_array(names: Iterable[object]) -> str:
-    """Any number of names as one parameter, for `IN (SELECT value FROM json_each(?))`."""
     return msgspec.json.encode(list(names)).decode()

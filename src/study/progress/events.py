@@ -4,9 +4,9 @@ import os
 import time
 from collections.abc import Iterable
 from datetime import datetime, timedelta
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct
 
 Letter = Literal["A", "B", "C"]
 Help = Literal["hint", "section", "reference"]
@@ -39,6 +39,11 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False, tag
     item: _Name
     # The fingerprint of the card's wording, where that is not `item`. Ids can be reused.
     wording_id: str = ""
+
+    @classmethod
+    def new(cls, item: str, at: datetime | None = None, **fields: Any) -> Self:
+        """An event with a fresh id, which happens now unless a time is given."""
+        return cls(id=new_id(), at=at or now(), item=item, **fields)
 
     @property
     def key(self) -> str:
@@ -117,7 +122,7 @@ class Distinction(Event, frozen=True, kw_only=True):
 class Fitting(Event, frozen=True, kw_only=True):
     """FSRS parameters fitted to the learner. It concerns no one item."""
 
-    item: str = field(default="")
+    item: str = ""
     parameters: tuple[float, ...]
 
 
@@ -134,13 +139,7 @@ KnownEvent = (
     | Distinction
     | Fitting
 )
-
-
-def type_name(kind: type[Event]) -> str:
-    return kind.__name__.lower()
-
-
-TYPE_NAMES = {kind: type_name(kind) for kind in get_args(KnownEvent)}
+TYPE_NAMES = {kind: kind.__name__.lower() for kind in get_args(KnownEvent)}
 
 
 def in_time_order(event: Event) -> tuple[datetime, str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -10,9 +11,8 @@ import msgspec
 from study.errors import StudyError
 from study.files import create_private
 from study.home import Home, make_private, rated_here_file
-from study.language import tr
 from study.progress.aliases import Aliases
-from study.progress.database import Database, as_array
+from study.progress.database import AMONG, Database, as_array
 from study.progress.events import (
     TYPE_NAMES,
     Distinction,
@@ -22,8 +22,9 @@ from study.progress.events import (
     Rename,
     in_time_order,
 )
+from study.ticker import Ticker, silent
 
-# An event ready for storing: its id, type, item and JSON.
+# An event ready for storing: its id, type, key and JSON.
 Record = tuple[str, str, str, bytes]
 Kind = TypeVar("Kind", bound=Event)
 
@@ -47,18 +48,17 @@ _SCHEMA = (
 _KNOWN = "type IN ({})".format(", ".join(f"'{name}'" for name in TYPE_NAMES.values()))
 _END = 2**62
 _PAGE = 20_000
+_HISTORIES_AT_ONCE = 2000
 _decoder = msgspec.json.Decoder(list[KnownEvent])
 
 
 class DamagedLog(StudyError):
     def __init__(self, path: Path) -> None:
         super().__init__(
-            tr(
-                f"{path} is damaged or missing. Run `study recover`: it sets the file aside "
-                "and restores your progress from the automatic backups.",
-                f"{path} 已损坏或丢失。请运行 `study recover`：它会另存这个文件，"
-                "并从自动备份恢复你的进度。",
-            )
+            f"{path} is damaged or missing. Run `study recover`: it sets the file aside "
+            "and restores your progress from the automatic backups.",
+            f"{path} 已损坏或丢失。请运行 `study recover`：它会另存这个文件，"
+            "并从自动备份恢复你的进度。",
         )
 
 
@@ -68,7 +68,7 @@ class Log:
     def __init__(self, path: Path, *, may_create: bool = True) -> None:
         self.path = path
         self._last_inserted = ""
-        self._aliases = 0, Aliases(())
+        self._aliases = 0, Aliases()
         self._database = Database(path, lambda: DamagedLog(path))
         try:
             self._prepare(may_create)
@@ -140,7 +140,7 @@ class Log:
         return f"{size} {self.id_at(size)}".encode()
 
     def bodies_of(self, ids: Iterable[str]) -> dict[str, bytes]:
-        sql = "SELECT id, body FROM events WHERE id IN (SELECT value FROM json_each(?))"
+        sql = f"SELECT id, body FROM events WHERE id {AMONG}"
         return dict(self._database.run(sql, as_array(ids)))
 
     def pages(self) -> Iterator[list[bytes]]:
@@ -155,21 +155,29 @@ class Log:
         if seen != size:
             raise DamagedLog(self.path)
 
-    def history(self, items: Sequence[str]) -> list[Event]:
-        return [event for events in self.histories(items).values() for event in events]
+    def history(self, key: str) -> list[Event]:
+        """The events of the history that this key belongs to."""
+        return next(self.histories([key]))[1]
 
-    def histories(self, items: Sequence[str], until: int = _END) -> dict[str, list[Event]]:
-        rows = self._database.run(
-            "SELECT item, CAST(group_concat(body) AS BLOB) FROM events "
-            f"WHERE item IN (SELECT value FROM json_each(?)) AND +seq <= ? AND {_KNOWN} "
-            "GROUP BY item",
-            as_array(items),
-            until,
-        )
-        return {item: self._decoded([bodies]) for item, bodies in rows}
+    def histories(
+        self, keys: Iterable[str], until: int = _END, tick: Ticker = silent
+    ) -> Iterator[tuple[str, list[Event]]]:
+        """The id of each history that these keys belong to, with its events up to `until`."""
+        aliases = self.aliases(until)
+        ids = sorted(set(map(aliases.item, keys)))
+        sql = f"""SELECT item, CAST(group_concat(body) AS BLOB) FROM events
+                  WHERE item {AMONG} AND +seq <= ?2 AND {_KNOWN} GROUP BY item"""
+        for start in range(0, len(ids), _HISTORIES_AT_ONCE):
+            families = list(map(aliases.family, ids[start : start + _HISTORIES_AT_ONCE]))
+            found: dict[str, bytes] = dict(
+                self._database.run(sql, as_array(chain(*families)), until)
+            )
+            for family in families:
+                yield family[0], self._decoded([found[key] for key in family if key in found])
+            tick(start + len(families), len(ids))
 
-    def items(self, since: int = 0) -> list[str]:
-        """The items that have events after the given place in the log."""
+    def keys(self, since: int = 0) -> list[str]:
+        """The keys that have events after the given place in the log."""
         where = f"NOT INDEXED WHERE seq > {since:d}" if since else ""
         return [row[0] for row in self._database.run(f"SELECT DISTINCT item FROM events {where}")]
 
@@ -184,11 +192,10 @@ class Log:
         sql = "SELECT max(seq) FROM events WHERE type = ? AND type <> 'rating' AND seq <= ?"
         latest = max(self._database.value(sql, t, until) or 0 for t in ("rename", "distinction"))
         if latest != self._aliases[0]:
-            matches: list[Rename | Distinction] = [
-                *self.every(Rename, latest),
-                *self.every(Distinction, latest),
-            ]
-            self._aliases = latest, Aliases(matches)
+            self._aliases = (
+                latest,
+                Aliases(self.every(Rename, latest), self.every(Distinction, latest)),
+            )
         return self._aliases[1]
 
     def rated_here(self) -> Iterator[Rating]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from study.course.edits.assignment import History, fingerprint_in
-from study.course.naming import fingerprint
+from study.course.model import fingerprint
 from study.progress.events import (
     Distinction,
     Event,
@@ -15,8 +15,6 @@ from study.progress.events import (
     Wording,
     after_all,
     in_time_order,
-    new_id,
-    now,
 )
 from study.progress.log import Log
 from study.progress.scheduling.replay import standing_ratings
@@ -56,45 +54,38 @@ def history_of(family: Sequence[str], events: Sequence[Event]) -> History:
     return History(family[0], keys, names, *about, tuple(refused))
 
 
+def read_history(log: Log, key: str) -> tuple[History, list[Event]]:
+    events = log.history(key)
+    return history_of(log.aliases().family(key), events), events
+
+
 def with_wording(event: Event, card: PresentWording, log: Log) -> list[Event]:
     """The event under the right key, followed by whatever ties that key to the card's history."""
     if card.built_in:
         return [_under(card.key, event)]
-    aliases = log.aliases()
-    earlier = log.history(aliases.family(card.history))
-    history = history_of(aliases.family(card.history), earlier)
+    history, earlier = read_history(log, card.history)
     if history.question and not isinstance(event, Rating):
         return [_under(history.keys[0], event)]
-    events = [_under(card.key, event), *linking_events(card, history, earlier)]
+    links = linking_events(card, history, earlier)
     # A backup or a script may name the card by its own id alone.
-    if card.own_id and aliases.family(card.id) == [card.id] and not log.history([card.id]):
-        at = events[-1].at if len(events) > 1 else now()
-        events.append(Rename(id=new_id(), at=at, item=card.id, alias=card.key, if_unused=True))
-    return events
+    if card.own_id and not log.history(card.id):
+        links.append(Rename.new(card.id, after_all(links), alias=card.key, if_unused=True))
+    return [_under(card.key, event), *links]
 
 
 def linking_events(card: PresentWording, history: History, earlier: Sequence[Event]) -> list[Event]:
     """The events, if any are still needed, that make this wording one of that history's."""
     events: list[Event] = []
     at = after_all(e for e in earlier if isinstance(e, Wording | Rename | Distinction))
-    known = sorted(
-        (e for e in earlier if type(e) is Wording and e.key == card.key), key=in_time_order
-    )
-    if not card.built_in and not (
-        any(wording.file == card.file for wording in known) and known[-1].own_id == card.own_id
-    ):
-        wording = Wording(
-            id=new_id(),
-            at=at,
-            item=card.id,
-            question=card.question,
-            answer=card.answer,
-            own_id=card.own_id,
-            file=card.file,
-        )
-        events.append(_under(card.key, wording))
+    known = [
+        e for e in sorted(earlier, key=in_time_order) if type(e) is Wording and e.key == card.key
+    ]
+    is_known = any(each.file == card.file for each in known) and known[-1].own_id == card.own_id
+    if not (card.built_in or is_known):
+        wording = Wording.new(card.id, at, question=card.question, answer=card.answer)
+        events.append(_under(card.key, replace(wording, own_id=card.own_id, file=card.file)))
     if card.key not in history.keys:
-        events.append(Rename(id=new_id(), at=at, item=history.keys[0], alias=card.key))
+        events.append(Rename.new(history.keys[0], at, alias=card.key))
     return events
 
 

@@ -19,9 +19,8 @@ from study.progress.events import (
     Wording,
     after_all,
     in_time_order,
-    new_id,
 )
-from study.progress.wordings import PresentWording, history_of, linking_events
+from study.progress.wordings import PresentWording, linking_events, read_history
 from study.workspace.workspace import Workspace
 
 # The id of a history, and the id of a card in the notes.
@@ -69,7 +68,7 @@ def question_to_take_back(workspace: Workspace, id: str) -> MatchQuestion | None
     card = _present(workspace, id)
     if card.built_in:
         return None
-    history, earlier = _history(workspace, card.history)
+    history, earlier = read_history(workspace.log, card.history)
     wordings = [event for event in earlier if isinstance(event, Wording)]
     others = [w for w in wordings if (w.question, w.answer) != (card.question, card.answer)]
     if not others or not _has_other_wording(history, card):
@@ -82,7 +81,7 @@ def question_to_take_back(workspace: Workspace, id: str) -> MatchQuestion | None
 def is_edited(workspace: Workspace, id: str) -> bool:
     """Whether the card has a history that was last rated in another wording."""
     card = _present(workspace, id)
-    history = None if card.built_in else _history(workspace, card.history)[0]
+    history = None if card.built_in else read_history(workspace.log, card.history)[0]
     return bool(history and history.claims[0] not in (fingerprint_in(card.key), card.own_id))
 
 
@@ -92,7 +91,7 @@ def settle(workspace: Workspace, pairs: Sequence[Pair], *, same: bool) -> int:
     # A card takes only the first history that is offered to it.
     chosen = {new: (old, new) for old, new in reversed(pairs)}.values() if same else pairs
     for old, new in chosen:
-        card, (history, earlier) = _present(workspace, new), _history(workspace, old)
+        card, (history, earlier) = _present(workspace, new), read_history(workspace.log, old)
         if not earlier or (same and workspace.catalogue.id_for(history.id) not in (None, card.id)):
             raise StudyError(
                 "Give OLD, a studied card that is gone from your notes, and NEW, one in them.",
@@ -103,23 +102,23 @@ def settle(workspace: Workspace, pairs: Sequence[Pair], *, same: bool) -> int:
         elif _has_other_wording(history, card):
             at = after_all(event for event in earlier if isinstance(event, Rename | Distinction))
             item = next(key for key in history.keys if key != card.key)
-            events.append(Distinction(id=new_id(), at=at, item=item, other=card.key))
+            events.append(Distinction.new(item, at, other=card.key))
         else:
             raise StudyError(
                 f"All of {card.id}'s history is its own: there is no match to take back.",
                 f"{card.id} 的学习记录都是它自己的，没有可撤销的对应关系。",
             )
-    workspace.record(*events)
+    workspace.log.append(*events)
     workspace.catch_up()
     return len({new for _, new in pairs})
 
 
 def keep_wordings(workspace: Workspace) -> None:
     """Lets cards that were never rated keep their ids through an edit too, as Anki needs."""
-    cards = workspace.catalogue.wordings_not_in_log()
-    events = [e for card in cards for e in linking_events(card, *_history(workspace, card.history))]
-    if events:
-        workspace.record(*events)
+    log, cards = workspace.log, workspace.catalogue.wordings_not_in_log()
+    log.append(
+        *(e for card in cards for e in linking_events(card, *read_history(log, card.history)))
+    )
 
 
 def _has_other_wording(history: History, card: PresentWording) -> bool:
@@ -131,8 +130,3 @@ def _present(workspace: Workspace, id: str) -> PresentWording:
     card = workspace.catalogue.wording(workspace.entry(id).id)
     assert card
     return card
-
-
-def _history(workspace: Workspace, key: str) -> tuple[History, list[Event]]:
-    events = workspace.events_under(key)
-    return history_of(workspace.log.aliases().family(key), events), events

@@ -10,7 +10,14 @@ from study.grading.host.grader import Grader
 from study.grading.report import Report
 from study.grading.source_code import read_solution, reference_code, solution_text
 from study.index.catalogue import Entry
-from study.progress.events import Attempt, Explanation, Peek, Reminder, in_time_order, new_id, now
+from study.progress.events import (
+    Attempt,
+    Event,
+    Explanation,
+    Peek,
+    Reminder,
+    in_time_order,
+)
 from study.progress.scheduling.suggestion import Effort, effort_on, since_last_rating
 from study.workspace.sitting import ItemSession
 from study.workspace.working_file import WorkingFile
@@ -83,17 +90,17 @@ class ExerciseSession(ItemSession[Exercise]):
     def open_hints(self, count: int) -> None:
         """Opens the first `count` hints. Each is recorded once, however often it is shown."""
         for opened in range(self.hints_open, min(count, len(self.item.hints))):
-            self._record(Peek, what="hint")
+            self._record(Peek.new(self.item.id, what="hint"))
             self.hints_open = opened + 1
 
     def reveal(self) -> None:
         """Records a look at the reference, if there is one."""
         if self.item.folder:
-            self._record(Peek, what="reference")
+            self._record(Peek.new(self.item.id, what="reference"))
 
     def open_section(self) -> str:
         """Returns the item to read about: the first mistake's card, or else the exercise."""
-        self._record(Peek, what="section")
+        self._record(Peek.new(self.item.id, what="section"))
         return next((card.id for card in self._cards_for_mistakes()), self.item.id)
 
     def _cards_for_mistakes(self) -> list[Entry]:
@@ -127,10 +134,8 @@ class ExerciseSession(ItemSession[Exercise]):
         if problem == "untouched" or (not report.passed and text == self.work.starter()):
             return []
         cards = self._cards_for_mistakes()
-        attempt = Attempt(
-            id=new_id(),
-            at=now(),
-            item=self.item.id,
+        attempt = Attempt.new(
+            self.item.id,
             code=text,
             passed=report.passed,
             seed=report.seed,
@@ -138,10 +143,7 @@ class ExerciseSession(ItemSession[Exercise]):
             diagnosis=tuple(mistake.message for mistake in report.mistakes),
             problem=problem,
         )
-        uncalled = [card.id for card in cards if card.standing.called is None]
-        reminders = [Reminder(id=new_id(), at=now(), item=card) for card in uncalled]
-        self.workspace.record_on_items(attempt, *reminders)
-        self.refresh()
+        self._record(attempt, *(Reminder.new(c.id) for c in cards if c.standing.called is None))
         for card in cards:
             section = self.workspace.item(card.id).section
             if section and (title := self.workspace.chapter(card.chapter).section_title(section)):
@@ -167,14 +169,14 @@ class ExerciseSession(ItemSession[Exercise]):
         """Records the text, unless it is blank or the same as the last one."""
         kept = [event.text for event in self._history if isinstance(event, Explanation)]
         if text.strip() not in ("", *kept[-1:]):
-            self._record(Explanation, text=text.strip())
+            self._record(Explanation.new(self.item.id, text=text.strip()))
 
     def keep_draft(self, text: str) -> None:
         self.keep_explanation(text)
         self._draft.unlink(missing_ok=True)
 
-    def _record(self, kind: type[Peek | Explanation], **fields: str) -> None:
-        self.workspace.record_about(kind, self.item.id, **fields)
+    def _record(self, *events: Event) -> None:
+        self.workspace.record(*events)
         self.refresh()
 
 

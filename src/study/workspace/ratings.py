@@ -17,8 +17,6 @@ from study.progress.events import (
     Undo,
     after_all,
     in_time_order,
-    new_id,
-    now,
 )
 from study.progress.scheduling.replay import Standing, replay, standing_ratings
 from study.workspace.workspace import Workspace
@@ -44,7 +42,7 @@ def rate(
     rating = (
         replace(rating, dated=True, after=()) if at else replace(rating, seconds=round(seconds, 1))
     )
-    rating = cast(Rating, workspace.record_on_items(rating)[0])
+    rating = cast(Rating, workspace.record(rating)[0])
     return Rated(rating, replay([*history, rating], workspace.rules())[0])
 
 
@@ -61,17 +59,11 @@ def _rating(
 ) -> Rating:
     undone = {event.target for event in history if isinstance(event, Undo)}
     later = [e.id for e in history if isinstance(e, Rating) and e.at > at and e.id not in undone]
-    return Rating(
-        id=new_id(), at=at, item=item.id, rating=letter, practice=practice, after=tuple(later)
-    )
+    return Rating.new(item.id, at, rating=letter, practice=practice, after=tuple(later))
 
 
 def undo(workspace: Workspace, rating: Rating) -> None:
-    workspace.record(
-        Undo(
-            id=new_id(), at=now(), item=rating.item, wording_id=rating.wording_id, target=rating.id
-        )
-    )
+    workspace.log.append(Undo.new(rating.item, wording_id=rating.wording_id, target=rating.id))
 
 
 def undo_last(workspace: Workspace) -> Rating:
@@ -84,10 +76,10 @@ def undo_last(workspace: Workspace) -> Rating:
 def last_rating(workspace: Workspace) -> Rating:
     """The last one given on this machine that still stands, or else the latest imported one."""
     for given in workspace.log.rated_here():
-        for rating in standing_ratings(workspace.events_under(given.key)):
+        for rating in standing_ratings(workspace.log.history(given.key)):
             if rating.id == given.id:
                 return rating
-    latest = map(workspace.events_under, workspace.tallies.last_rated())
+    latest = map(workspace.log.history, workspace.tallies.last_rated())
     ratings = [rating for events in latest for rating in standing_ratings(events)]
     if not ratings:
         raise StudyError("There is no rating to undo.", "没有可以撤销的评级。")
@@ -98,5 +90,5 @@ def suspend(workspace: Workspace, items: list[str], *, suspended: bool) -> None:
     events = []
     for item in items:
         at = after_all(event for event in workspace.history(item) if isinstance(event, Suspension))
-        events.append(Suspension(id=new_id(), at=at, item=item, suspended=suspended))
-    workspace.record_on_items(*events)
+        events.append(Suspension.new(item, at, suspended=suspended))
+    workspace.record(*events)

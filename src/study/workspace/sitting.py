@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
-from study.course.model import Item, wording_of
-from study.course.naming import fingerprint
+from study.course.model import Item, fingerprint, wording_of
 from study.course.sources import BUILT_IN
 from study.index.catalogue import Entry
 from study.progress.days import Day

@@ -7,8 +7,7 @@ from msgspec import Struct
 
 from study.course.model import Chapter
 from study.progress.days import date_of
-from study.progress.events import Attempt, Fitting, after_all, new_id
-from study.progress.histories import histories, parameters_of
+from study.progress.events import Attempt, Fitting, after_all
 from study.progress.mastery import (
     Mastery,
     RecallRate,
@@ -17,6 +16,7 @@ from study.progress.mastery import (
     recurring_mistakes,
 )
 from study.progress.scheduling.fitting import ScoredFit, TooFew, try_fitting
+from study.progress.scheduling.memory import parameters_in
 from study.progress.scheduling.replay import steps_of
 from study.ticker import Ticker, silent, stage
 from study.workspace.workspace import Workspace
@@ -114,10 +114,9 @@ def chapter_page(workspace: Workspace, chapter: Chapter) -> ChapterPage:
 def optimise(workspace: Workspace, tick: Ticker = silent) -> ScoredFit | TooFew:
     """Fits FSRS to the learner's ratings, and adopts the fit only if it predicts better."""
     log, starts_at = workspace.log, workspace.settings.day_starts_at
-    items = histories(log, workspace.log.aliases(), log.items(), log.size(), stage(tick, 0, 0.4))
-    fit = try_fitting((steps_of(events, starts_at) for _, events in items), parameters_of(log))
+    items, fittings = log.histories(log.keys(), tick=stage(tick, 0, 0.4)), log.every(Fitting)
+    fit = try_fitting((steps_of(events, starts_at) for _, events in items), parameters_in(fittings))
     if isinstance(fit, ScoredFit) and fit.better:
-        at = after_all(log.every(Fitting))
-        workspace.record(Fitting(id=new_id(), at=at, parameters=fit.parameters))
+        log.append(Fitting.new("", after_all(fittings), parameters=fit.parameters))
         workspace.catch_up(stage(tick, 0.6, 1))
     return fit

@@ -16,6 +16,7 @@ _ANY_CODE = "mine"
 _CODE_SUFFIXES = (".py", ".pyc", ".pyd", ".so")
 # A quoted path in Python source: a file to borrow, or anything in a folder above.
 _QUOTED_PATH = re.compile(r"""["']([^"'\n{]*\.py(?=["'])|\.\.[/\\][^"'\n{]*)""")
+_RELATIVE_IMPORT = re.compile(r"\bfrom\s+\.(\.+)\s*(?:import\b)?(\s*\([^)]*|(?<=import).*|\w+)")
 
 
 def untrusted_folder(workspace: Workspace, path: str) -> str | None:
@@ -104,7 +105,14 @@ def _digest(chapter: Path) -> str:
             elif path.is_file() and (path == chapter or path.suffix.lower() in _CODE_SUFFIXES):
                 code = path.read_bytes()
                 digests.append((str(path), sha256(code).hexdigest()))
-                for quoted in _QUOTED_PATH.findall(code.decode(errors="replace")):
+                text = code.decode(errors="replace")
+                imported = [
+                    "../" * len(dots) + name + suffix
+                    for dots, names in _RELATIVE_IMPORT.findall(text)
+                    for name in re.findall(r"\w+", names)
+                    for suffix in ("", ".py")
+                ]
+                for quoted in (*_QUOTED_PATH.findall(text), *imported):
                     named = Path(os.path.realpath(Path(real).parent / quoted))
                     if named not in chapter.parents:
                         # A borrowed file can import the helpers of its own chapter.

@@ -19,11 +19,10 @@ from study.index.tallies import Tallies
 from study.language import tr
 from study.machine import Machine, read_machine, write_machine
 from study.progress.days import Day, date_of, study_day
-from study.progress.events import Event, new_id, now
-from study.progress.histories import rules_of
+from study.progress.events import Event, Fitting, now
 from study.progress.log import is_backed_up, open_log
 from study.progress.scheduling.queue import Queue, build_queue
-from study.progress.scheduling.replay import Rules
+from study.progress.scheduling.replay import Rules, rules_of
 from study.progress.wordings import with_wording
 from study.settings import read_settings
 from study.ticker import Ticker, silent
@@ -102,21 +101,14 @@ class Workspace:
         """Differs whenever anything that a screen shows may have changed."""
         return self.log.size(), self.today(), self.settings, self.machine, self.catalogue.stamps()
 
-    def record(self, *events: Event) -> None:
-        """Stores the events as they are. Those about a card go through `record_on_items`."""
-        self.log.append(*events)
-
-    def record_on_items(self, *events: Event) -> list[Event]:
+    def record(self, *events: Event) -> list[Event]:
         """Stores each event with the wording that its item has now. Returns all that it stored."""
         stored = []
         for event in events:
             card = self.catalogue.wording(event.item)
             stored += with_wording(event, card, self.log) if card else [event]
-        self.record(*stored)
+        self.log.append(*stored)
         return stored
-
-    def record_about(self, kind: type[Event], item: str, **fields: Any) -> None:
-        self.record_on_items(kind(id=new_id(), at=now(), item=item, **fields))
 
     def back_up(self, tick: Ticker = silent) -> None:
         """Makes the day's backup, if the log is ahead of the backups."""
@@ -128,16 +120,12 @@ class Workspace:
         back_up_day(self.log, self.home, date_of(self.today()), tick)
 
     def rules(self) -> Rules:
-        return rules_of(self.log, self.settings)
+        return rules_of(self.log.every(Fitting), self.settings)
 
     def history(self, id: str) -> list[Event]:
         """The events of the item with this id."""
         entry = self.catalogue.entry(id)
-        return self.events_under(entry.history if entry else id)
-
-    def events_under(self, key: str) -> list[Event]:
-        """The events of the history that this key in the log belongs to."""
-        return self.log.history(self.log.aliases().family(key))
+        return self.log.history(entry.history if entry else id)
 
     def now(self) -> datetime:
         """After a flight west, in the old time zone until the day that was begun there is over."""

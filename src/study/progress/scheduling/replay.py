@@ -8,8 +8,18 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from study.progress.days import Day, study_day
-from study.progress.events import Event, Letter, Rating, Reminder, Suspension, Undo, in_time_order
-from study.progress.scheduling.memory import Memory, Review
+from study.progress.events import (
+    Event,
+    Fitting,
+    Letter,
+    Rating,
+    Reminder,
+    Suspension,
+    Undo,
+    in_time_order,
+)
+from study.progress.scheduling.memory import Memory, Review, parameters_in
+from study.settings import Settings
 
 RECENT_RATINGS = 6
 _STUCK_AT = 3
@@ -24,6 +34,10 @@ class Rules(NamedTuple):
     memory: Memory
     retention: float
     day_starts_at: int
+
+
+def rules_of(fittings: Sequence[Fitting], settings: Settings) -> Rules:
+    return Rules(Memory(parameters_in(fittings)), settings.retention, settings.day_starts_at)
 
 
 class Standing(Struct, frozen=True, gc=False):

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from study.files import replacing
 from study.progress.days import date_of
-from study.progress.histories import histories
 from study.progress.scheduling.replay import DayRating, steps_of
 from study.text import printable
 from study.ticker import Ticker, silent, stage
@@ -27,15 +26,10 @@ def is_spreadsheet_export(path: Path) -> bool:
 
 def export_spreadsheet(workspace: Workspace, path: Path, tick: Ticker = silent) -> int:
     """One row for each rating that stands, oldest first. Returns how many."""
-    log = workspace.log
-    entries = {
-        entry.history: entry
-        for entry in workspace.catalogue.entries(workspace.catalogue.search(""))
-    }
+    log, catalogue = workspace.log, workspace.catalogue
+    entries = {entry.history: entry for entry in catalogue.entries(catalogue.search(""))}
     rows = []
-    for item, events in histories(
-        log, workspace.log.aliases(), log.items(), log.size(), stage(tick, 0, 0.5)
-    ):
+    for item, events in log.histories(log.keys(), tick=stage(tick, 0, 0.5)):
         entry = entries.get(item)
         about = (entry.id, entry.kind, entry.chapter, entry.title) if entry else (item, "", "", "")
         cells = tuple(map(_as_text, about))
