@@ -9,7 +9,13 @@ from typing import NamedTuple
 
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    rule,
+    run_state_machine_as_test,
+)
 
 from study.home import Home
 from study.progress.events import Rating
@@ -206,7 +212,7 @@ class TwoMachines(RuleBasedStateMachine):
                     assert wording(item) == last or all(map(machine.rating_ids, holders))
 
 
-TestTwoMachines = TwoMachines.TestCase
-TestTwoMachines.settings = settings(
-    max_examples=15, stateful_step_count=30, phases=[Phase.generate]
-)
+def test_no_history_lands_on_a_card_that_was_not_rated_or_accepted(monkeypatch, tmp_path):
+    monkeypatch.setattr("study.index.note_files.BUILT_IN", tmp_path)  # No course, for speed.
+    quick = settings(max_examples=25, stateful_step_count=30, phases=[Phase.generate])
+    run_state_machine_as_test(TwoMachines, settings=quick)

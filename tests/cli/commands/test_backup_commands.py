@@ -191,7 +191,7 @@ def test_a_time_in_a_backup_needs_a_clock_and_an_offset(study, backup_of, at):
 
 
 @pytest.mark.parametrize("command", [["import", "given.study.json"], ["sync", "."]])
-@pytest.mark.parametrize(("during", "saved"), [("insert", 0), ("items", 1)])
+@pytest.mark.parametrize(("during", "saved"), [("insert", 0), ("keys", 1)])
 def test_an_interrupted_import_says_what_it_saved(
     study, backup_of, monkeypatch, command, during, saved
 ):
