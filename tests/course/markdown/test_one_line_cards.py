@@ -94,3 +94,22 @@ def test_only_a_line_that_may_have_been_meant_as_a_card_is_reported(read):
 
 def test_a_link_is_an_answer_in_a_note_marked_for_flashcards(read):
     assert len(read("#flashcards\n\nFrance::[[Paris]]\n").chapter.items) == 1
+
+
+@pytest.mark.parametrize(
+    "line", ["Capital of France::Paris.", "The heart::pumps blood", "vrai::true"]
+)
+def test_a_clear_card_is_taken_among_prose(cards, line):
+    assert cards(f"Text.\n\nText.\n\n{line}\n\nText.") == [tuple(line.split("::"))]
+
+
+def test_a_doubtful_line_is_reported_unless_its_list_is_long(read):
+    lines = [f"Number {number} is here::il est ici." for number in range(7)]
+    short, long = (read("\n".join(["Text."] * 9 + part)) for part in (lines[:6], lines))
+    assert (len(short.chapter.items), len(short.faults)) == (0, 6)
+    assert (len(long.chapter.items), len(long.faults)) == (7, 0)
+
+
+def test_a_usual_field_name_is_a_word_in_a_list_of_doubtful_lines(cards):
+    words = ["dog", "cat", "horse", "type", "house", "tree", "river"]
+    assert [word for word, _ in cards("\n".join(f"{word}:: mot" for word in words))] == words

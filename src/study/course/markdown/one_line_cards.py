@@ -1,64 +1,51 @@
 """Decides which lines with :: are cards, and which are code, prose or metadata.
 
-`house::maison`, `status::draft` and `dplyr::filter` have one shape. So a line that could be read
-in two ways is judged with the lines around it, and is reported if it is left out.
+`house::maison` and `status::draft` have one shape. So a line that could be read in two ways is a
+card only within a list of cards. Anywhere else it is reported.
 """
 
 import re
-from collections.abc import Iterator
-
-from msgspec import Struct
+from enum import Enum, auto
+from itertools import pairwise
 
 from study.course.markdown.lexer import LineKind, Mark
 from study.course.markdown.spans import masked, verbatim_spans, without_comments
 
-# Patterns for a search begin with ::, since a literal start makes them many times quicker.
-_SEPARATOR = re.compile(
-    r"::(?:(?P<asks>(?<=[?？]::)|(?<=[?？] ::))(?!:)|(?P<spaced>(?<= ::)(?= ))|)"
-)
+_ASKS = re.compile(r"(?:(?<=[?？])|(?<=[?？] ))::(?!:)")
+# A line is parted at the first of these that it has.
+_SEPARATORS = _ASKS, re.compile("(?<= )::(?= )"), re.compile("::")
 _INDENT = re.compile(r"^ *+(?:> *+)*+(?:[-*+] )?")
 # No question, ::=, a :: that is itself spoken of, C++'s own names, or a statement.
 _CODE = re.compile(r"::(?:(?<!.::)|[:=]|[,.;)] |~\w|.*(?:\{|\);)$|(?<=std::)(?!.* :: ))")
-_TYPE = r"(?:[A-Z][\w.]*+|[a-z]\d?+\b|forall|[-=]>|[→()\[\],.*' ])"
-_SIGNATURE = re.compile(
-    rf"[a-z_(]\S*+ ++:: (?=.*(?:[-=]>|→|\[\w+\]|\b(?:Int|IO|Bool|Maybe|Char)\b)){_TYPE}++$"
-)
-# A name such as f(x), read_csv or MatrixXd; or one that follows test.py:: or fe80::.
+_SIGNATURE = re.compile(r"[a-z_(]\S*+ ++:: (?=.*(?:[-=]>|→|\(\)|Int$))(?!.*\b(?!forall)[a-z]{3})")
+# A name such as f(x), read_csv or MatrixXd; or one after "Call", test.py, fe80 or a known package.
 _CODE_NAME = re.compile(
-    r"::(?:[A-Za-z][a-z]*+(?:[<(]|_[a-z]|[A-Z][a-z])|(?<=\.py::)|(?<=\b[a-f]{2}\d\d::))"
+    r"::[A-Za-z][a-z]*+(?:[<(]|_[a-z]|[A-Z][a-z])|^(?:Use|Call) \w++::"
+    r"|(?:\.py|\b(?:[a-f]{2}\d\d|boost|cv|dplyr|Eigen|ggplot2|purrr|readr|stats|tidyr|torch))::"
 )
-_PACKAGE = re.compile(r"(?:base|boost|core|cv|dplyr|Eigen|ggplot2|purrr|readr|stats|tidyr|torch)::")
+# A name like a::b within a sentence, or a sentence about the sign itself.
 _SENTENCE = re.compile(
-    r"""(?:Use|Call|See|Try|Prefer)[ ][\w.]++::[a-z]\w*+[ ]                  # Use A::b here
-      | (?=.*[.:。：]$)(?:
-            [A-Z].*[ ](?!(?:is|are|the|an?|of|called)::)[a-z_.]++::[a-z_]++.$  # Load it with a::b.
-          | .*\b[a-z_.]++::[A-Za-z_]\w*+[ ][a-z]                             # a::b loads it.
-          | .*\w::(?:[a-z]\w++[ ](?:is|to|for)|\w+[A-Z]\w*+)[ ][a-z]         # A::new is safe.
-          | (?:.*[ ])?(?i:the|uses?|with)[ ]::[ ][a-z]++[ ] | .*,[ ]::\w     # The :: sign is old.
-          | .*[\u4e00-\u9fff].*\w::[A-Za-z_].*[\u4e00-\u9fff])""",
-    re.ASCII | re.VERBOSE,
+    r".*(?:\b[Tt]he|,) ::|(?=.*[.。]$)(?:.*\b[a-z]\w*+::[A-Za-z]|.* \w++::[a-z])\w", re.ASCII
 )
-_CLOSER = re.compile(r"::.*[)\]}]")
 _FIELD = re.compile(r"\**+([\w-]++(?: [A-Z]\w++(?=\**:: ))?)\**+::( ?)")
 _FIELD_NAME = re.compile(
-    "alias(es)?|authors?|category|collapsed|completed|context|created|date|deck|description|down"
-    "|due|energy|icon|id|links?|modified|mood|next|parent|prev(ious)?|priority|project|public"
-    "|rating|related|source|status|summary|tags?|title|topics?|type|up|updated|url"
-    r"|作者|标签|来源|状态|(card|hl|ls|query|file)-.+"
+    r"[ >*+-]*+(?:alias(es)?|authors?|category|context|created|date|deck|due|id|modified|mood"
+    "|parent|priority|project|rating|related|source|status|summary|tags?|title|topics?|type|up"
+    r"|updated|url|作者|标签|来源|状态|(card|hl|ls|query|file)-[\w-]+)\**::",
+    re.IGNORECASE,
 )
-_FIELD_VALUE = re.compile(r"\[\[|#\w|\[.*\]\(|https?:|\{\{|<%|(?:true|false)?$|(?<= )\d{4}-\d\d-")
-
-# From this many doubts on, a line is not a card whatever its neighbours are; then, not reported.
-_LIKE_CODE, _SURELY_CODE = 2, 9
-_SURELY_FIELD = 4
+_FIELD_VALUE = re.compile(r"\[\[|#\w|\[.*\]\(|https?:|\{\{|<%|$|(?<= )(?:true$|false$|\d{4}-\d\d-)")
+_LONG_LIST = 7
 
 
-class _Pair(Struct, gc=False):
-    mark: Mark
-    # How many signs of code or prose the line has.
-    doubts: int
-    # Signs of metadata: 2 for a usual name, 2 or 3 for a usual value, 1 for `key:: value`.
-    field_points: int = 0
+class _Shape(Enum):
+    """What a line is, judged by itself."""
+
+    CARD = auto()
+    DOUBTFUL = auto()  # a list may be made of such lines
+    LIKE_CODE = auto()
+    LIKE_FIELD = auto()  # such as `tags:: notes`, which is too common to report
+    NO_CARD = auto()
 
 
 def settle_pairs(text: str, marks: list[Mark]) -> None:
@@ -67,84 +54,65 @@ def settle_pairs(text: str, marks: list[Mark]) -> None:
         return
     in_formulas = {
         start + newline.end()
-        for _, start, end in (verbatim_spans(text) if "$$" in text or "\\" in text else ())
+        for _, start, end in verbatim_spans(text)
         if text.startswith(("$$", "\\"), start)
         for newline in re.finditer("\n", text[start:end])
     }
-    # In a note that is marked for flashcards, a link or a number may well be an answer.
+    pairs = [mark for mark in marks if mark.kind is LineKind.PAIR and mark.start not in in_formulas]
+    fills_file = 4 * len(pairs) > 3 * len(re.findall(r"\n[^#\n]", f"\n{text}"))
+    # In a note that is marked for flashcards, a link or a date may well be an answer.
     values_tell = "#flashcard" not in text and "<!--SR:" not in text
-    unsettled, card = LineKind.PAIR, LineKind.ONE_LINE_CARD
-    marks = [mark for mark in marks if mark.kind is unsettled and mark.start not in in_formulas]
-    pairs = [_pair(text, mark, values_tell) for mark in marks]
-    is_list = 4 * len(pairs) > 3 * len(re.findall(r"\n[^#\n]", f"\n{text}"))
-    has_cards = any(not (pair.doubts or pair.field_points) for pair in pairs)
     for run in _runs(text, pairs):
-        points = [pair.field_points for pair in run]
-        on_top = run[0] is pairs[0] and (len(run) == 1 or len(run) < len(pairs))
-        is_metadata = 3 * sum(points) >= 4 * len(run) and (
-            not is_list or on_top or max(points) >= _SURELY_FIELD or min(points) > 2
-        )
-        # Many different words in a row are a vocabulary list, however each of them looks.
-        words = {text[pair.mark.start : pair.mark.end] for pair in run[:20]}
-        cards = sum(not pair.doubts for pair in run) + (len(words) > (6 if any(points) else 3))
-        among_cards = cards > 2 * sum(pair.doubts >= _LIKE_CODE for pair in run)
-        for pair, field in zip(run, points, strict=True):
-            mark, doubts = pair.mark, pair.doubts
-            if doubts == _SURELY_CODE or field >= _SURELY_FIELD or (is_metadata and field):
-                if field == 2 and (is_list or has_cards):  # `author::auteur` may be a card
-                    mark.kind = LineKind.UNCLEAR_PAIR
-            elif not doubts or (doubts == 1 and (among_cards or (field and is_list))):
-                mark.kind = card
-            else:
+        has_field = any(_FIELD_NAME.match(text, mark.start) for mark in run)
+        shapes = [_shape(text, mark, values_tell, has_field) for mark in run]
+        is_long = len(run) >= _LONG_LIST or (fills_file and (len(run) > 1 or not has_field))
+        clear, doubtful = shapes.count(_Shape.CARD), shapes.count(_Shape.DOUBTFUL)
+        is_list = 2 * clear > len(run) or (is_long and 5 * (clear + doubtful) > 4 * len(run))
+        is_metadata = _Shape.LIKE_FIELD in shapes
+        for mark, shape in zip(run, shapes, strict=True):
+            if shape is _Shape.CARD or (is_list and shape is not _Shape.NO_CARD):
+                mark.kind = LineKind.ONE_LINE_CARD
+            elif shape is _Shape.LIKE_CODE or (shape is _Shape.DOUBTFUL and not is_metadata):
                 mark.kind = LineKind.UNCLEAR_PAIR
 
 
-def _runs(text: str, pairs: list[_Pair]) -> Iterator[list[_Pair]]:
+def _runs(text: str, pairs: list[Mark]) -> list[list[Mark]]:
     """Groups the lines that have no other text between them. Metadata on top ends at a gap."""
-    first = 0
-    for index in range(1, len(pairs)):
-        above, mark = pairs[index - 1].mark, pairs[index].mark
-        if mark.line > above.line + 1 and (
-            (first == 0 and pairs[0].field_points > 1)
-            or without_comments(text[text.index("\n", above.start) : mark.start]).strip()
-        ):
-            yield pairs[first:index]
-            first = index
-    if pairs:
-        yield pairs[first:]
+    runs = [pairs[:1]]
+    has_metadata = pairs and _FIELD_NAME.match(text, pairs[0].start)
+    for above, mark in pairwise(pairs):
+        between = text[text.index("\n", above.start) + 1 : mark.start]
+        if between and ((has_metadata and len(runs) == 1) or without_comments(between).strip()):
+            runs.append([])
+        runs[-1].append(mark)
+    return runs
 
 
-def _pair(text: str, mark: Mark, values_tell: bool) -> _Pair:
+def _shape(text: str, mark: Mark, values_tell: bool, beside_field: bool) -> _Shape:
+    """Judges the line, and ends its mark at the :: that would part question and answer."""
     line = masked(text[mark.start : mark.end]).rstrip()
-    found = list(_SEPARATOR.finditer(line))
-    if len(found) > 1:
-        found = [each for each in found if each.lastgroup] or found
+    found = next(filter(None, (list(each.finditer(line)) for each in _SEPARATORS)), [])
     if not found or line.startswith(("    ", "\t", "|")) or _in_brackets(line, found[0].start()):
-        return _Pair(mark, _SURELY_CODE)
+        return _Shape.NO_CARD
     mark.end = mark.start + found[0].start()
-    if len(found) == 1 and found[0].lastgroup == "asks":
-        return _Pair(mark, 0)
-    quoted, line = line[0] == ">", line if line[0].isalpha() else _INDENT.sub("", line)
+    if len(found) == 1 and found[0].re is _ASKS:
+        return _Shape.CARD
+    quoted, line = line[0] == ">", _INDENT.sub("", line)
     line = line if len(line) < 1000 else line[:500] + line[-500:]  # some patterns backtrack
-    if _CODE.search(line):
-        return _Pair(mark, _SURELY_CODE)
-    if len(found) > 1 or (found[0].lastgroup and _SIGNATURE.match(line)):
-        return _Pair(mark, _LIKE_CODE)
-    word_start = line.rfind(" ", 0, line.find("::")) + 1
-    doubts = quoted + bool(_CODE_NAME.search(line) or _PACKAGE.match(line, word_start))
-    doubts += bool(_SENTENCE.match(line))
-    if not (field := _FIELD.match(line)):
-        return _Pair(mark, doubts)
-    name, space = field.groups()
-    usual_value = values_tell and bool(_FIELD_VALUE.match(line, field.end()))
-    points = 2 * bool(_FIELD_NAME.fullmatch(name.lower())) + len(space)
-    points += usual_value * (2 + len(space))
-    like_field = points > 2 or bool(space and name.islower() and name.isascii())
-    return _Pair(mark, doubts or like_field, points)
+    field = _FIELD.match(line)
+    if _CODE.search(line) or (field and values_tell and _FIELD_VALUE.match(line, field.end())):
+        return _Shape.NO_CARD
+    if len(found) > 1 or _SIGNATURE.match(line) or _CODE_NAME.search(line):
+        return _Shape.LIKE_CODE
+    name, space = field.groups() if field else ("", "")
+    if _FIELD_NAME.match(line):
+        return _Shape.LIKE_FIELD if space else _Shape.DOUBTFUL
+    like_key = space and (beside_field or (name.islower() and name.isascii()))
+    return _Shape.DOUBTFUL if quoted or like_key or _SENTENCE.match(line) else _Shape.CARD
 
 
 def _in_brackets(line: str, at: int) -> bool:
-    return bool(_CLOSER.match(line, at)) and any(
+    return any(
         line.count(opener, 0, at) > line.count(closer, 0, at)
         and line.count(closer, at) > line.count(opener, at)
         for opener, closer in zip("([{", ")]}", strict=True)
