@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from os.path import isfile
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import unquote
 
 from study.course.markdown.spans import masked
@@ -16,19 +15,14 @@ _LINK = re.compile(
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]++:|//")
 
 
-class Link(NamedTuple):
-    target: str
-    is_image: bool
-
-    @property
-    def is_file(self) -> bool:
-        return not _SCHEME.match(self.target)
+def links_in(markdown: str) -> Iterator[tuple[str, bool]]:
+    """The target of each link, and whether it is an image."""
+    for bang, bracketed, bare in _LINK.findall(masked(markdown)):
+        yield bracketed or bare, bool(bang)
 
 
-def links_in(markdown: str) -> Iterator[Link]:
-    if "](" in markdown:
-        for bang, bracketed, bare in _LINK.findall(masked(markdown)):
-            yield Link(bracketed or bare, bool(bang))
+def names_file(target: str) -> bool:
+    return not _SCHEME.match(target)
 
 
 def find_image(base: Path, target: str) -> Path | None:

@@ -27,6 +27,8 @@ _TOOL_FOLDERS = ("__pycache__", "node_modules")
 _SUFFIXES_LINE = re.compile(r"^SUFFIXES = (.*)", re.MULTILINE)
 _DIGITS = re.compile(r"([0-9]+)")
 
+_Found = tuple[str, os.stat_result]
+
 
 class Source(Struct, frozen=True):
     """A notes file or a chapter folder: what one chapter is read from."""
@@ -51,21 +53,19 @@ def declared_formats() -> dict[str, list[str]]:
 
 def find_sources(root: Path) -> tuple[list[Source], list[Fault]]:
     """The sources at or under `root` in reading order, and whatever could not be used."""
-    search = _Search()
-    path = os.path.abspath(root)
+    suffixes = tuple(sorted(set().union(*declared_formats().values())))
+    search, path = _Search(suffixes, []), os.path.abspath(root)
     status = search.status(path)
-    if status is None:
-        return [], search.faults
-    if stat.S_ISDIR(status.st_mode):
-        sources = list(search.sources_in(path, status, above=()))
-    elif root.name in CHAPTER_FILES:
-        sources = [search.chapter_folder(os.path.dirname(path))]
-    elif path.lower().endswith(search.suffixes):
-        sources = list(search.notes_file(path, status))
-    else:
-        kinds = ", ".join(search.suffixes)
+    sources: list[Source] = []
+    if status and stat.S_ISDIR(status.st_mode):
+        sources += search.sources_in(path, status)
+    elif status and root.name in CHAPTER_FILES:
+        sources.append(search.chapter_folder(os.path.dirname(path)))
+    elif status and path.lower().endswith(suffixes):
+        sources += search.notes_file(path, status)
+    elif status:
+        kinds = ", ".join(suffixes)
         search.report(path, f"Notes must be one of {kinds}.", f"笔记文件须为 {kinds} 之一。")
-        sources = []
     # A chapter folder is walked twice, for its stamp and for other notes beside it.
     return sources, list(dict.fromkeys(search.faults))
 
@@ -89,17 +89,14 @@ def why_unreadable(error: OSError) -> Phrase:
     return Phrase(f"This cannot be read: {error.strerror}.", f"无法读取：{error.strerror}。")
 
 
-# A folder's device and inode, which are the same through any link.
-_Folder = tuple[int, int]
-
-
 class _Search:
     """One walk over a tree. It enters each folder once, however many links lead there."""
 
-    def __init__(self) -> None:
-        self.faults: list[Fault] = []
-        self.suffixes = tuple(sorted(set().union(*declared_formats().values())))
-        self._entered: set[_Folder] = set()
+    def __init__(self, suffixes: tuple[str, ...], faults: list[Fault]) -> None:
+        self.faults = faults
+        self._suffixes = suffixes
+        # The path by which each folder was entered, by its device and inode.
+        self._entered: dict[tuple[int, int], str] = {}
 
     def report(self, path: str, en: str, zh: str) -> None:
         self.faults.append(Place(printable(path)).fault(en, zh))
@@ -114,18 +111,16 @@ class _Search:
             self.report(path, "The name is not valid text: rename it.", "名称含乱码，请重命名。")
         return None
 
-    def sources_in(
-        self, folder: str, status: os.stat_result, above: tuple[_Folder, ...]
-    ) -> Iterator[Source]:
-        entries = self._enter(folder, status, above, self._entered)
+    def sources_in(self, folder: str, status: os.stat_result, depth: int = 0) -> Iterator[Source]:
+        entries = self._enter(folder, status, depth)
         if any(entry.name in CHAPTER_FILES for entry in entries):
             yield self.chapter_folder(folder)
             entries = [entry for entry in entries if entry.name not in _CHAPTER_PARTS]
-        for entry, inner in self._relevant(entries, self.suffixes):
+        for path, inner in self._relevant(entries):
             if stat.S_ISDIR(inner.st_mode):
-                yield from self.sources_in(entry.path, inner, (*above, _identity(status)))
+                yield from self.sources_in(path, inner, depth + 1)
             else:
-                yield from self.notes_file(entry.path, inner)
+                yield from self.notes_file(path, inner)
 
     def notes_file(self, path: str, status: os.stat_result) -> Iterator[Source]:
         if stat.S_ISREG(status.st_mode):
@@ -135,7 +130,7 @@ class _Search:
 
     def chapter_folder(self, folder: str) -> Source:
         status = self.status(folder)
-        found = self._files_under(folder, status, (), set()) if status else ()
+        found = _Search(_STAMPED_SUFFIXES, self.faults).files_in(folder, status) if status else ()
         files = {path[len(folder) + 1 :]: each for path, each in found}
         bilingual = len(CHAPTER_FILES & files.keys()) > 1 or all(
             any(name.endswith(f".{language}.md") for name in files) for language in LANGUAGES
@@ -148,47 +143,39 @@ class _Search:
             has_python=any(name.lower().endswith(".py") for name in files),
         )
 
-    def _files_under(
-        self, folder: str, status: os.stat_result, above: tuple[_Folder, ...], entered: set[_Folder]
-    ) -> Iterator[tuple[str, os.stat_result]]:
-        entries = self._enter(folder, status, above, entered)
-        above = (*above, _identity(status))
-        for entry, inner in self._relevant(entries, _STAMPED_SUFFIXES):
+    def files_in(self, folder: str, status: os.stat_result, depth: int = 0) -> Iterator[_Found]:
+        for path, inner in self._relevant(self._enter(folder, status, depth)):
             if stat.S_ISDIR(inner.st_mode):
-                yield from self._files_under(entry.path, inner, above, entered)
+                yield from self.files_in(path, inner, depth + 1)
             else:
-                yield entry.path, inner
+                yield path, inner
 
-    def _relevant(
-        self, entries: list[os.DirEntry[str]], suffixes: tuple[str, ...]
-    ) -> Iterator[tuple[os.DirEntry[str], os.stat_result]]:
-        """The folders, and the files with these suffixes."""
+    def _relevant(self, entries: list[os.DirEntry[str]]) -> Iterator[_Found]:
+        """The folders, and the files with this search's suffixes."""
         for entry in entries:
-            wanted = entry.name.lower().endswith(suffixes)
+            wanted = entry.name.lower().endswith(self._suffixes)
             if wanted or entry.is_symlink() or entry.is_dir():
                 status = self.status(entry.path)
                 if status and (wanted or stat.S_ISDIR(status.st_mode)):
-                    yield entry, status
+                    yield entry.path, status
 
-    def _enter(
-        self, folder: str, status: os.stat_result, above: tuple[_Folder, ...], entered: set[_Folder]
-    ) -> list[os.DirEntry[str]]:
-        identity = _identity(status)
+    def _enter(self, folder: str, status: os.stat_result, depth: int) -> list[os.DirEntry[str]]:
+        identity = status.st_dev, status.st_ino
         # Some network drives number no inodes. The limit on depth then ends a loop.
-        if status.st_ino and identity in entered:
-            if identity in above:
+        if status.st_ino and identity in self._entered:
+            if Path(folder).is_relative_to(self._entered[identity]):
                 self.report(
                     folder, "This link leads back to a folder above it.", "此链接指回了上层文件夹。"
                 )
             return []
-        if len(above) > MAX_FOLDER_DEPTH:
+        if depth > MAX_FOLDER_DEPTH:
             self.report(
                 folder,
                 f"Folders nested more than {MAX_FOLDER_DEPTH} deep are not read.",
                 f"嵌套超过 {MAX_FOLDER_DEPTH} 层的文件夹不会读取。",
             )
             return []
-        entered.add(identity)
+        self._entered[identity] = folder
         try:
             with os.scandir(folder) as listing:
                 entries = [entry for entry in listing if not is_ignored(entry.name)]
@@ -196,10 +183,6 @@ class _Search:
             self.report(folder, *why_unreadable(error))
             return []
         return sorted(entries, key=lambda entry: natural_order(entry.name))
-
-
-def _identity(status: os.stat_result) -> _Folder:
-    return status.st_dev, status.st_ino
 
 
 def _stamp(files: dict[str, os.stat_result]) -> str:

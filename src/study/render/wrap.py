@@ -2,9 +2,8 @@
 
 import re
 import unicodedata
-from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from itertools import pairwise
 
 from rich.cells import cell_len
@@ -15,20 +14,14 @@ from rich.text import Span, Text
 KEEP_TOGETHER = Style(meta={"keep_together": True})
 
 
-class _BreakClasses(dict[int, str]):
-    """Each character's class, as one letter, so that the rules can be regular expressions.
+@cache
+def _break_class(char: str) -> str:
+    """The character's class, as one letter, so that the rules can be regular expressions.
 
     space; `m` combining mark; `g` glue; `z` zero-width space; `o` and `c` opening and closing
     punctuation, `O` and `C` where Chinese uses them; `q` straight quote; `I` ideograph;
     `h` hyphen; `a` letter; `x` anything else.
     """
-
-    def __missing__(self, code: int) -> str:
-        self[code] = found = _break_class(chr(code))
-        return found
-
-
-def _break_class(char: str) -> str:
     for members, name in (
         (" ", " "),
         ("\u00a0\u202f\u2060\u200d\u2011", "g"),
@@ -52,7 +45,6 @@ def _break_class(char: str) -> str:
     return "I" if wide else "a" if category[0] == "L" else "x"
 
 
-_CLASSES = _BreakClasses()
 # Each match ends at a place where a line may break.
 _BREAK = re.compile(
     r"""
@@ -88,10 +80,10 @@ def wrap(line: Text, width: int) -> list[Text]:
     if width == 1:  # nothing wide fits, and U+FE0F would widen the character before it
         plain = plain.replace("\ufe0f", "\ufe0e")
         plain = "".join(char if cell_len(char) < 2 else "…" for char in plain)
-    ranges = list(_Breaker(plain, line.spans, width).lines())
-    lines = [Text(plain[start:end], line.style, end=line.end) for start, end in ranges]
-    _share_spans([span for span in line.spans if span.style is not KEEP_TOGETHER], ranges, lines)
-    return lines
+    cuts = [at for bounds in _Breaker(plain, line.spans, width).lines() for at in bounds]
+    spans = [span for span in line.spans if span.style is not KEEP_TOGETHER]
+    # Every other part is the space between two lines.
+    return Text(plain, line.style, spans=spans).divide(cuts)[1::2]
 
 
 def widest_word(text: Text) -> int:
@@ -101,21 +93,11 @@ def widest_word(text: Text) -> int:
     return max(cell_len(plain[a:b].strip(" ")) for a, b in pairwise([0, *breaks, len(plain)]))
 
 
-def _share_spans(spans: list[Span], ranges: list[tuple[int, int]], lines: list[Text]) -> None:
-    ends = [end for _, end in ranges]
-    for start, end, style in spans:
-        at = bisect_right(ends, start)
-        while at < len(ranges) and ranges[at][0] < end:
-            first, last = ranges[at]
-            lines[at].spans.append(Span(max(start, first) - first, min(end, last) - first, style))
-            at += 1
-
-
 class _Breaker:
     def __init__(self, plain: str, spans: list[Span], width: int) -> None:
         self.plain = plain
         self.width = width
-        self.classes = plain.translate(_CLASSES)
+        self.classes = "".join(map(_break_class, plain))
         kept = [span for span in spans if span.style is KEEP_TOGETHER]
         self.inside = {at for span in kept for at in range(span.start + 1, span.end)}
         # From the best places to break to the worst. A rule applies only to what is still too wide.

@@ -10,7 +10,7 @@ from study.course.calculations.draws import Draw, first_draw, named_value, other
 from study.course.calculations.number import BadArithmetic
 from study.course.calculations.placeholders import fill, written
 from study.course.calculations.posing import pose, posed_with
-from study.course.links import find_image, links_in
+from study.course.links import find_image, links_in, names_file
 from study.course.model import Calculation, Card, Chapter, Fault, Place
 from study.course.naming import slug
 from study.language import Language, tr
@@ -100,9 +100,9 @@ def _references(chapter: Chapter) -> Iterator[tuple[Place, str]]:
         if part.section and not isinstance(part, Card):
             yield part.place, f"{chapter.id}#{part.section}"
     for place, text in texts_of(chapter):
-        for link in links_in(text):
-            if link.target.startswith("study:"):
-                yield place, link.target.removeprefix("study:")
+        for target, _ in links_in(text):
+            if target.startswith("study:"):
+                yield place, target.removeprefix("study:")
 
 
 def _why_unknown(target: str, chapter: Chapter) -> str:
@@ -117,9 +117,8 @@ def _why_unknown(target: str, chapter: Chapter) -> str:
 
 def _missing_images(chapter: Chapter) -> Iterator[Fault]:
     for place, text in texts_of(chapter):
-        for link in links_in(text):
-            name = link.target
-            if link.is_image and link.is_file and not find_image(Path(place.path).parent, name):
+        for name, is_image in links_in(text):
+            if is_image and names_file(name) and not find_image(Path(place.path).parent, name):
                 yield place.fault(f"The image {name} is missing.", f"找不到图片 {name}。")
 
 

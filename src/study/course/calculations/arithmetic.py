@@ -28,17 +28,13 @@ NUMERAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _TOKEN = re.compile(rf"{NUMERAL}|[^\W\d]\w*|\*\*|[<>=!]=|\S")
 
 
-def _comparison(test: Callable[[int, int], bool]) -> Callable[[Number, Number], Number]:
-    return lambda left, right: Fraction(test(compare(left, right), 0))
-
-
 _COMPARISONS = {
-    "<": _comparison(operator.lt),
-    "<=": _comparison(operator.le),
-    ">": _comparison(operator.gt),
-    ">=": _comparison(operator.ge),
-    "==": _comparison(operator.eq),
-    "!=": _comparison(operator.ne),
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
 }
 _SUMS: dict[str, Callable[[Number, Number], Number]] = {"+": add, "-": lambda a, b: add(a, -b)}
 _PRODUCTS = {"*": operator.mul, "/": operator.truediv}
@@ -114,9 +110,11 @@ class _ArithmeticParser:
             right = self._sum()
             tests.append((_COMPARISONS[sign], left, right))
             left = right
-        if not tests:
-            return first
-        return lambda names: Fraction(all(test(a(names), b(names)) for test, a, b in tests))
+
+        def holds(names: Names) -> Number:
+            return Fraction(all(test(compare(a(names), b(names)), 0) for test, a, b in tests))
+
+        return holds if tests else first
 
     def _sum(self) -> _Formula:
         first, steps = self._product(), []

@@ -25,9 +25,7 @@ def _fill_piece(piece: str, names: Names, in_maths: bool) -> str:
         try:
             shown = written(evaluate(formula, names), *styles)
         except BadArithmetic as error:
-            raise BadArithmetic(
-                f"{placeholder[0]}: {error}", f"{placeholder[0]}: {error}"
-            ) from None
+            raise error.quoting(placeholder[0]) from None
         if not in_maths:
             return shown
         # To TeX, % opens a comment, and 10^-3 raises the minus sign alone.

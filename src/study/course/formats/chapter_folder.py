@@ -11,7 +11,7 @@ from study.course.calculations.calculations_file import with_calculations
 from study.course.calculations.placeholders import PLACEHOLDER
 from study.course.formats import deck
 from study.course.formats.foreign_syntax import report_foreign_syntax
-from study.course.markdown.blocks import HeadingBlock, ProseBlock, TaggedBlock, read_blocks
+from study.course.markdown.blocks import read_blocks
 from study.course.markdown.front_matter import front_matter
 from study.course.markdown.lexer import LineKind
 from study.course.model import Card, Chapter, Exercise, Fault, Item, LabFile, Place, Reflection
@@ -137,25 +137,22 @@ def _task(file: NotesFile) -> tuple[int, Exercise]:
     settings, start = front_matter(file, _TaskFileSettings)
     title, paragraphs, hints, reflection = "", [], [], None
     for index, block in enumerate(read_blocks(file, start, task=True)):
-        match block:
-            case HeadingBlock(level=1) if index == 0:
-                title = title_of(block.text)
-            case HeadingBlock():
-                paragraphs.append(f"{'#' * block.level} {block.text}")
-            case ProseBlock():
-                paragraphs.append(block.text)
-            case TaggedBlock(tag=LineKind.HINT):
-                hints.append(block.text)
-            case TaggedBlock() if (
-                reflection is None and block.text and block.answer and not block.hints
-            ):
-                reflection = Reflection(block.text, block.answer)
-            case _:
-                file.report(
-                    block.line,
-                    "This is not taken: the file may have one Q: with its A:, after any hints.",
-                    "未收录：此文件只能有一组 Q: 和 A:，且须写在提示之后。",
-                )
+        if block.level == 1 and index == 0:
+            title = title_of(block.text)
+        elif block.kind is LineKind.HEADING:
+            paragraphs.append(f"{'#' * block.level} {block.text}")
+        elif block.kind is LineKind.PROSE:
+            paragraphs.append(block.text)
+        elif block.kind is LineKind.HINT:
+            hints.append(block.text)
+        elif reflection is None and block.text and block.answer and not block.hints:
+            reflection = Reflection(block.text, block.answer)
+        else:
+            file.report(
+                block.line,
+                "This is not taken: the file may have one Q: with its A:, after any hints.",
+                "未收录：此文件只能有一组 Q: 和 A:，且须写在提示之后。",
+            )
     name = Path(file.path).parent.name
     return settings.order, Exercise(
         name,

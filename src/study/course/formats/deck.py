@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from study.course.chapter_builder import ChapterBuilder
-from study.course.markdown.blocks import HeadingBlock, ProseBlock, TaggedBlock, read_blocks
+from study.course.markdown.blocks import Block, read_blocks
 from study.course.markdown.cloze import BadCloze, cloze_cards
 from study.course.markdown.front_matter import Whole, front_matter
 from study.course.markdown.lexer import LineKind
@@ -46,10 +46,10 @@ def read(file: NotesFile, name: str = "") -> Chapter:
     draft = ChapterBuilder(file)
     title = ""
     for index, block in enumerate(read_blocks(file, start)):
-        if isinstance(block, TaggedBlock):
-            _add_cards(draft, block)
-        elif isinstance(block, ProseBlock):
+        if block.kind is LineKind.PROSE:
             draft.add_prose(block.text)
+        elif block.kind is not LineKind.HEADING:
+            _add_cards(draft, block)
         elif index == 0 and _is_title(block, settings):
             title = draft.split_id(block.text, block.line)[0]
         else:
@@ -64,14 +64,14 @@ def read(file: NotesFile, name: str = "") -> Chapter:
     )
 
 
-def _is_title(heading: HeadingBlock, settings: _DeckSettings) -> bool:
+def _is_title(heading: Block, settings: _DeckSettings) -> bool:
     return heading.level == 1 and (settings.title or settings.name) in ("", heading.text)
 
 
-def _add_cards(draft: ChapterBuilder, entry: TaggedBlock) -> None:
+def _add_cards(draft: ChapterBuilder, entry: Block) -> None:
     text, explicit_id = draft.split_id(entry.text, entry.line)
     hints = tuple(entry.hints)
-    if entry.tag is LineKind.QUESTION:
+    if entry.kind is LineKind.QUESTION:
         draft.add_card(text, entry.answer, hints, entry.line, explicit_id)
         return
     try:

@@ -67,39 +67,40 @@ def paragraphs(lines: Sequence[str], scan: Scanner = verbatim_spans) -> Iterator
     start = 0
     while start < len(lines):
         line, end = lines[start], start + 1
-        text = line.strip()
-        if not text:
+        if not line.strip():
             pass
-        elif fence := _FENCE.match(text):
-            end = _through(lines, start + 1, fence[0])
-            code = [each for each in lines[start + 1 : end] if each.strip() != fence[0]]
-            yield Paragraph(ParagraphKind.DISPLAY, start, code_block(code, text.strip("` ")))
-        elif _PYTHON_START.match(line):
-            end = _end_of_python(lines, start)
-            yield Paragraph(ParagraphKind.DISPLAY, start, code_block(lines[start:end], "python"))
-        elif line.rstrip() in ("{", "["):
-            end = _end_of_json(lines, start)
-            yield Paragraph(ParagraphKind.DISPLAY, start, code_block(lines[start:end], "json"))
-        elif formula_end := _end_of_formula(lines, start):
-            end = formula_end
-            yield Paragraph(
-                ParagraphKind.DISPLAY, start, _display("\n".join(lines[start:end]).strip())
-            )
-        elif (table_end := _end_of_table(lines, start)) > start + 1:
-            end = table_end
-            yield Paragraph(ParagraphKind.DISPLAY, start, _table(lines[start:end], scan))
-        elif bullet := _BULLET.match(line):
-            yield Paragraph(ParagraphKind.ITEM, start, f"- {escaped(line[bullet.end() :], scan)}")
-        elif number := _NUMBERED.match(line):
-            yield Paragraph(
-                ParagraphKind.ITEM, start, f"{number[1]}. {escaped(line[number.end() :], scan)}"
-            )
+        elif display := _display_at(lines, start, scan):
+            markdown, end = display
+            yield Paragraph(ParagraphKind.DISPLAY, start, markdown)
+        elif mark := _BULLET.match(line) or _NUMBERED.match(line):
+            bullet = f"{mark[1]}." if mark.re is _NUMBERED else "-"
+            text = escaped(line[mark.end() :], scan)
+            yield Paragraph(ParagraphKind.ITEM, start, f"{bullet} {text}")
         else:
             while end < len(lines) and _runs_on(lines[end - 1], lines[end]):
                 end += 1
             text = " ".join(map(str.strip, lines[start:end]))
             yield Paragraph(ParagraphKind.PROSE, start, escaped(text, scan))
         start = end
+
+
+def _display_at(lines: Sequence[str], start: int, scan: Scanner) -> tuple[str, int] | None:
+    """The code, formula or table that begins here, and the line after it."""
+    first = lines[start]
+    if fence := _FENCE.match(first.strip()):
+        closers = (at for at in range(start + 1, len(lines)) if lines[at].strip() == fence[0])
+        end = next(closers, len(lines))
+        return code_block(lines[start + 1 : end], first.strip().strip("` ")), end + 1
+    if _PYTHON_START.match(first):
+        end = _end_of_python(lines, start)
+        return code_block(lines[start:end], "python"), end
+    if first.rstrip() in ("{", "["):
+        end = _end_of_json(lines, start)
+        return code_block(lines[start:end], "json"), end
+    if end := _end_of_formula(lines, start):
+        return _display("\n".join(lines[start:end]).strip()), end
+    end = _end_of_table(lines, start)
+    return (_table(lines[start:end], scan), end) if end > start + 1 else None
 
 
 def without_bullet(line: str) -> str | None:
@@ -158,11 +159,6 @@ def _runs_on(line: str, following: str) -> bool:
     """Whether a sentence was wrapped here. A page's text has a whole paragraph on each line."""
     wrapped = len(line) > 40 and line.rstrip()[-1:].isascii() and following[:1].islower()
     return wrapped and not _PYTHON_START.match(following)
-
-
-def _through(lines: Sequence[str], start: int, closer: str) -> int:
-    ends = (index + 1 for index in range(start, len(lines)) if lines[index].strip() == closer)
-    return next(ends, len(lines))
 
 
 def _end_of_formula(lines: Sequence[str], start: int) -> int:

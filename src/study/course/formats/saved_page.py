@@ -141,11 +141,10 @@ def _add_section(draft: ChapterBuilder, part: _Part) -> None:
     text = _implementation(lines) if is_solution else as_markdown(lines)
     # OBSERVE's experiment ran in the browser, and often leaves nothing in the saved text.
     if text or part.label.isdigit():
-        named = (
-            f" {{#{part.label.lower()}}}" if part.label.isalpha() and part.label.isascii() else ""
-        )
         title = escaped(heading or part.name or part.label)
-        draft.open_section(title + named, 2, part.line, folded=is_solution)
+        if part.label.isalpha() and part.label.isascii():
+            title += f" {{#{part.label.lower()}}}"
+        draft.open_section(title, 2, part.line, folded=is_solution)
         draft.add_prose(text)
 
 
@@ -166,30 +165,20 @@ def _implementation(lines: list[str]) -> str:
     return "\n\n".join(filter(None, text))
 
 
-class _QuestionLines(NamedTuple):
-    """The lines of a question or task, of each of its hints, and of its answer."""
-
-    question: list[str]
-    hints: list[list[str]]
-    answer: list[str]
-
-
-def _split_asked(lines: list[str]) -> _QuestionLines:
-    asked = _QuestionLines([], [], [])
-    filling = asked.question
+def _split_asked(lines: list[str]) -> tuple[list[str], tuple[str, ...], list[str]]:
+    """The lines of a question or task, its hints as Markdown, and the lines of its answer."""
+    question: list[str] = []
+    answer: list[str] = []
+    hints, filling = [], question
     for line in lines:
         if hint := _HINT.fullmatch(line.strip()):
-            asked.hints.append(filling := [hint[1] or ""])
-        elif answer := _ANSWER.fullmatch(line.strip()):
-            filling = asked.answer
-            filling.append(answer[1] or "")
+            hints.append(filling := [hint[1] or ""])
+        elif label := _ANSWER.fullmatch(line.strip()):
+            filling = answer
+            filling.append(label[1] or "")
         else:
             filling.append(line)
-    return asked
-
-
-def _hints(asked: _QuestionLines) -> tuple[str, ...]:
-    return tuple(filter(None, map(as_markdown, asked.hints)))
+    return question, tuple(filter(None, map(as_markdown, hints))), answer
 
 
 def _add_questions(draft: ChapterBuilder, part: _Part) -> None:
@@ -207,27 +196,24 @@ def _add_questions(draft: ChapterBuilder, part: _Part) -> None:
                 "下方有一个答案没有对应的题号（如 Q01）。",
             )
         if index:
-            asked = _split_asked(lines)
-            question, answer = as_markdown(asked.question), as_markdown(asked.answer)
-            wording = (
-                as_markdown(asked.question, released_spans),
-                as_markdown(asked.answer, released_spans),
-            )
+            asked, hints, answered = _split_asked(lines)
+            question, answer = as_markdown(asked), as_markdown(answered)
+            wording = as_markdown(asked, released_spans), as_markdown(answered, released_spans)
             # The questions are about the whole page, not the section that happens to come last.
-            draft.add_card(question, answer, _hints(asked), number, None, wording, in_section=False)
+            draft.add_card(question, answer, hints, number, None, wording, in_section=False)
 
 
 def _add_task(draft: ChapterBuilder, part: _Part) -> None:
     heading, lines = _split_heading(part.lines)
-    asked = _split_asked(lines)
-    task = as_markdown(asked.question) or escaped(heading)
+    asked, hints, answered = _split_asked(lines)
+    task = as_markdown(asked) or escaped(heading)
     if not task:
         draft.file.report(part.line, "This exercise has no task.", "此练习没有题目。")
         return
-    answer = as_markdown(asked.answer)
-    hints = (*_hints(asked), answer) if answer else _hints(asked)
+    if answer := as_markdown(answered):
+        hints += (answer,)
     place = Place(draft.file.path, part.line)
     # The heading is the same on every page.
     title = title_of(task.partition("。")[0])
-    wording = as_markdown(asked.question, released_spans) or escaped(heading, released_spans)
+    wording = as_markdown(asked, released_spans) or escaped(heading, released_spans)
     draft.add_item(Exercise(fingerprint(wording, ""), title, task, place, hints, minutes=20))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from enum import Enum, auto
 
 from msgspec import Struct
 
@@ -37,41 +36,19 @@ _BRACKETS = re.compile(r"[^\n\[]*+\[[^\n\]]++\]")
 
 
 # Looking a member up on its enum is slow enough to show in a file of 100,000 cards.
-_QUESTION, _ANSWER, _HINT, _CLOZE, _HEADING, _RULE, _ONE_LINER = list(LineKind)[:7]
+_QUESTION, _ANSWER, _HINT, _CLOZE, _HEADING, _RULE, _ONE_LINER, _PROSE = list(LineKind)[:8]
 
 
-class _State(Enum):
-    """What the parser is in the middle of."""
+class Block(Struct, gc=False):
+    """A heading, some prose, or what follows a Q:, a C: or, in a task, an H:."""
 
-    PROSE = auto()
-    QUESTION = auto()
-    # An answer, or a task's hint.
-    ANSWER = auto()
-    CLOZE = auto()
-
-
-class HeadingBlock(Struct, frozen=True):
-    line: int
-    level: int
-    text: str
-
-
-class ProseBlock(Struct, frozen=True):
+    kind: LineKind
     line: int
     text: str
-
-
-class TaggedBlock(Struct, gc=False):
-    """What follows a Q:, a C: or, in a task, an H:."""
-
-    tag: LineKind
-    line: int
-    text: str = ""
     hints: list[str] = []
     answer: str = ""
-
-
-Block = HeadingBlock | ProseBlock | TaggedBlock
+    # A heading's number of # signs.
+    level: int = 0
 
 
 def read_blocks(file: NotesFile, start: int, *, task: bool = False) -> Iterator[Block]:
@@ -81,33 +58,33 @@ def read_blocks(file: NotesFile, start: int, *, task: bool = False) -> Iterator[
     opening = Mark(_RULE, text.count("\n", 0, start) + 1, start, start)
     marks = [opening, *_boundaries(file, found, task)]
     ends = [mark.start for mark in marks[1:]] + [len(text)]
-    entry: TaggedBlock | None = None
+    entry: Block | None = None
     for mark, end in zip(marks, ends, strict=True):
         kind, line, body = mark.kind, mark.line, text[mark.end : end]
         if entry and kind is _ANSWER:
             entry.answer = without_comments(body).strip()
             continue
-        if entry and kind is _HINT and entry.tag is not _HINT and not entry.answer:
+        if entry and kind is _HINT and entry.kind is not _HINT and not entry.answer:
             entry.hints += filter(None, [without_comments(body).strip()])
             continue
         if entry:
             yield entry
             entry = None
         if kind in (_QUESTION, _CLOZE, _HINT):
-            entry = TaggedBlock(kind, line, without_comments(body).strip())
+            entry = Block(kind, line, without_comments(body).strip())
             continue
         if kind is _HEADING:
             title, _, body = body.partition("\n")
-            yield HeadingBlock(line, text.count("#", mark.start, mark.end), _unclosed(title))
+            yield Block(kind, line, _unclosed(title), level=text.count("#", mark.start, mark.end))
             line += 1
         elif kind is _ONE_LINER:
             bulleted = text.startswith(("- ", "* ", "+ "), mark.start)
             question = text[mark.start + 2 * bulleted : mark.end].strip()
             answer, _, body = body[2:].partition("\n")
-            yield TaggedBlock(_QUESTION, line, question, answer=answer.strip())
+            yield Block(_QUESTION, line, question, answer=answer.strip())
             line += 1
         if body and (prose := without_comments(body).strip("\n").rstrip()):
-            yield ProseBlock(line + len(body) - len(body.lstrip("\n")), prose)
+            yield Block(_PROSE, line + len(body) - len(body.lstrip("\n")), prose)
     if entry:
         yield entry
 
@@ -124,28 +101,28 @@ def _boundaries(file: NotesFile, marks: list[Mark], task: bool) -> Iterator[Mark
     Lower-case tags count only where they complete a card, since "q: charge" is also a way to
     list symbols, and "a: …" to list choices.
     """
-    in_prose, in_question, in_answer, in_cloze = _State
-    text, state, opened = file.text, in_prose, Mark(_RULE, 0, 0, 0)
+    # The state is the kind of text being read. A task's hint counts as an answer.
+    text, state, opened = file.text, _PROSE, Mark(_RULE, 0, 0, 0)
     for mark, answer in zip(marks, _answers_ahead(marks), strict=True):
-        kind, weak, asking = mark.kind, mark.weak, state is in_question
+        kind, weak, asking = mark.kind, mark.weak, state is _QUESTION
         if kind is _QUESTION and (not weak or (answer and (not asking or _after_gap(text, mark)))):
-            state = in_question
+            state = _QUESTION
             if not answer:  # it stays in the text, tag and all
                 file.report(mark.line, *_NO_ANSWER)
-                state, mark = in_prose, Mark(LineKind.PROSE, mark.line, mark.start, mark.start)
+                state, mark = _PROSE, Mark(_PROSE, mark.line, mark.start, mark.start)
         elif kind is _ANSWER and asking and not (weak and answer and not answer.weak):
-            state = in_answer
-        elif kind is _HINT and (asking or (not weak and (state is in_cloze or task))):
-            state = in_answer if state is in_prose else state
+            state = _ANSWER
+        elif kind is _HINT and (asking or (not weak and (state is _CLOZE or task))):
+            state = _ANSWER if state is _PROSE else state
         elif kind is _CLOZE and not (
             task or (weak and (asking or not _BRACKETS.match(text, mark.end)))
         ):
-            state = in_cloze
-        elif (kind is _RULE and state is not in_prose) or (
+            state = _CLOZE
+        elif (kind is _RULE and state is not _PROSE) or (
             kind in (_HEADING, _ONE_LINER)
-            and (state is in_prose or (not asking and _ends_card(text, opened, mark)))
+            and (state is _PROSE or (not asking and _ends_card(text, opened, mark)))
         ):
-            state = in_prose
+            state = _PROSE
         else:
             if fault := _fault(text, mark, state):
                 file.report(mark.line, *fault)
@@ -153,11 +130,11 @@ def _boundaries(file: NotesFile, marks: list[Mark], task: bool) -> Iterator[Mark
         yield (opened := mark)
 
 
-def _fault(text: str, mark: Mark, state: _State) -> Phrase | None:
+def _fault(text: str, mark: Mark, state: LineKind) -> Phrase | None:
     """Why a mark that is read as text may have been meant otherwise."""
-    if mark.kind is _QUESTION and (state is _State.PROSE or _after_gap(text, mark)):
+    if mark.kind is _QUESTION and (state is _PROSE or _after_gap(text, mark)):
         return _NO_ANSWER
-    if mark.kind is LineKind.UNCLEAR_PAIR and state is _State.PROSE:
+    if mark.kind is LineKind.UNCLEAR_PAIR and state is _PROSE:
         return _MAYBE_CODE
     if mark.kind is LineKind.NEAR_TAG:
         return _ALMOST_A_CARD

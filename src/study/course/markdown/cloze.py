@@ -93,6 +93,8 @@ def _displayed(text: str, deletions: list[tuple[int, int]]) -> Iterator[Sides]:
 
 def _emphasised(before: str, hidden: str, after: str) -> str:
     core = marked = hidden.strip()
+    if before[-1:] in " " and hidden == core and core.replace(" ", "").isalnum():  # the usual case
+        return f"{before}{EMPHASIS}{hidden}{EMPHASIS}{after}"
     if "\n" in core:
         if not any(verbatim_spans(hidden)):
             hidden = _LINE_OF_TEXT.sub(rf"\1{EMPHASIS}\2{EMPHASIS}", hidden)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import Literal, NamedTuple
 
 SpanKind = Literal["code", "maths", "comment"]
@@ -57,15 +56,11 @@ def verbatim_spans(text: str) -> Iterator[Span]:
             if (found := _FORMULA.match(text, start)) and _is_formula(found):
                 yield Span("maths", start, position := found.end())
         elif len(mark) <= LONGEST_FENCE and mark not in never_closed:
-            if not (closer := _closer(mark).search(text, position)):
+            closing = "-->" if mark == "<!--" else f"(?<!{mark[0]}){mark}(?!{mark[0]})"
+            if not (closer := re.compile(closing).search(text, position)):
                 never_closed.add(mark)
             elif len(mark) > 2 or not _BLANK_LINE.search(text, position, closer.start()):
                 yield Span("comment" if mark == "<!--" else "code", start, position := closer.end())
-
-
-@cache
-def _closer(mark: str) -> re.Pattern[str]:
-    return re.compile("-->" if mark == "<!--" else f"(?<!{mark[0]}){mark}(?!{mark[0]})")
 
 
 def _is_formula(found: re.Match[str]) -> bool:

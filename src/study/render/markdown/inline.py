@@ -9,7 +9,7 @@ from markdown_it.token import Token
 from rich.style import Style
 from rich.text import Span, Text
 
-from study.course.links import Link, find_image
+from study.course.links import find_image, names_file
 from study.course.markdown.spans import Formula
 from study.language import tr
 from study.render.maths.one_line import typeset_line
@@ -19,7 +19,6 @@ from study.render.wrap import KEEP_TOGETHER
 from study.text import printable
 
 _EMPHASIS = {"strong": Style(bold=True), "em": Style(italic=True), "s": Style(strike=True)}
-_SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+:")
 _BARE_ADDRESS = re.compile(r"https?://[!#-'*-;=?-Z_a-z~]*[\w/=#](?<![^\0-\x7f])", re.ASCII)
 # What editors fill in when an image is pasted.
 _STOCK_DESCRIPTIONS = ("image", "img", "alt text", "图片")
@@ -89,7 +88,7 @@ def maths_text(typeset: str, palette: Palette) -> Text:
 
 def _image_target(image: Token, base: Path | None) -> str:
     target = str(image.attrs["src"])
-    found = base and Link(target, is_image=True).is_file and find_image(base.absolute(), target)
+    found = base and names_file(target) and find_image(base.absolute(), target)
     return found.as_uri() if found else target
 
 
@@ -103,7 +102,7 @@ def _image_label(image: Token, palette: Palette) -> str:
 
 def _link(target: str, palette: Palette, base: Path | None) -> Style:
     """`target` is percent-encoded, so it holds no control character."""
-    if not _SCHEME.match(target) and not target.startswith(("#", "//")):
+    if names_file(target) and not target.startswith("#"):
         path, mark, fragment = target.partition("#")
         file = (base or Path()) / printable(unquote(path))
         target = file.absolute().as_uri() + mark + fragment

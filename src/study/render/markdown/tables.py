@@ -55,15 +55,13 @@ def _row(cells: list[Text], widths: list[int], aligns: list[str]) -> list[Text]:
     wrapped = [wrap(cell, width) for cell, width in zip(cells, widths, strict=True)]
     lines = []
     for y in range(max(map(len, wrapped))):
-        line = Text()
-        padding = 0
-        for parts, width, align in zip(wrapped, widths, aligns, strict=True):
-            part = parts[y] if y < len(parts) else Text()
+        parts = [cell[y] if y < len(cell) else Text() for cell in wrapped]
+        for part, width, align in zip(parts, widths, aligns, strict=True):
             spare = width - part.cell_len
             left = {"center": spare // 2, "right": spare}.get(align, 0)
-            line.append(" " * (padding + left))
-            line.append_text(part)
-            padding = spare - left + _GAP
+            part.pad_left(left)
+            part.pad_right(spare - left)
+        line = Text(" " * _GAP).join(parts)
         line.rstrip()
         lines.append(line)
     return lines
