@@ -25,7 +25,7 @@ def open_workspace(*, refreshed: bool = True) -> Iterator[Workspace]:
         try:
             pin_earlier_trust(workspace)
             if refreshed:
-                with progress_bar(tr("Reading notes", "正在读取笔记")) as tick:
+                with progress_bar("Reading notes", "正在读取笔记") as tick:
                     workspace.refresh(tick)
             try:
                 yield workspace
@@ -39,10 +39,10 @@ def open_workspace(*, refreshed: bool = True) -> Iterator[Workspace]:
 
 def back_up(workspace: Workspace) -> None:
     try:
-        with progress_bar(tr("Backing up", "正在备份")) as tick:
+        with progress_bar("Backing up", "正在备份") as tick:
             workspace.back_up(tick)
     except StudyError as error:
-        remark(tr(f"The automatic backup failed. {error}", f"自动备份失败。{error}"))
+        remark(f"The automatic backup failed. {error}", f"自动备份失败。{error}")
 
 
 def agreed_to_run(workspace: Workspace, path: str) -> bool:
@@ -59,10 +59,8 @@ def agreed_to_run(workspace: Workspace, path: str) -> bool:
 def mention_open_match(workspace: Workspace, id: str) -> None:
     if any(match.new == id for match in open_matches(workspace)):
         remark(
-            tr(
-                "This may be an edit of a card that you studied: `study match`",
-                "这张卡片可能由学过的卡片修改而来：`study match`",
-            )
+            "This may be an edit of a card that you studied: `study match`",
+            "这张卡片可能由学过的卡片修改而来：`study match`",
         )
 
 

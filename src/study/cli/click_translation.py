@@ -1,8 +1,13 @@
-"""Click's own words in Chinese, for which it ships no translation."""
+"""Click in both languages: commands and options with two wordings, and its own words in Chinese."""
 
 import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
-from study.language import current_language
+import click
+
+from study.language import current_language, tr
 
 _CHINESE = {
     r"^Usage:": "用法：",
@@ -32,3 +37,21 @@ def in_current_language(text: str) -> str:
         for english, chinese in _CHINESE.items():
             text = re.sub(english, chinese, text, flags=re.MULTILINE)
     return text
+
+
+class TranslatedCommand(click.Command):
+    def get_help(self, ctx: click.Context) -> str:
+        return in_current_language(super().get_help(ctx))
+
+
+def command(en: str, zh: str) -> Callable[[Callable[..., None]], click.Command]:
+    """Makes the function `NAME_command` into `study NAME`, with this help."""
+    return click.command(cls=TranslatedCommand, help=tr(en, zh))
+
+
+def option(typed: str, en: str, zh: str, name: str = "", **settings: Any) -> Callable[[Any], Any]:
+    """An option with this help. `name` is its parameter, where that differs from what is typed."""
+    return click.option(*filter(None, (typed, name)), help=tr(en, zh), **settings)
+
+
+flag = partial(option, is_flag=True)

@@ -9,7 +9,7 @@ from importlib import import_module
 
 import click
 
-from study.cli.click_translation import in_current_language
+from study.cli.click_translation import TranslatedCommand, in_current_language, option
 from study.did_you_mean import unknown
 from study.errors import StudyError
 from study.home import find_home
@@ -45,16 +45,14 @@ _MODULES = {
 _BAD_INPUT, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
 
-class _Study(click.Group):
+class _Study(TranslatedCommand, click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in _MODULES:
-            command: click.Command = getattr(
-                import_module(_MODULES[cmd_name]), f"{cmd_name}_command"
-            )
-            command.context_class = _Context
+            module = import_module(_MODULES[cmd_name])
+            command: click.Command = getattr(module, f"{cmd_name}_command")
             return command
         if ctx.resilient_parsing:
             return None
@@ -80,11 +78,6 @@ class _Study(click.Group):
             ctx.exit(_PIPE_CLOSED)
 
 
-class _Context(click.Context):
-    def get_help(self) -> str:
-        return in_current_language(super().get_help())
-
-
 def _study() -> click.Group:
     @click.group(
         "study",
@@ -96,11 +89,12 @@ def _study() -> click.Group:
             "闭卷学会机器学习。不带命令运行时，打开今天的学习任务。",
         ),
     )
-    @click.option(
+    @option(
         "--lang",
+        "The language; also STUDY_LANG.",
+        "界面语言，也可用 STUDY_LANG 指定。",
         type=click.Choice(["en", "zh"]),
         expose_value=False,
-        help=tr("The language; also STUDY_LANG.", "界面语言，也可用 STUDY_LANG 指定。"),
     )
     @click.version_option(package_name="study")
     @click.pass_context
@@ -108,7 +102,6 @@ def _study() -> click.Group:
         if ctx.invoked_subcommand is None:
             import_module(_MODULES["review"]).open_today(ctx)
 
-    study.context_class = _Context
     return study
 
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import click
 import msgspec
 
+from study.cli.click_translation import flag
 from study.language import tr
 from study.render.palette import TERMINAL, Palette
 from study.text import printable
@@ -27,12 +28,7 @@ _WIDEST = 100
 _BAR_AFTER_SECONDS = 0.3
 _BAR_CELLS = 24
 
-json_option = click.option(
-    "--json",
-    "as_json",
-    is_flag=True,
-    help=tr("Print JSON for a script.", "输出供脚本使用的 JSON。"),
-)
+json_option = flag("--json", "Print JSON for a script.", "输出供脚本使用的 JSON。", name="as_json")
 
 
 def at_terminal() -> bool:
@@ -48,13 +44,14 @@ def in_colour() -> bool:
     return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
 
 
-def say(text: str = "") -> None:
-    click.echo(printable(text))
+def say(text: str = "", zh: str = "") -> None:
+    """Prints the text, or `zh` if that is given and the language is Chinese."""
+    click.echo(printable(tr(text, zh or text)))
 
 
-def remark(text: str) -> None:
-    """For the person, not for a script that reads the output."""
-    click.echo(printable(text), err=True)
+def remark(text: str, zh: str = "") -> None:
+    """Like `say`, but on standard error: for the person, not for a script that reads the output."""
+    click.echo(printable(tr(text, zh or text)), err=True)
 
 
 def print_json(value: object) -> None:
@@ -92,7 +89,7 @@ def _page(lines: list[str], rows: int) -> None:
 
 
 def _coloured(lines: "list[Text]") -> str:
-    # Deferred: Rich takes 37 ms, and plain output and JSON do without it.
+    # Deferred, both: Rich takes 37 ms to load, and plain output and JSON do without it.
     from rich.console import Console
     from rich.style import Style
 
@@ -111,7 +108,7 @@ def _coloured(lines: "list[Text]") -> str:
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Ticker]:
+def progress_bar(en: str, zh: str) -> Iterator[Ticker]:
     """A bar on standard error, once the work has gone on long enough to need one."""
     next_drawing, drawn = time.monotonic() + _BAR_AFTER_SECONDS, False
 
@@ -121,7 +118,7 @@ def progress_bar(label: str) -> Iterator[Ticker]:
             next_drawing, drawn = time.monotonic() + 0.1, True
             share = min(done / (total or 1), 1)
             bar = ("━" * round(share * _BAR_CELLS)).ljust(_BAR_CELLS, "·")
-            click.echo(f"\r{label} {bar} {share:4.0%}", nl=False, err=True)
+            click.echo(f"\r{tr(en, zh)} {bar} {share:4.0%}", nl=False, err=True)
 
     try:
         yield tick

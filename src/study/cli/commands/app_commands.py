@@ -10,6 +10,7 @@ from study.cli.arguments import (
     complete_lab,
     open_workspace,
 )
+from study.cli.click_translation import command, flag
 from study.cli.output import at_terminal, say
 from study.did_you_mean import unknown
 from study.errors import StudyError
@@ -27,19 +28,16 @@ def open_today(context: click.Context) -> None:
         context.invoke(context.command.get_command(context, "due"))  # type: ignore[attr-defined]
 
 
-@click.command(
-    "review",
-    help=tr(
-        "Go straight to today's queue, or to the named items or chapters.\n\nKeys: h hint, space "
-        "answer, a/b/c rate, u undo, q quit. An A on an item that is not due is practice, and "
-        "leaves its schedule alone.",
-        "直接开始今天的队列，或指定的条目、章节。\n\n按键：h 提示，空格 答案，a/b/c 评级，"
-        "u 撤销，q 退出。"
-        "未到期的条目算作加练，得 A 不会拉长间隔。",
-    ),
+@command(
+    "Go straight to today's queue, or to the named items or chapters.\n\nKeys: h hint, space "
+    "answer, a/b/c rate, u undo, q quit. An A on an item that is not due is practice, and "
+    "leaves its schedule alone.",
+    "直接开始今天的队列，或指定的条目、章节。\n\n按键：h 提示，空格 答案，a/b/c 评级，"
+    "u 撤销，q 退出。"
+    "未到期的条目算作加练，得 A 不会拉长间隔。",
 )
 @click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=complete_item_or_chapter)
-@click.option("--weak", is_flag=True, help=tr("Practise your weakest items.", "加练最薄弱的条目。"))
+@flag("--weak", "Practise your weakest items.", "加练最薄弱的条目。")
 def review_command(ids: tuple[str, ...], weak: bool) -> None:
     with open_workspace() as workspace:
         named = workspace.entries_named(ids)
@@ -49,12 +47,9 @@ def review_command(ids: tuple[str, ...], weak: bool) -> None:
         _run_app(workspace, "review", chosen if ids or weak else None)
 
 
-@click.command(
-    "lab",
-    help=tr(
-        "Open an experiment: move a slider and watch.\n\nAlone, lists the labs.",
-        "打开交互实验：拖动滑块，观察变化。\n\n不带参数时列出所有实验。",
-    ),
+@command(
+    "Open an experiment: move a slider and watch.\n\nAlone, lists the labs.",
+    "打开交互实验：拖动滑块，观察变化。\n\n不带参数时列出所有实验。",
 )
 @click.argument("name", required=False, shell_complete=complete_lab)
 def lab_command(name: str | None) -> None:

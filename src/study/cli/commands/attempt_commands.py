@@ -5,6 +5,7 @@ from functools import partial
 import click
 
 from study.cli.arguments import exercise_argument, open_workspace
+from study.cli.click_translation import command, flag
 from study.cli.commands.rating_commands import LetterChoice, rated_message
 from study.cli.output import at_terminal, say, show
 from study.course.model import Exercise
@@ -19,12 +20,8 @@ from study.views.report_view import report_lines
 from study.workspace.exercise_session import ExerciseSession
 
 
-@click.command(
-    "explain",
-    help=tr(
-        "Keep your own explanation, then see the reference one.",
-        "写下你自己的解释，再对照参考解释。",
-    ),
+@command(
+    "Keep your own explanation, then see the reference one.", "写下你自己的解释，再对照参考解释。"
 )
 @exercise_argument
 @click.argument("text", nargs=-1)
@@ -38,29 +35,22 @@ def explain_command(id: str, text: tuple[str, ...]) -> None:
         _compare(session, written)
 
 
-@click.command(
-    "attempts",
-    help=tr(
-        "List your attempts at an exercise, or show one.",
-        "列出某个练习的提交记录，或显示其中一次。",
-    ),
+@command(
+    "List your attempts at an exercise, or show one.", "列出某个练习的提交记录，或显示其中一次。"
 )
 @exercise_argument
 @click.argument("number", type=int, required=False)
-@click.option(
+@flag(
     "--compare",
-    is_flag=True,
-    help=tr(
-        "Set it beside the reference. Before a pass, that counts as a hint.",
-        "与参考实现对比。通过之前查看，算作使用了提示。",
-    ),
+    "Set it beside the reference. Before a pass, that counts as a hint.",
+    "与参考实现对比。通过之前查看，算作使用了提示。",
 )
 def attempts_command(id: str, number: int | None, compare: bool) -> None:
     with open_workspace() as workspace:
         session = ExerciseSession.named(workspace, id)
         attempts = session.attempts
         if not attempts:
-            return say(tr("No attempts yet.", "还没有提交记录。"))
+            return say("No attempts yet.", "还没有提交记录。")
         if number is None and not compare:
             for at, attempt in enumerate(attempts, 1):
                 say(f"{at:>3}  {attempt.at:%Y-%m-%d %H:%M}  {describe(attempt)}")
@@ -116,7 +106,7 @@ def _ask_why(exercise: Exercise) -> str:
 
 def _compare(session: ExerciseSession, written: str) -> None:
     session.keep_explanation(written)
-    say(tr("Your explanation is kept.", "你的解释已保存。"))
+    say("Your explanation is kept.", "你的解释已保存。")
     if reflection := session.item.reflection:
         say()
         _print_markdown(f"### {tr('Compare it with this', '对照参考解释')}\n\n{reflection.answer}")

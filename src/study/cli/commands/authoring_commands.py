@@ -5,24 +5,22 @@ from pathlib import Path
 import click
 
 from study.cli.arguments import ANY_PATH, agreed_to_run, open_workspace
+from study.cli.click_translation import command, flag
 from study.cli.output import json_option, print_json, progress_bar, remark, say
 from study.course.authoring.new_chapter import write_chapter
 from study.course.model import Card
 from study.did_you_mean import as_argument
-from study.language import counted, tr
+from study.language import counted
 from study.views.phrases import cards_and_exercises
 from study.workspace.notes import root_of
 from study.workspace.trust import not_trusted, trust
 
 
-@click.command(
-    "new",
-    help=tr(
-        "Write a small working chapter to build on.\n\n"
-        "The folder NAME gets a card, a calculation card and a graded exercise.",
-        "生成一个可以直接使用的示例章节。"
-        "\n\n文件夹 NAME 里会有一张卡片、一张计算卡和一个自动批改的练习。",
-    ),
+@command(
+    "Write a small working chapter to build on.\n\n"
+    "The folder NAME gets a card, a calculation card and a graded exercise.",
+    "生成一个可以直接使用的示例章节。"
+    "\n\n文件夹 NAME 里会有一张卡片、一张计算卡和一个自动批改的练习。",
 )
 @click.argument("name", type=ANY_PATH)
 def new_command(name: Path) -> None:
@@ -32,31 +30,26 @@ def new_command(name: Path) -> None:
         trust(workspace, str(folder), mine=True)
     typed = as_argument(name)
     say(
-        tr(
-            f"Wrote {folder}\nTo check it: study check {typed}\nTo study it: study add {typed}",
-            f"已生成 {folder}\n检查内容：study check {typed}\n开始学习：study add {typed}",
-        )
+        f"Wrote {folder}\nTo check it: study check {typed}\nTo study it: study add {typed}",
+        f"已生成 {folder}\n检查内容：study check {typed}\n开始学习：study add {typed}",
     )
 
 
-@click.command(
-    "check",
-    help=tr(
-        "List the faults in a chapter or in notes.\n\n"
-        "By default, in the course and all added notes. It also "
-        "proves that each starter fails, each reference passes, and each known mistake is named. "
-        "The exit status is 1 if there is a fault.",
-        "检查某一章或笔记中的问题。\n\n"
-        "默认检查内置课程和所有已添加的笔记，并验证：起始代码不能通过，参考实现能通过，"
-        "每种已知错误都能被点名。发现问题时退出码为 1。",
-    ),
+@command(
+    "List the faults in a chapter or in notes.\n\n"
+    "By default, in the course and all added notes. It also "
+    "proves that each starter fails, each reference passes, and each known mistake is named. "
+    "The exit status is 1 if there is a fault.",
+    "检查某一章或笔记中的问题。\n\n"
+    "默认检查内置课程和所有已添加的笔记，并验证：起始代码不能通过，参考实现能通过，"
+    "每种已知错误都能被点名。发现问题时退出码为 1。",
 )
 @click.argument("chapter", type=ANY_PATH, required=False, metavar="[CHAPTER | PATH]")
-@click.option(
+@flag(
     "--trust",
-    "trusted",
-    is_flag=True,
-    help=tr("Agree, this once, to run its Python.", "同意本次运行其中的 Python 代码。"),
+    "Agree, this once, to run its Python.",
+    "同意本次运行其中的 Python 代码。",
+    name="trusted",
 )
 @json_option
 def check_command(chapter: Path | None, trusted: bool, as_json: bool) -> None:
@@ -65,7 +58,7 @@ def check_command(chapter: Path | None, trusted: bool, as_json: bool) -> None:
 
     with open_workspace(refreshed=False) as workspace:
         roots = roots_to_check(workspace, chapter)
-        with progress_bar(tr("Checking", "正在检查")) as tick:
+        with progress_bar("Checking", "正在检查") as tick:
             checked = check_notes(roots, lambda at: trusted or agreed_to_run(workspace, at), tick)
         for folder in checked.not_run:
             remark(str(not_trusted(workspace, folder)))
@@ -79,10 +72,5 @@ def check_command(chapter: Path | None, trusted: bool, as_json: bool) -> None:
         chapters = counted(len(checked.chapters), "chapter", "章")
         amount = cards_and_exercises(cards, len(items) - cards)
         faults = counted(len(checked.faults), "fault", "个问题")
-        say(
-            tr(
-                f"Checked {chapters}, {amount}: {faults}.",
-                f"检查了 {chapters}，{amount}：{faults}。",
-            )
-        )
+        say(f"Checked {chapters}, {amount}: {faults}.", f"检查了 {chapters}，{amount}：{faults}。")
     raise click.exceptions.Exit(1 if checked.faults else 0)

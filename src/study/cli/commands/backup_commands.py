@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from study.cli.arguments import ANY_PATH, open_workspace
+from study.cli.click_translation import command, flag
 from study.cli.output import json_option, print_json, progress_bar, remark, say
 from study.errors import StudyError
 from study.files import cannot_write
@@ -17,41 +18,33 @@ from study.workspace.transfer.export import export
 from study.workspace.transfer.sync import sync
 
 
-@click.command(
-    "export",
-    help=tr(
-        "Write a backup of all your progress.\n\nA FILE ending in .csv gets the history for a "
-        "spreadsheet instead, and one in .apkg the cards for Anki. Those two are not backups.",
-        "导出全部学习进度的备份。\n\nFILE 以 .csv 结尾时导出供表格软件使用的历史记录，"
-        "以 .apkg 结尾时导出 Anki 卡片；这两种都不是备份。",
-    ),
+@command(
+    "Write a backup of all your progress.\n\nA FILE ending in .csv gets the history for a "
+    "spreadsheet instead, and one in .apkg the cards for Anki. Those two are not backups.",
+    "导出全部学习进度的备份。\n\nFILE 以 .csv 结尾时导出供表格软件使用的历史记录，"
+    "以 .apkg 结尾时导出 Anki 卡片；这两种都不是备份。",
 )
 @click.argument("file", type=ANY_PATH, required=False)
 def export_command(file: Path | None) -> None:
     with (
         open_workspace(refreshed=False) as workspace,
-        progress_bar(tr("Exporting", "正在导出")) as tick,
+        progress_bar("Exporting", "正在导出") as tick,
     ):
         message = export(workspace, file or Path.cwd(), tick)
     say(message)
 
 
-@click.command(
-    "import",
-    help=tr(
-        "Merge a backup into your progress.\n\nNothing here is overwritten, and importing twice "
-        "does no harm. A file with any fault is refused whole.",
-        "把备份合并到当前进度。\n\n不会覆盖现有记录，重复导入也没有影响。文件有任何问题都会整体拒绝。",
-    ),
+@command(
+    "Merge a backup into your progress.\n\nNothing here is overwritten, and importing twice "
+    "does no harm. A file with any fault is refused whole.",
+    "把备份合并到当前进度。\n\n不会覆盖现有记录，重复导入也没有影响。文件有任何问题都会整体拒绝。",
 )
 @click.argument("file", type=ANY_PATH)
-@click.option(
-    "--dry-run", is_flag=True, help=tr("Only say what would change.", "只说明会有什么变化。")
-)
+@flag("--dry-run", "Only say what would change.", "只说明会有什么变化。")
 @json_option
 def import_command(file: Path, dry_run: bool, as_json: bool) -> None:
     with open_workspace() as workspace:
-        with progress_bar(tr("Importing", "正在导入")) as tick:
+        with progress_bar("Importing", "正在导入") as tick:
             merged = import_backup(workspace, file, dry_run=dry_run, tick=tick)
         if as_json:
             print_json(merged._asdict())
@@ -59,14 +52,11 @@ def import_command(file: Path, dry_run: bool, as_json: bool) -> None:
             say(merged_message(merged, dry_run=dry_run))
 
 
-@click.command(
-    "sync",
-    help=tr(
-        "Keep machines in step through a shared folder.\n\nEach machine reads the others' files "
-        "there and writes only its own. After the first time, FOLDER may be left out.",
-        "通过共享文件夹在多台机器间同步。\n\n每台机器读取其他机器的文件，只写自己的那一个。"
-        "用过一次后可以省略 FOLDER。",
-    ),
+@command(
+    "Keep machines in step through a shared folder.\n\nEach machine reads the others' files "
+    "there and writes only its own. After the first time, FOLDER may be left out.",
+    "通过共享文件夹在多台机器间同步。\n\n每台机器读取其他机器的文件，只写自己的那一个。"
+    "用过一次后可以省略 FOLDER。",
 )
 @click.argument("folder", type=ANY_PATH, required=False)
 def sync_command(folder: Path | None) -> None:
@@ -74,24 +64,20 @@ def sync_command(folder: Path | None) -> None:
         shared = folder or workspace.machine.sync_folder
         if shared is None:
             raise StudyError("Name the shared folder.", "请指定共享文件夹。")
-        with progress_bar(tr("Syncing", "正在同步")) as tick:
+        with progress_bar("Syncing", "正在同步") as tick:
             synced = sync(workspace, Path(shared).absolute(), tick)
         say(synced_message(synced))
 
 
-@click.command(
-    "recover",
-    help=tr(
-        "Restore your progress after damage.\n\nThe damaged file is set aside, never deleted. "
-        "With BACKUP, your progress goes back to just what that backup holds.",
-        "进度文件损坏后恢复。\n\n损坏的文件会另存，不会删除。指定 BACKUP 时，"
-        "进度会回到该备份的状态。",
-    ),
+@command(
+    "Restore your progress after damage.\n\nThe damaged file is set aside, never deleted. "
+    "With BACKUP, your progress goes back to just what that backup holds.",
+    "进度文件损坏后恢复。\n\n损坏的文件会另存，不会删除。指定 BACKUP 时，进度会回到该备份的状态。",
 )
 @click.argument("backup", type=ANY_PATH, required=False)
 def recover_command(backup: Path | None) -> None:
     try:
-        with progress_bar(tr("Recovering", "正在恢复")) as tick:
+        with progress_bar("Recovering", "正在恢复") as tick:
             recovery = recover(find_home(), backup, tick)
     except PermissionError as error:  # Windows moves no file that another program has open.
         advice = tr(
@@ -100,15 +86,14 @@ def recover_command(backup: Path | None) -> None:
         )
         raise cannot_write(error.filename, advice) from error
     for unreadable in recovery.unreadable:
-        remark(tr(f"Only partly read: {unreadable}", f"只读出了一部分：{unreadable}"))
+        remark(f"Only partly read: {unreadable}", f"只读出了一部分：{unreadable}")
     if old := recovery.set_aside:
-        say(tr(f"The old file is kept as {old}", f"原文件已另存为 {old}"))
+        say(f"The old file is kept as {old}", f"原文件已另存为 {old}")
     restored, salvaged = counted(recovery.from_backups, "event", "条记录"), recovery.salvaged
-    say(
-        tr(
+    if old or recovery.from_backups:
+        say(
             f"Restored {restored} from backups, and {salvaged:,} more from the old file.",
             f"已从备份恢复 {restored}，另从原文件中找回 {salvaged:,} 条。",
         )
-        if old or recovery.from_backups
-        else tr("Your progress is sound. The cache was cleared.", "进度文件完好，已清空缓存。")
-    )
+    else:
+        say("Your progress is sound. The cache was cleared.", "进度文件完好，已清空缓存。")

@@ -7,6 +7,7 @@ import click
 from rich.cells import cell_len, set_cell_size
 
 from study.cli.arguments import complete_chapter, open_workspace
+from study.cli.click_translation import command, flag, option
 from study.cli.output import columns, in_colour, json_option, print_json, remark, say
 from study.cli.typed_times import read_time
 from study.index.catalogue import Entry
@@ -21,17 +22,12 @@ from study.workspace.workspace import Workspace
 _COLOURS = {"A": "green", "B": "yellow", "C": "red"}
 
 
-@click.command(
-    "list",
-    help=tr(
-        "List the cards and exercises.\n\nEach comes with its latest letter and when it is due.",
-        "列出卡片和练习。\n\n同时显示最近的评级和到期时间。",
-    ),
+@command(
+    "List the cards and exercises.\n\nEach comes with its latest letter and when it is due.",
+    "列出卡片和练习。\n\n同时显示最近的评级和到期时间。",
 )
 @click.argument("chapter", required=False, shell_complete=complete_chapter)
-@click.option(
-    "--search", default="", help=tr("Only items with these words.", "只列出包含这些词的条目。")
-)
+@option("--search", "Only items with these words.", "只列出包含这些词的条目。", default="")
 @json_option
 def list_command(chapter: str | None, search: str, as_json: bool) -> None:
     with open_workspace() as workspace:
@@ -52,23 +48,16 @@ def list_command(chapter: str | None, search: str, as_json: bool) -> None:
         return None
 
 
-@click.command(
-    "due",
-    help=tr(
-        "Show today's queue.\n\nReviews come first, then new material, within the daily limits.",
-        "显示今天的队列。\n\n先复习，后学新内容，数量不超过每日上限。",
-    ),
+@command(
+    "Show today's queue.\n\nReviews come first, then new material, within the daily limits.",
+    "显示今天的队列。\n\n先复习，后学新内容，数量不超过每日上限。",
 )
-@click.option(
-    "--on",
-    metavar="DATE",
-    help=tr("Another day, as YYYY-MM-DD.", "查看某一天，格式为 YYYY-MM-DD。"),
-)
-@click.option(
+@option("--on", "Another day, as YYYY-MM-DD.", "查看某一天，格式为 YYYY-MM-DD。", metavar="DATE")
+@flag(
     "--all",
-    "everything",
-    is_flag=True,
-    help=tr("Also what is due beyond the daily limits.", "连同超出每日上限的到期内容一起列出。"),
+    "Also what is due beyond the daily limits.",
+    "连同超出每日上限的到期内容一起列出。",
+    name="everything",
 )
 @json_option
 def due_command(on: str | None, everything: bool, as_json: bool) -> None:
@@ -83,12 +72,12 @@ def due_command(on: str | None, everything: bool, as_json: bool) -> None:
         if as_json:
             return print_json([_as_json(entry) for entry in entries])
         if on:
-            say(tr(f"As of {date_of(day)}:", f"以 {date_of(day)} 为“今天”："))
+            say(f"As of {date_of(day)}:", f"以 {date_of(day)} 为“今天”：")
         _print_rows(entries, day)
         say(_summary(workspace, entries))
         if queue.waiting and not everything:
             waiting = counted(queue.waiting, "more review", "项复习")
-            say(tr(f"{waiting} will come in daily portions.", f"另有 {waiting}会分摊到之后几天。"))
+            say(f"{waiting} will come in daily portions.", f"另有 {waiting}会分摊到之后几天。")
         for alert in alerts(workspace):
             remark(f"{alert.text} {tr('Run', '请运行')} `study {alert.command}`")
         return None

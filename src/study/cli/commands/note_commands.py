@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from study.cli.arguments import ANY_PATH, agreed_to_run, open_workspace
+from study.cli.click_translation import command, flag
 from study.cli.output import progress_bar, remark, say
 from study.course.sources import find_sources
 from study.errors import StudyError
@@ -20,28 +21,21 @@ from study.workspace.workspace import Workspace
 _LISTED = 30
 
 
-@click.command(
-    "add",
-    help=tr(
-        "Study a file or folder of your own notes.\n\nMarkdown decks, saved chapter pages, text, "
-        "CSV and TSV are read where they are and never changed. Edits show up by themselves. "
-        "Alone, lists what is added.",
-        "添加自己的笔记文件或文件夹。\n\n支持 Markdown 卡组、保存的章节页面、纯文本、CSV 和 TSV。"
-        "文件留在原处，不会被修改；编辑后自动生效。不带参数时列出已添加的路径。",
-    ),
+@command(
+    "Study a file or folder of your own notes.\n\nMarkdown decks, saved chapter pages, text, "
+    "CSV and TSV are read where they are and never changed. Edits show up by themselves. "
+    "Alone, lists what is added.",
+    "添加自己的笔记文件或文件夹。\n\n支持 Markdown 卡组、保存的章节页面、纯文本、CSV 和 TSV。"
+    "文件留在原处，不会被修改；编辑后自动生效。不带参数时列出已添加的路径。",
 )
 @click.argument("paths", metavar="[PATH]...", type=ANY_PATH, nargs=-1)
-@click.option(
+@flag(
     "--trust",
-    "trusted",
-    is_flag=True,
-    help=tr("Agree to run its Python, as it is now.", "同意运行其中现有的 Python 代码。"),
+    "Agree to run its Python, as it is now.",
+    "同意运行其中现有的 Python 代码。",
+    name="trusted",
 )
-@click.option(
-    "--mine",
-    is_flag=True,
-    help=tr("Like --trust, and agree to later changes.", "同 --trust，并同意今后的改动。"),
-)
+@flag("--mine", "Like --trust, and agree to later changes.", "同 --trust，并同意今后的改动。")
 def add_command(paths: tuple[Path, ...], trusted: bool, mine: bool) -> None:
     with open_workspace() as workspace:
         if not paths:
@@ -54,17 +48,14 @@ def add_command(paths: tuple[Path, ...], trusted: bool, mine: bool) -> None:
                 errors.append(str(error))
         if open_matches(workspace):
             remark(
-                tr(
-                    "Some cards may be reworded: `study match`",
-                    "有些卡片可能被改写了：`study match`",
-                )
+                "Some cards may be reworded: `study match`", "有些卡片可能被改写了：`study match`"
             )
         if errors:
             raise StudyError("\n".join(errors))
 
 
 def _add(workspace: Workspace, path: Path, *, trusted: bool, mine: bool) -> None:
-    with progress_bar(tr("Reading notes", "正在读取笔记")) as tick:
+    with progress_bar("Reading notes", "正在读取笔记") as tick:
         contents, faults = add_notes(workspace, path, tick)
     _print_contents(root_of(path), contents)
     for fault in faults:
@@ -81,23 +72,19 @@ def _add(workspace: Workspace, path: Path, *, trusted: bool, mine: bool) -> None
 def _print_contents(root: Path, contents: Sequence[ChapterContents]) -> None:
     chapters = counted(len(contents), "chapter", "章")
     items = cards_and_exercises(sum(c.cards for c in contents), sum(c.exercises for c in contents))
-    say(tr(f"Added {root}: {chapters}, {items}.", f"已添加 {root}：{chapters}，{items}。"))
+    say(f"Added {root}: {chapters}, {items}.", f"已添加 {root}：{chapters}，{items}。")
     for heading, cards, exercises in contents[:_LISTED]:
-        say(
-            f"  {heading.id}: {plain_line(heading.title)} · {cards_and_exercises(cards, exercises)}"
-        )
+        amount = cards_and_exercises(cards, exercises)
+        say(f"  {heading.id}: {plain_line(heading.title)} · {amount}")
     if len(contents) > _LISTED:
-        say(tr("  … `study read` lists them all.", "  …… `study read` 会列出全部章节。"))
+        say("  … `study read` lists them all.", "  …… `study read` 会列出全部章节。")
     if not all(cards or exercises for _, cards, exercises in contents):
         say(how_to_add_cards())
 
 
-@click.command(
-    "remove",
-    help=tr(
-        "Stop studying a path that you added.\n\nThe files and your history of them stay.",
-        "不再学习某个已添加的路径。\n\n文件和学习记录都会保留。",
-    ),
+@command(
+    "Stop studying a path that you added.\n\nThe files and your history of them stay.",
+    "不再学习某个已添加的路径。\n\n文件和学习记录都会保留。",
 )
 @click.argument("path", type=ANY_PATH)
 def remove_command(path: Path) -> None:
@@ -105,8 +92,6 @@ def remove_command(path: Path) -> None:
         root = remove_notes(workspace, path)
         workspace.refresh()
     say(
-        tr(
-            f"Removed {root}. Its history returns if you add it again.",
-            f"已移除 {root}。再次添加时，学习记录会恢复。",
-        )
+        f"Removed {root}. Its history returns if you add it again.",
+        f"已移除 {root}。再次添加时，学习记录会恢复。",
     )

@@ -10,6 +10,7 @@ from study.cli.arguments import (
     mention_open_match,
     open_workspace,
 )
+from study.cli.click_translation import command, option
 from study.cli.output import remark, say
 from study.cli.typed_times import read_time
 from study.language import counted, tr
@@ -18,6 +19,8 @@ from study.progress.events import LETTERS, Letter, now
 from study.views.phrases import MEANINGS, comes_back
 from study.workspace import ratings
 from study.workspace.workspace import Workspace
+
+_LETTERS_HELP = "\n\n\b" + "".join(f"\n{letter}  {meaning}" for letter, meaning in MEANINGS.items())
 
 
 class LetterChoice(click.Choice[Letter]):
@@ -33,27 +36,21 @@ class LetterChoice(click.Choice[Letter]):
 def rated_message(workspace: Workspace, rated: ratings.Rated) -> str:
     letter, item = rated.rating.rating, rated.rating.item
     back = comes_back(rated.standing.due or 0, workspace.today())
-    lines = [tr(f"{item}: {letter}, {back}", f"{item} 评为 {letter}，{back}")]
+    message = tr(f"{item}: {letter}, {back}", f"{item} 评为 {letter}，{back}")
     if rated.standing.stuck and (section := workspace.item(item).section):
-        command = f"study read {workspace.entry(item).chapter}#{section}"
-        lines.append(
-            tr(f"It keeps slipping. Reread: {command}", f"它总是记不住，建议重读：{command}")
-        )
-    return "\n".join(lines)
+        read = f"study read {workspace.entry(item).chapter}#{section}"
+        message += tr(f"\nIt keeps slipping. Reread: {read}", f"\n它总是记不住，建议重读：{read}")
+    return message
 
 
-@click.command(
-    "rate",
-    help=tr("Record work done on paper.", "记录在纸上完成的复习。")
-    + "\n\n\b\n"
-    + "\n".join(f"{letter}  {meaning}" for letter, meaning in MEANINGS.items()),
-)
+@command("Record work done on paper." + _LETTERS_HELP, "记录在纸上完成的复习。" + _LETTERS_HELP)
 @click.argument("id", shell_complete=complete_item)
 @click.argument("letter", type=LetterChoice(), metavar="A|B|C")
-@click.option(
+@option(
     "--at",
+    "When it was done, such as 2026-10-12T09:00.",
+    "完成的时间，如 2026-10-12T09:00。",
     metavar="TIME",
-    help=tr("When it was done, such as 2026-10-12T09:00.", "完成的时间，如 2026-10-12T09:00。"),
 )
 def rate_command(id: str, letter: Letter, at: str | None) -> None:
     with open_workspace() as workspace:
@@ -64,51 +61,41 @@ def rate_command(id: str, letter: Letter, at: str | None) -> None:
         mention_open_match(workspace, rated.rating.item)
         if moment and (moment - now()).days > 0:
             remark(
-                tr(
-                    "That time is in the future, so the item stays in the queue. "
-                    "`study undo` takes the rating back.",
-                    "这个时间还没到，所以该条目仍留在队列里。可以用 `study undo` 撤销。",
-                )
+                "That time is in the future, so the item stays in the queue. "
+                "`study undo` takes the rating back.",
+                "这个时间还没到，所以该条目仍留在队列里。可以用 `study undo` 撤销。",
             )
 
 
-@click.command(
-    "undo",
-    help=tr(
-        "Take back the last rating.\n\nRepeat it to go further back.",
-        "撤销上一次评级。\n\n重复运行可以继续往前撤销。",
-    ),
+@command(
+    "Take back the last rating.\n\nRepeat it to go further back.",
+    "撤销上一次评级。\n\n重复运行可以继续往前撤销。",
 )
 def undo_command() -> None:
     with open_workspace() as workspace:
         rating = ratings.undo_last(workspace)
         when = f"{rating.at:%Y-%m-%d %H:%M}"
         say(
-            tr(
-                f"Took back the {rating.rating} given to {rating.item} at {when}.",
-                f"已撤销 {rating.item} 在 {when} 的评级 {rating.rating}。",
-            )
+            f"Took back the {rating.rating} given to {rating.item} at {when}.",
+            f"已撤销 {rating.item} 在 {when} 的评级 {rating.rating}。",
         )
 
 
-@click.command(
-    "suspend",
-    help=tr(
-        "Keep items, or whole chapters, out of the queue.\n\nTheir history stays.",
-        "暂停条目或整章，使其不再进入队列。\n\n学习记录会保留。",
-    ),
+@command(
+    "Keep items, or whole chapters, out of the queue.\n\nTheir history stays.",
+    "暂停条目或整章，使其不再进入队列。\n\n学习记录会保留。",
 )
 @click.argument("ids", nargs=-1, required=True, shell_complete=complete_item_or_chapter)
 def suspend_command(ids: tuple[str, ...]) -> None:
     items = _set_suspended(ids, suspended=True)
-    say(tr(f"Suspended {items}.", f"已暂停 {items}。"))
+    say(f"Suspended {items}.", f"已暂停 {items}。")
 
 
-@click.command("resume", help=tr("Bring suspended items back.", "恢复已暂停的条目。"))
+@command("Bring suspended items back.", "恢复已暂停的条目。")
 @click.argument("ids", nargs=-1, required=True, shell_complete=complete_item_or_chapter)
 def resume_command(ids: tuple[str, ...]) -> None:
     items = _set_suspended(ids, suspended=False)
-    say(tr(f"Resumed {items}.", f"已恢复 {items}。"))
+    say(f"Resumed {items}.", f"已恢复 {items}。")
 
 
 def _set_suspended(ids: tuple[str, ...], *, suspended: bool) -> str:

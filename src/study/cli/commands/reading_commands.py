@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from study.cli.arguments import complete_chapter, complete_item, mention_open_match, open_workspace
+from study.cli.click_translation import command, flag, option
 from study.cli.commands.match_commands import ask_each
 from study.cli.output import at_terminal, json_option, print_json, say, show
 from study.course.calculations.posing import Posed, judge
@@ -21,12 +22,9 @@ from study.workspace.exercise_session import ExerciseSession
 from study.workspace.statistics import chapter_page
 
 
-@click.command(
-    "read",
-    help=tr(
-        "Print a chapter, or one section as CHAPTER#SECTION.\n\nAlone, lists the chapters.",
-        "显示一章，或用 CHAPTER#SECTION 显示一节。\n\n不带参数时列出所有章节。",
-    ),
+@command(
+    "Print a chapter, or one section as CHAPTER#SECTION.\n\nAlone, lists the chapters.",
+    "显示一章，或用 CHAPTER#SECTION 显示一节。\n\n不带参数时列出所有章节。",
 )
 @click.argument("chapter", required=False, shell_complete=complete_chapter)
 def read_command(chapter: str | None) -> None:
@@ -46,34 +44,26 @@ def read_command(chapter: str | None) -> None:
         raise unknown(wanted, list(sections), tr("section", "小节"), f"read {name}")
 
 
-@click.command(
-    "show",
-    help=tr(
-        "Show a card's question or an exercise's task.\n\n"
-        "Hints and the answer stay hidden until you ask for them.",
-        "显示卡片的问题或练习的任务。\n\n提示和答案只在你要求时才显示。",
-    ),
+@command(
+    "Show a card's question or an exercise's task.\n\n"
+    "Hints and the answer stay hidden until you ask for them.",
+    "显示卡片的问题或练习的任务。\n\n提示和答案只在你要求时才显示。",
 )
 @click.argument("id", shell_complete=complete_item)
-@click.option(
-    "--hint",
-    "hints",
-    count=True,
-    help=tr("Add a hint; repeat for more.", "显示一条提示，可重复使用。"),
+@option(
+    "--hint", "Add a hint; repeat for more.", "显示一条提示，可重复使用。", name="hints", count=True
 )
-@click.option(
+@flag(
     "--answer",
-    is_flag=True,
-    help=tr(
-        "Add the answer, or an exercise's reference code, which counts as a hint.",
-        "显示答案；练习则显示参考实现，这算作使用了提示。",
-    ),
+    "Add the answer, or an exercise's reference code, which counts as a hint.",
+    "显示答案；练习则显示参考实现，这算作使用了提示。",
 )
-@click.option(
+@option(
     "--check",
-    "typed",
+    "Check your answer to a calculation.",
+    "核对你的计算结果。",
+    name="typed",
     metavar="NUMBER",
-    help=tr("Check your answer to a calculation.", "核对你的计算结果。"),
 )
 @json_option
 def show_command(id: str, hints: int, answer: bool, typed: str | None, as_json: bool) -> None:

@@ -3,23 +3,20 @@
 import click
 from click.shell_completion import shell_complete
 
+from study.cli.click_translation import command, flag
 from study.cli.output import at_terminal, say
 from study.external_editor import open_in_editor
 from study.files import write_text
 from study.home import find_home
-from study.language import tr
 from study.settings import Settings, as_toml, read_settings
 
 
-@click.command(
-    "settings",
-    help=tr(
-        "Show the settings and where your files are.\n\n"
-        "The settings file is written, with the defaults, if there is none.",
-        "显示各项设置以及文件的存放位置。\n\n设置文件不存在时，会按默认值生成一份。",
-    ),
+@command(
+    "Show the settings and where your files are.\n\n"
+    "The settings file is written, with the defaults, if there is none.",
+    "显示各项设置以及文件的存放位置。\n\n设置文件不存在时，会按默认值生成一份。",
 )
-@click.option("--edit", is_flag=True, help=tr("Open them in $EDITOR.", "用 $EDITOR 打开设置文件。"))
+@flag("--edit", "Open them in $EDITOR.", "用 $EDITOR 打开设置文件。")
 def settings_command(edit: bool) -> None:
     home = find_home()
     if not home.settings.exists():
@@ -27,17 +24,15 @@ def settings_command(edit: bool) -> None:
     if edit and at_terminal():
         open_in_editor(home.settings)
     say(as_toml(read_settings(home.settings)))
-    say(tr(f"# This file: {home.settings}", f"# 设置文件：{home.settings}"))
-    say(tr(f"# Progress, backups and code: {home.data}", f"# 进度、备份和代码：{home.data}"))
+    say(f"# This file: {home.settings}", f"# 设置文件：{home.settings}")
+    say(f"# Progress, backups and code: {home.data}", f"# 进度、备份和代码：{home.data}")
 
 
-@click.command(
-    "completion",
-    help=tr(
-        "Print the script that completes commands and ids.\n\n\b\nFor example, in ~/.bashrc:\n",
-        "输出命令和 id 的自动补全脚本。\n\n\b\n例如在 ~/.bashrc 中加入：\n",
-    )
-    + '  eval "$(study completion bash)"',
+@command(
+    "Print the script that completes commands and ids.\n\n\b\nFor example, in ~/.bashrc:\n"
+    '  eval "$(study completion bash)"',
+    "输出命令和 id 的自动补全脚本。\n\n\b\n例如在 ~/.bashrc 中加入：\n"
+    '  eval "$(study completion bash)"',
 )
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
 @click.pass_context

@@ -5,8 +5,8 @@ from functools import partial
 import click
 
 from study.cli.arguments import complete_item, open_workspace
+from study.cli.click_translation import command
 from study.cli.output import json_option, print_json, progress_bar, say, show
-from study.language import tr
 from study.progress.events import in_time_order
 from study.progress.scheduling.fitting import REVIEWS_NEEDED, TooFew
 from study.views.history_view import history_lines
@@ -14,13 +14,10 @@ from study.views.statistics_view import statistics_lines
 from study.workspace.statistics import optimise, study_figures
 
 
-@click.command(
-    "stats",
-    help=tr(
-        "Show where you stand.\n\nRecall, days studied, the load ahead, weak items, "
-        "coding mistakes, and mastery by chapter and objective.",
-        "显示学习统计。\n\n包括回忆率、学习日历、未来的复习量、薄弱项、编程错误，以及各章各目标的掌握情况。",
-    ),
+@command(
+    "Show where you stand.\n\nRecall, days studied, the load ahead, weak items, "
+    "coding mistakes, and mastery by chapter and objective.",
+    "显示学习统计。\n\n包括回忆率、学习日历、未来的复习量、薄弱项、编程错误，以及各章各目标的掌握情况。",
 )
 @json_option
 def stats_command(as_json: bool) -> None:
@@ -32,9 +29,7 @@ def stats_command(as_json: bool) -> None:
         show(partial(statistics_lines, figures))
 
 
-@click.command(
-    "history", help=tr("Show all that happened to one item.", "显示某个条目的全部记录。")
-)
+@command("Show all that happened to one item.", "显示某个条目的全部记录。")
 @click.argument("id", shell_complete=complete_item)
 @json_option
 def history_command(id: str, as_json: bool) -> None:
@@ -46,40 +41,33 @@ def history_command(id: str, as_json: bool) -> None:
         show(partial(history_lines, events))
 
 
-@click.command(
-    "optimise",
-    help=tr(
-        "Fit the schedule to your own memory.\n\nThe fit is made on the first 80% of your ratings, "
-        "and adopted only if it predicts the rest better than the present parameters do.",
-        "让复习间隔适应你自己的记忆。\n\n用前 80% 的评级拟合；"
-        "只有对其余评级的预测优于现有参数时才会采用。",
-    ),
+@command(
+    "Fit the schedule to your own memory.\n\nThe fit is made on the first 80% of your ratings, "
+    "and adopted only if it predicts the rest better than the present parameters do.",
+    "让复习间隔适应你自己的记忆。\n\n用前 80% 的评级拟合；"
+    "只有对其余评级的预测优于现有参数时才会采用。",
 )
 def optimise_command() -> None:
-    with open_workspace() as workspace, progress_bar(tr("Fitting", "正在拟合")) as tick:
+    with open_workspace() as workspace, progress_bar("Fitting", "正在拟合") as tick:
         trial = optimise(workspace, tick)
     if isinstance(trial, TooFew):
-        return say(
-            tr(
-                f"Too little history: fitting needs {REVIEWS_NEEDED} reviews made on a later day "
-                f"than the one before, and you have {trial.reviews}. Nothing has changed.",
-                f"记录还太少：拟合需要 {REVIEWS_NEEDED} 次隔日复习，你目前有 {trial.reviews} 次。"
-                "未作改动。",
-            )
+        say(
+            f"Too little history: fitting needs {REVIEWS_NEEDED} reviews made on a later day "
+            f"than the one before, and you have {trial.reviews}. Nothing has changed.",
+            f"记录还太少：拟合需要 {REVIEWS_NEEDED} 次隔日复习，你目前有 {trial.reviews} 次。"
+            "未作改动。",
         )
+        return
     say(
-        tr(
-            f"Fitted on {trial.trained_on:,} reviews. Log loss on the {trial.scored_on:,} after "
-            f"them, lower is better:\n  {trial.present_loss:.4f}  present parameters\n"
-            f"  {trial.fitted_loss:.4f}  fitted parameters\n"
-            f"  {trial.constant_loss:.4f}  a constant guess",
-            f"用 {trial.trained_on:,} 次复习拟合，在之后 {trial.scored_on:,} 次复习上的对数损失"
-            f"（越低越好）：\n  {trial.present_loss:.4f}  现有参数\n"
-            f"  {trial.fitted_loss:.4f}  拟合参数\n  {trial.constant_loss:.4f}  常数预测",
-        )
+        f"Fitted on {trial.trained_on:,} reviews. Log loss on the {trial.scored_on:,} after "
+        f"them, lower is better:\n  {trial.present_loss:.4f}  present parameters\n"
+        f"  {trial.fitted_loss:.4f}  fitted parameters\n"
+        f"  {trial.constant_loss:.4f}  a constant guess",
+        f"用 {trial.trained_on:,} 次复习拟合，在之后 {trial.scored_on:,} 次复习上的对数损失"
+        f"（越低越好）：\n  {trial.present_loss:.4f}  现有参数\n"
+        f"  {trial.fitted_loss:.4f}  拟合参数\n  {trial.constant_loss:.4f}  常数预测",
     )
-    return say(
-        tr("The fitted parameters are now in use.", "已采用拟合出的参数。")
-        if trial.better
-        else tr("The fit is no better, so nothing has changed.", "拟合结果并不更好，未作改动。")
-    )
+    if trial.better:
+        say("The fitted parameters are now in use.", "已采用拟合出的参数。")
+    else:
+        say("The fit is no better, so nothing has changed.", "拟合结果并不更好，未作改动。")
