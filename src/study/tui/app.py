@@ -16,7 +16,6 @@ from textual.worker import get_current_worker
 
 from study.course.model import Fault
 from study.errors import StudyError
-from study.language import tr
 from study.progress.log import is_backed_up
 from study.settings import Settings
 from study.tui.base_app import BaseApp
@@ -140,10 +139,7 @@ class StudyApp(TerminalApp, BaseApp):
             self.open_url(link)
         else:
             self.tell(
-                tr(
-                    f"Only web pages and media are opened: {link}",
-                    f"只会打开网页和媒体文件：{link}",
-                )
+                f"Only web pages and media are opened: {link}", f"只会打开网页和媒体文件：{link}"
             )
 
     def look_for_changes(self) -> None:

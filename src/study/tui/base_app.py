@@ -31,8 +31,9 @@ class BaseApp(App[None]):
         """Opens a chapter, a CHAPTER#SECTION, a lab or an item. A cancelled choice gives None."""
         raise NotImplementedError
 
-    def tell(self, message: str) -> None:
-        self.notify(printable(message), markup=False)
+    def tell(self, message: str, zh: str = "") -> None:
+        """Shows the message for a moment, or `zh` if that is given and the language is Chinese."""
+        self.notify(printable(tr(message, zh or message)), markup=False)
 
     @contextmanager
     def showing_errors(self) -> Iterator[None]:

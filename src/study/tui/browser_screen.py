@@ -10,7 +10,7 @@ from textual.widgets import Input
 from study.course.calculations.posing import pose
 from study.course.model import Card
 from study.index.catalogue import Entry
-from study.language import Phrase, counted, tr
+from study.language import counted, tr
 from study.render.markdown.document import render
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
@@ -31,37 +31,22 @@ _TYPING_PAUSE_SECONDS = 0.12
 class Browser(Page):
     AUTO_FOCUS = "Rows"
     KEYS = (
-        Key(
-            "enter",
-            "study",
-            Phrase("study", "学习"),
-            Phrase("Be asked this one now", "现在就练这一项"),
-        ),
+        Key("enter", "study", ("study", "学习"), ("Be asked this one now", "现在就练这一项")),
         Key(
             "/",
             "search",
-            Phrase("search", "搜索"),
-            Phrase("Search questions, answers and ids", "搜索问题、答案和 id"),
+            ("search", "搜索"),
+            ("Search questions, answers and ids", "搜索问题、答案和 id"),
         ),
-        Key(
-            "space",
-            "answer",
-            Phrase("answer", "答案"),
-            Phrase("Show or hide answers", "显示或隐藏答案"),
-        ),
+        Key("space", "answer", ("answer", "答案"), ("Show or hide answers", "显示或隐藏答案")),
         READ,
-        Key(
-            "x",
-            "suspend",
-            Phrase("suspend", "暂停/恢复"),
-            Phrase("Suspend it, or resume it", "暂停或恢复"),
-        ),
+        Key("x", "suspend", ("suspend", "暂停/恢复"), ("Suspend it, or resume it", "暂停或恢复")),
         BACK,
         MATCH,
         Key(
             "tab",
             "app.focus_next",
-            help=Phrase("Move to the details, to scroll them", "切换到详情以便滚动"),
+            help=("Move to the details, to scroll them", "切换到详情以便滚动"),
         ),
     )
     DEFAULT_CSS = """

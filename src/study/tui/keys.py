@@ -7,8 +7,11 @@ from rich.style import Style
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
-from study.language import Phrase
+from study.language import tr
 from study.render.palette import Palette
+
+# In English and in Chinese.
+Wordings = tuple[str, str]
 
 _FULL_WIDTH_OFFSET = 0xFEE0
 # What a Chinese input method sends for these keys, besides their full-width forms.
@@ -22,8 +25,8 @@ class Key(NamedTuple):
     keys: str
     action: str
     # Only a key with a label is in the footer. Without `help`, the list under `?` shows the label.
-    label: Phrase | None = None
-    help: Phrase | None = None
+    label: Wordings | None = None
+    help: Wordings | None = None
     shown: str = ""
     # Works even while a text box has the focus.
     priority: bool = False
@@ -33,9 +36,15 @@ class Key(NamedTuple):
         first = self.keys.partition(" ")[0]
         return self.shown or _CAPS.get(first, first.replace("ctrl+", "^"))
 
+    @property
+    def description(self) -> str:
+        """What the list under `?` says of the key."""
+        return tr(*self.help or self.label or ("", ""))
+
     def button(self, palette: Palette) -> Text:
         """The key and its label, to be clicked as well as read."""
-        text = Text.assemble((self.cap, f"bold {palette.heading}"), f" {self.label}")
+        assert self.label
+        text = Text.assemble((self.cap, f"bold {palette.heading}"), " ", tr(*self.label))
         text.stylize(Style(meta={"action": self.action} if self.keys else None))
         return text
 

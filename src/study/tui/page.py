@@ -6,7 +6,6 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.screen import Screen
 
-from study.language import Phrase
 from study.render.palette import Palette
 from study.text import printable
 from study.tui.base_app import BaseApp
@@ -15,13 +14,13 @@ from study.tui.keys import Key, bindings_for
 from study.tui.widgets.lines import Lines
 from study.workspace.workspace import Workspace
 
-HELP = Key("? f1", "help", Phrase("help", "帮助"), Phrase("Show these keys", "显示按键说明"))
-BACK = Key("q escape", "back", Phrase("back", "返回"), Phrase("Go back", "返回上一屏"))
+HELP = Key("? f1", "help", ("help", "帮助"), ("Show these keys", "显示按键说明"))
+BACK = Key("q escape", "back", ("back", "返回"), ("Go back", "返回上一屏"))
 SCROLL = Key(
     "j",
     "scroll(1)",
-    Phrase("scroll", "滚动"),
-    Phrase("Scroll; also j, k, PgUp, PgDn", "滚动，也可用 j、k、PgUp、PgDn"),
+    ("scroll", "滚动"),
+    ("Scroll; also j, k, PgUp, PgDn", "滚动，也可用 j、k、PgUp、PgDn"),
     shown="↑↓",
 )
 _SCROLL_UP = Key("k", "scroll(-1)")

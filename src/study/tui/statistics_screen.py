@@ -5,7 +5,7 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 
-from study.language import Phrase, tr
+from study.language import tr
 from study.tui.keys import Key
 from study.tui.page import BACK, SCROLL, Page
 from study.tui.widgets.lines import Lines
@@ -14,7 +14,7 @@ from study.workspace.statistics import study_figures
 
 
 class Statistics(Page):
-    KEYS = (SCROLL, Key("w", "app.weak", Phrase("practise the weakest", "加练薄弱项")), BACK)
+    KEYS = (SCROLL, Key("w", "app.weak", ("practise the weakest", "加练薄弱项")), BACK)
     DEFAULT_CSS = "Statistics .sheet > Lines { margin: 1 0; }"
 
     def __init__(self) -> None:

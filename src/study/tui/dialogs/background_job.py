@@ -8,7 +8,7 @@ from textual import work
 from textual.binding import BindingType
 
 from study.errors import StudyError
-from study.language import Phrase, tr
+from study.language import tr
 from study.render.palette import Palette
 from study.ticker import Ticker
 from study.tui.base_app import BaseApp
@@ -30,7 +30,7 @@ class JobDialog(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [("escape,ctrl+c", "stop")]
 
     def __init__(self, title: str, job: Callable[[Workspace, Ticker], str]) -> None:
-        super().__init__(title, self._draw_bar, [Key("escape", "stop", Phrase("stop", "停止"))])
+        super().__init__(title, self._draw_bar, [Key("escape", "stop", ("stop", "停止"))])
         self._home, self._job = cast(BaseApp, self.app).workspace.home, job
         self._share, self._stopping = 0.0, False
 

@@ -21,10 +21,10 @@ from study.views.text_layout import fitted, marked
 
 Answer = TypeVar("Answer")
 _CLOSE = Phrase("close", "关闭")
-CANCEL = Key("escape", "dismiss", Phrase("cancel", "取消"))
+CANCEL = Key("escape", "dismiss", ("cancel", "取消"))
 _EVERYWHERE = (
-    Key("ctrl+t", "", Phrase("Switch between light and dark", "切换浅色与深色")),
-    Key("ctrl+q", "", Phrase("Quit; everything is already saved", "退出；所有内容都已保存")),
+    Key("ctrl+t", "", ("Switch between light and dark", "切换浅色与深色")),
+    Key("ctrl+q", "", ("Quit; everything is already saved", "退出；所有内容都已保存")),
 )
 
 
@@ -77,10 +77,10 @@ class KeyHelp(Notice):
     def __init__(self, keys: Sequence[Key]) -> None:
         def table(width: int, palette: Palette) -> list[Text]:
             bold = f"bold {palette.heading}"
-            rows = [(set_cell_size(k.cap, 10), k.help or k.label) for k in (*keys, *_EVERYWHERE)]
-            return [
-                line for cap, text in rows for line in marked(cap, bold, str(text), max(width, 18))
-            ]
+            lines = []
+            for key in (*keys, *_EVERYWHERE):
+                lines += marked(set_cell_size(key.cap, 10), bold, key.description, max(width, 18))
+            return lines
 
         super().__init__(tr("Keys", "按键"), table)
 
@@ -119,7 +119,7 @@ class Ask(Dialog[str]):
 class Pick(Dialog[str]):
     """Picks one of some rows, each given with the value that it stands for."""
 
-    KEYS = (Key("enter", "pick", Phrase("open", "打开")), CANCEL._replace(keys="escape q"))
+    KEYS = (Key("enter", "pick", ("open", "打开")), CANCEL._replace(keys="escape q"))
     BINDINGS = bindings_for(KEYS)
 
     def __init__(self, title: str, rows: Sequence[tuple[Text, str]], first: int = 0) -> None:

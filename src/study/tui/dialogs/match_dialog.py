@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from study.language import Phrase, tr
+from study.language import tr
 from study.tui.base_app import BaseApp
 from study.tui.dialogs.dialog import Dialog
 from study.tui.keys import Key, bindings_for
@@ -11,14 +11,14 @@ from study.workspace.card_edits import MatchQuestion, match_questions, question_
 from study.workspace.workspace import Workspace
 
 _FOR_ONE = (
-    Key("y", "answer(True, False)", Phrase("the same card", "是同一张")),
-    Key("n", "answer(False, False)", Phrase("a different card", "不是同一张")),
+    Key("y", "answer(True, False)", ("the same card", "是同一张")),
+    Key("n", "answer(False, False)", ("a different card", "不是同一张")),
 )
 _FOR_ALL = (
-    Key("s", "answer(True, True)", Phrase("all the same", "全都是")),
-    Key("d", "answer(False, True)", Phrase("all different", "全都不是")),
+    Key("s", "answer(True, True)", ("all the same", "全都是")),
+    Key("d", "answer(False, True)", ("all different", "全都不是")),
 )
-_LATER = Key("escape", "dismiss", Phrase("later", "以后再说"))
+_LATER = Key("escape", "dismiss", ("later", "以后再说"))
 
 
 class MatchDialog(Dialog[bool]):
@@ -55,5 +55,5 @@ def question_for_key(app: BaseApp, id: str) -> MatchQuestion | None:
         app.workspace, id
     )
     if question is None:
-        app.tell(tr("This card's history is all its own.", "这张卡片的学习记录都是它自己的。"))
+        app.tell("This card's history is all its own.", "这张卡片的学习记录都是它自己的。")
     return question

@@ -4,7 +4,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 
-from study.language import Phrase, counted, tr
+from study.language import counted, tr
 from study.render.markdown.document import render
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
@@ -19,13 +19,13 @@ from study.workspace.exercise_session import ExerciseSession
 
 class Attempts(Page):
     KEYS = (
-        Key("left", "step(-1)", Phrase("earlier", "上一次")),
-        Key("right", "step(1)", Phrase("later", "下一次")),
+        Key("left", "step(-1)", ("earlier", "上一次")),
+        Key("right", "step(1)", ("later", "下一次")),
         Key(
             "d",
             "compare",
-            Phrase("compare with the reference", "与参考实现对比"),
-            Phrase("Compare; before a pass it counts as a hint", "对比；通过前查看算作提示"),
+            ("compare with the reference", "与参考实现对比"),
+            ("Compare; before a pass it counts as a hint", "对比；通过前查看算作提示"),
         ),
         SCROLL,
         BACK,

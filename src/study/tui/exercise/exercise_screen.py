@@ -167,9 +167,7 @@ class ExerciseScreen(Page):
 
     def _start(self, *, afresh: bool) -> None:
         if kept := self._session.work.start(afresh=afresh):
-            self.study.tell(
-                tr(f"Your earlier work is kept in {kept}", f"之前写的内容已保存在 {kept}")
-            )
+            self.study.tell(f"Your earlier work is kept in {kept}", f"之前写的内容已保存在 {kept}")
 
     def action_keep(self) -> None:
         self._keep_text()

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from study.course.model import Exercise
 from study.grading.report import Report
-from study.language import Phrase, tr
+from study.language import tr
 from study.render.markdown.document import render
 from study.render.palette import Palette
 from study.tui.keys import Key
@@ -19,12 +19,12 @@ Pane = Literal["task", "report", "reference"]
 GO_ON = Key(
     "escape",
     "leave_editor",
-    Phrase("Passed. Leave the editor to go on.", "通过了。离开编辑器，继续下一步。"),
+    ("Passed. Leave the editor to go on.", "通过了。离开编辑器，继续下一步。"),
 )
 EXPLAIN = Key(
     "space",
     "explain",
-    Phrase("One more step: explain it in your own words.", "还差一步：用自己的话解释原因。"),
+    ("One more step: explain it in your own words.", "还差一步：用自己的话解释原因。"),
 )
 
 

@@ -5,7 +5,7 @@ from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.widgets import TextArea
 
-from study.language import Phrase, tr
+from study.language import tr
 from study.render.markdown.document import render
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
@@ -19,10 +19,10 @@ from study.workspace.exercise_session import ExerciseSession
 class ReflectionScreen(Page):
     AUTO_FOCUS = "TextArea"
     KEYS = (
-        Key("ctrl+s", "compare", Phrase("keep and compare", "保存并对照")),
-        Key("enter space", "go_on", Phrase("choose a letter", "去评级")),
+        Key("ctrl+s", "compare", ("keep and compare", "保存并对照")),
+        Key("enter space", "go_on", ("choose a letter", "去评级")),
         SCROLL,
-        Key("escape q", "back", Phrase("back", "返回")),
+        Key("escape q", "back", ("back", "返回")),
     )
     DEFAULT_CSS = """
     ReflectionScreen .sheet > Lines { margin: 1 0; }

@@ -10,7 +10,7 @@ from textual.widgets import Input
 
 from study.course.lab import Lab, LabError, Setting, View
 from study.course.model import LabFile
-from study.language import Phrase, tr
+from study.language import tr
 from study.render.markdown.document import render
 from study.render.palette import Palette
 from study.render.wrap import wrap
@@ -30,46 +30,46 @@ _BUSY_AFTER_SECONDS = 0.1
 
 class LabScreen(Page):
     KEYS = (
-        Key("enter", "begin", Phrase("open the lab", "开始实验"), priority=True),
+        Key("enter", "begin", ("open the lab", "开始实验"), priority=True),
         Key(
             "right l",
             "nudge(1)",
-            Phrase("move", "调节"),
-            Phrase("Move the slider, or click or drag it", "调节滑块，也可以点击或拖动"),
+            ("move", "调节"),
+            ("Move the slider, or click or drag it", "调节滑块，也可以点击或拖动"),
             shown="←→",
         ),
-        Key("left h", "nudge(-1)", help=Phrase("Move it down a notch", "调小一格")),
+        Key("left h", "nudge(-1)", help=("Move it down a notch", "调小一格")),
         Key(
             "down j",
             "choose(1)",
-            Phrase("slider", "换滑块"),
-            Phrase("Choose the next slider", "选择下一个滑块"),
+            ("slider", "换滑块"),
+            ("Choose the next slider", "选择下一个滑块"),
             shown="↑↓",
         ),
-        Key("up k", "choose(-1)", help=Phrase("Choose the one before", "选择上一个")),
-        Key("home", "jump(0)", help=Phrase("Move it to its start", "调到最左端")),
-        Key("end", "jump(1)", help=Phrase("Move it to its end", "调到最右端")),
+        Key("up k", "choose(-1)", help=("Choose the one before", "选择上一个")),
+        Key("home", "jump(0)", help=("Move it to its start", "调到最左端")),
+        Key("end", "jump(1)", help=("Move it to its end", "调到最右端")),
         Key(
             "space",
             "reveal",
-            Phrase("answer", "答案"),
-            Phrase("Show or hide what really happens", "显示或收起答案"),
+            ("answer", "答案"),
+            ("Show or hide what really happens", "显示或收起答案"),
         ),
         Key(
             "m",
             "more",
-            Phrase("more plots", "更多图"),
-            Phrase("Bring in a plot that does not fit", "轮换显示放不下的图"),
+            ("more plots", "更多图"),
+            ("Bring in a plot that does not fit", "轮换显示放不下的图"),
         ),
-        Key("pagedown", "read(1)", Phrase("read on", "往下读"), shown="pgdn"),
-        Key("pageup", "read(-1)", help=Phrase("Read back", "往上读"), shown="pgup"),
-        Key("r", "reset", Phrase("reset", "复位"), Phrase("Put the sliders back", "滑块全部复位")),
+        Key("pagedown", "read(1)", ("read on", "往下读"), shown="pgdn"),
+        Key("pageup", "read(-1)", help=("Read back", "往上读"), shown="pgup"),
+        Key("r", "reset", ("reset", "复位"), ("Put the sliders back", "滑块全部复位")),
         BACK,
         Key(
             "p",
             "predict",
-            Phrase("intro", "说明"),
-            Phrase("Go back to the introduction and your prediction", "回到实验说明和你的预测"),
+            ("intro", "说明"),
+            ("Go back to the introduction and your prediction", "回到实验说明和你的预测"),
         ),
     )
     AUTO_FOCUS = "Input"

@@ -26,7 +26,7 @@ _EXPLAINED: dict[Letter, Phrase] = {
 }
 LETTER_KEYS = (
     # It has no key of its own, and stands for the three below in the footer.
-    Key("", "rate", Phrase("rate", "评级"), Phrase("Choose your letter:", "选择评级："), "a b c"),
+    Key("", "rate", ("rate", "评级"), ("Choose your letter:", "选择评级："), "a b c"),
     *(
         Key(letter.lower(), f"rate('{letter}')", help=meaning)
         for letter, meaning in _EXPLAINED.items()

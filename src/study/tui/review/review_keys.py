@@ -1,34 +1,33 @@
 """A card's keys. The exercise screen shares those that have a constant here."""
 
-from study.language import Phrase
 from study.tui.keys import Key
 from study.tui.review.letter_choice import LETTER_KEYS
 
-HINT = Key("h", "hint", Phrase("hint", "提示"), Phrase("Open the next hint", "显示下一条提示"))
+HINT = Key("h", "hint", ("hint", "提示"), ("Open the next hint", "显示下一条提示"))
 READ = Key(
     "r",
     "read",
-    Phrase("read", "读讲解"),
-    Phrase("Open the section that teaches this; r comes back", "打开相关小节，再按 r 返回"),
+    ("read", "读讲解"),
+    ("Open the section that teaches this; r comes back", "打开相关小节，再按 r 返回"),
 )
 UNDO = Key(
     "u",
     "undo",
-    Phrase("undo", "撤销"),
-    Phrase("Take back the last rating or suspension", "撤销上一次评级或暂停"),
+    ("undo", "撤销"),
+    ("Take back the last rating or suspension", "撤销上一次评级或暂停"),
 )
 LEAVE = Key(
     "q escape",
     "back",
-    Phrase("quit", "退出"),
-    Phrase("Leave; everything so far is saved", "结束本轮；已完成的内容都已保存"),
+    ("quit", "退出"),
+    ("Leave; everything so far is saved", "结束本轮；已完成的内容都已保存"),
 )
-SKIP = Key("n", "skip", Phrase("skip", "跳过"), Phrase("Pass over it this time", "本轮先跳过"))
+SKIP = Key("n", "skip", ("skip", "跳过"), ("Pass over it this time", "本轮先跳过"))
 SUSPEND = Key(
     "x",
     "suspend",
-    Phrase("suspend", "暂停"),
-    Phrase(
+    ("suspend", "暂停"),
+    (
         "Keep it out of the queue until you resume it in the browser",
         "暂停；在浏览页恢复之前不再进入队列",
     ),
@@ -36,26 +35,18 @@ SUSPEND = Key(
 MATCH = Key(
     "m",
     "match",
-    help=Phrase("Say whether an edited card is the same one", "确认改过的卡片是否还是同一张"),
+    help=("Say whether an edited card is the same one", "确认改过的卡片是否还是同一张"),
 )
 CARD_KEYS = (
     Key(
         "space enter",
         "answer",
-        Phrase("answer", "答案"),
-        Phrase(
-            "Show the answer, checking any number that you typed",
-            "显示答案，并核对你输入的数值",
-        ),
+        ("answer", "答案"),
+        ("Show the answer, checking any number that you typed", "显示答案，并核对你输入的数值"),
     ),
-    Key("enter", "check", Phrase("check", "核对"), Phrase("Check the number", "核对输入的数值")),
-    Key("enter space", "finish", Phrase("finish", "结束"), Phrase("End the sitting", "结束本轮")),
-    Key(
-        "space",
-        "scroll(5)",
-        Phrase("more", "往下看"),
-        Phrase("Scroll; also ↑ ↓", "向下滚动，也可用 ↑ ↓"),
-    ),
+    Key("enter", "check", ("check", "核对"), ("Check the number", "核对输入的数值")),
+    Key("enter space", "finish", ("finish", "结束"), ("End the sitting", "结束本轮")),
+    Key("space", "scroll(5)", ("more", "往下看"), ("Scroll; also ↑ ↓", "向下滚动，也可用 ↑ ↓")),
     HINT,
     *LETTER_KEYS,
     READ,
@@ -64,8 +55,8 @@ CARD_KEYS = (
     Key(
         "e",
         "edit",
-        Phrase("edit", "编辑"),
-        Phrase("Open a card from your own notes in $EDITOR", "用 $EDITOR 打开自己笔记里的这张卡片"),
+        ("edit", "编辑"),
+        ("Open a card from your own notes in $EDITOR", "用 $EDITOR 打开自己笔记里的这张卡片"),
     ),
     SKIP,
     SUSPEND,
