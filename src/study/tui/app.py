@@ -159,12 +159,8 @@ class StudyApp(TerminalApp, BaseApp):
         # Whatever fails here is reported when the learner next does something that needs it.
         with suppress(StudyError, OSError), Workspace(self.workspace.home) as workspace:
             workspace.refresh(tick)
-            self.call_later(
-                self._show_changes,
-                workspace.fingerprint(),
-                workspace.settings,
-                workspace.unreachable,
-            )
+            found = workspace.fingerprint(), workspace.settings, workspace.unreachable
+            self.call_later(self._show_changes, *found)
             behind = not is_backed_up(workspace.log, workspace.home)
             if behind and self._backed_up_on != workspace.today():
                 self._backed_up_on = workspace.today()

@@ -12,7 +12,8 @@ from study.errors import StudyError
 from study.external_editor import open_in_editor
 from study.language import Phrase, tr
 from study.text import printable
-from study.tui.dialogs.dialog import Notice, YesOrNo
+from study.tui.dialogs.dialog import CLOSE, Dialog, Notice
+from study.tui.keys import Key
 from study.tui.widgets.lines import plain
 from study.workspace.trust import trust, trust_question, untrusted_folder
 from study.workspace.workspace import Workspace
@@ -53,7 +54,9 @@ class BaseApp(App[None]):
             return await super().run_action(action, default_namespace, namespaces)
         return True
 
-    def confirm(self, question: YesOrNo, then: Callable[[], object]) -> None:
+    def confirm(
+        self, title: str, text: str, yes: Phrase, no: Phrase, then: Callable[[], object]
+    ) -> None:
         """Asks the question, and calls `then` if the answer is yes."""
 
         def answered(agreed: bool | None) -> None:
@@ -61,7 +64,8 @@ class BaseApp(App[None]):
                 with self.showing_errors():
                     then()
 
-        self.push_screen(question, answered)
+        keys = Key("y", "dismiss(True)", yes.en, yes.zh), Key("n", "dismiss(False)", no.en, no.zh)
+        self.push_screen(Dialog[bool](title, plain(text), [*keys, CLOSE]), answered)
 
     def once_trusted(self, path: str, then: Callable[[], object]) -> None:
         """Calls `then`, first asking the learner if the Python at `path` is not yet trusted."""
@@ -76,7 +80,7 @@ class BaseApp(App[None]):
 
         title = tr("Run this chapter's Python?", "运行本章的 Python 代码吗？")
         yes, no = Phrase("run it", "允许运行"), Phrase("do not", "不运行")
-        self.confirm(YesOrNo(title, plain(trust_question(self.workspace, folder)), yes, no), agreed)
+        self.confirm(title, trust_question(self.workspace, folder), yes, no, agreed)
 
     def read_about(self, item: str) -> None:
         """Opens the section that a card or an exercise belongs to."""

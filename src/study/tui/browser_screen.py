@@ -21,8 +21,9 @@ from study.tui.review.review_keys import MATCH, READ
 from study.tui.widgets.lines import Lines
 from study.tui.widgets.rows import Rows
 from study.views.history_view import history_lines
+from study.views.mastery_view import entry_row
 from study.views.phrases import kind_name
-from study.views.text_layout import entry_row, fitted, heading, paragraph, parted
+from study.views.text_layout import fitted, heading, paragraph, parted
 from study.workspace import ratings
 
 _TYPING_PAUSE_SECONDS = 0.12
@@ -31,22 +32,17 @@ _TYPING_PAUSE_SECONDS = 0.12
 class Browser(Page):
     AUTO_FOCUS = "Rows"
     KEYS = (
-        Key("enter", "study", ("study", "学习"), ("Be asked this one now", "现在就练这一项")),
-        Key(
-            "/",
-            "search",
-            ("search", "搜索"),
-            ("Search questions, answers and ids", "搜索问题、答案和 id"),
+        Key("enter", "study", "study", "学习").help("Be asked this one now", "现在就练这一项"),
+        Key("/", "search", "search", "搜索").help(
+            "Search questions, answers and ids", "搜索问题、答案和 id"
         ),
-        Key("space", "answer", ("answer", "答案"), ("Show or hide answers", "显示或隐藏答案")),
+        Key("space", "answer", "answer", "答案").help("Show or hide answers", "显示或隐藏答案"),
         READ,
-        Key("x", "suspend", ("suspend", "暂停/恢复"), ("Suspend it, or resume it", "暂停或恢复")),
+        Key("x", "suspend", "suspend", "暂停/恢复").help("Suspend it, or resume it", "暂停或恢复"),
         BACK,
         MATCH,
-        Key(
-            "tab",
-            "app.focus_next",
-            help=("Move to the details, to scroll them", "切换到详情以便滚动"),
+        Key("tab", "app.focus_next").help(
+            "Move to the details, to scroll them", "切换到详情以便滚动"
         ),
     )
     DEFAULT_CSS = """
@@ -81,8 +77,8 @@ class Browser(Page):
         self._details.draw()
         self.refresh_keys()
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return bool(self._ids) or action not in ("study", "answer", "read", "suspend")
+    def available(self) -> dict[str, object]:
+        return dict.fromkeys(("study", "answer", "read", "suspend"), self._ids)
 
     def on_input_changed(self, changed: Input.Changed) -> None:
         def search() -> None:
@@ -98,10 +94,6 @@ class Browser(Page):
 
     def on_rows_cursor_moved(self) -> None:
         self._details.draw()
-
-    def on_rows_clicked(self, clicked: Rows.Clicked) -> None:
-        if clicked.again:
-            self.action_study()
 
     def _entry(self, index: int) -> Entry | None:
         return self.workspace.catalogue.entry(self._ids[index]) if index < len(self._ids) else None
@@ -122,6 +114,10 @@ class Browser(Page):
     def action_study(self) -> None:
         if entry := self._entry(self._rows.cursor):
             self.study.open("review", [entry.id])
+
+    def on_rows_clicked(self, clicked: Rows.Clicked) -> None:
+        if clicked.again:
+            self.action_study()
 
     def action_read(self) -> None:
         if entry := self._entry(self._rows.cursor):

@@ -3,15 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rich.style import Style
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
-from study.language import tr
+from study.language import Phrase, tr
 from study.render.palette import Palette
-
-# In English and in Chinese.
-Wordings = tuple[str, str]
 
 _FULL_WIDTH_OFFSET = 0xFEE0
 # What a Chinese input method sends for these keys, besides their full-width forms.
@@ -24,29 +20,28 @@ class Key(NamedTuple):
 
     keys: str
     action: str
-    # Only a key with a label is in the footer. Without `help`, the list under `?` shows the label.
-    label: Wordings | None = None
-    help: Wordings | None = None
+    # The label, in both languages. Only a key with a label is in the footer.
+    en: str = ""
+    zh: str = ""
     shown: str = ""
     # Works even while a text box has the focus.
     priority: bool = False
+    explanation: Phrase | None = None
+
+    def help(self, en: str, zh: str) -> "Key":
+        """The same key, with words that the list under `?` shows in place of its label."""
+        return self._replace(explanation=Phrase(en, zh))
 
     @property
     def cap(self) -> str:
         first = self.keys.partition(" ")[0]
         return self.shown or _CAPS.get(first, first.replace("ctrl+", "^"))
 
-    @property
-    def description(self) -> str:
-        """What the list under `?` says of the key."""
-        return tr(*self.help or self.label or ("", ""))
-
     def button(self, palette: Palette) -> Text:
         """The key and its label, to be clicked as well as read."""
-        assert self.label
-        text = Text.assemble((self.cap, f"bold {palette.heading}"), " ", tr(*self.label))
-        text.stylize(Style(meta={"action": self.action} if self.keys else None))
-        return text
+        cap = (self.cap, f"bold {palette.heading}")
+        meta = {"action": self.action} if self.keys else None
+        return Text.assemble(cap, " ", tr(self.en, self.zh), meta=meta)
 
 
 def bindings_for(keys: Iterable[Key]) -> list[BindingType]:

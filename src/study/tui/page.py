@@ -14,20 +14,16 @@ from study.tui.keys import Key, bindings_for
 from study.tui.widgets.lines import Lines
 from study.workspace.workspace import Workspace
 
-HELP = Key("? f1", "help", ("help", "帮助"), ("Show these keys", "显示按键说明"))
-BACK = Key("q escape", "back", ("back", "返回"), ("Go back", "返回上一屏"))
-SCROLL = Key(
-    "j",
-    "scroll(1)",
-    ("scroll", "滚动"),
-    ("Scroll; also j, k, PgUp, PgDn", "滚动，也可用 j、k、PgUp、PgDn"),
-    shown="↑↓",
+HELP = Key("? f1", "help", "help", "帮助").help("Show these keys", "显示按键说明")
+BACK = Key("q escape", "back", "back", "返回").help("Go back", "返回上一屏")
+SCROLL = Key("j", "scroll(1)", "scroll", "滚动", shown="↑↓").help(
+    "Scroll; also j, k, PgUp, PgDn", "滚动，也可用 j、k、PgUp、PgDn"
 )
 _SCROLL_UP = Key("k", "scroll(-1)")
 
 
 class Page(Screen[Any]):
-    """A screen gives `KEYS` and `compose_body`. `check_action` says which keys apply now."""
+    """A screen gives `KEYS` and `compose_body`. `available` says which keys apply now."""
 
     KEYS: ClassVar[tuple[Key, ...]] = ()
     FOOTER_ROWS: ClassVar[int] = 1
@@ -64,6 +60,13 @@ class Page(Screen[Any]):
 
     def reload(self) -> None:
         """Called when the screen comes to the top, and when the notes or the progress change."""
+
+    def available(self) -> dict[str, object]:
+        """Whether each action that does not always apply does so now."""
+        return {}
+
+    def check_action(self, action: str, parameters: tuple[object, ...] = ()) -> bool:
+        return bool(self.available().get(action, True))
 
     def on_screen_resume(self) -> None:
         self.reload()
@@ -108,10 +111,10 @@ class Page(Screen[Any]):
         for key in filter(None, map(self._as_typed, self.KEYS)):
             if self._applies(key) or (key.keys and key.cap not in listed):
                 listed[key.cap] = key
-        self.app.push_screen(KeyHelp(list(listed.values())))
+        self.app.push_screen(KeyHelp(listed.values()))
 
     def _applies(self, key: Key) -> bool:
-        return bool(self.check_action(key.action.partition("(")[0], ()))
+        return self.check_action(key.action.partition("(")[0])
 
     def _draw_title(self, width: int, palette: Palette) -> list[Text]:
         status = Text(f"  {printable(self._status)}", palette.muted)
@@ -124,7 +127,7 @@ class Page(Screen[Any]):
         room = width - help_button.cell_len
         rows = [Text()]
         for key in filter(None, map(self._as_typed, self.KEYS)):
-            if key.label and self._applies(key):
+            if key.en and self._applies(key):
                 button = key.button(palette).append("  ")
                 if rows[-1].cell_len + button.cell_len <= room:
                     rows[-1].append(button)

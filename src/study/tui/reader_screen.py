@@ -16,8 +16,7 @@ from study.tui.page import BACK, SCROLL, Page
 from study.tui.widgets.lines import Lines, nothing
 from study.tui.widgets.rows import Rows
 from study.views.chapter_view import HowToUnfold, opening_lines, section_lines
-from study.views.search_highlight import highlight
-from study.views.text_layout import fitted
+from study.views.text_layout import fitted, highlight
 from study.workspace.statistics import chapter_page
 
 _CONTENTS_FROM_COLUMNS = 120
@@ -27,26 +26,20 @@ class Reader(Page):
     AUTO_FOCUS = "VerticalScroll"
     KEYS = (
         BACK._replace(keys="q escape r"),
-        Key(
-            "t",
-            "contents",
-            ("contents", "目录"),
-            ("Sections, labs and exercises", "小节、实验和练习"),
+        Key("t", "contents", "contents", "目录").help(
+            "Sections, labs and exercises", "小节、实验和练习"
         ),
-        Key("/", "search", ("search", "搜索"), ("Search this chapter", "在本章中搜索")),
-        Key("n", "next_match", ("next", "下一处"), ("The next match", "下一处匹配")),
-        Key("l", "lab", ("lab", "实验"), ("Open this section's lab", "打开本节的实验")),
-        Key(
-            "p",
-            "practise",
-            ("practise", "加练"),
-            ("Be asked this section's cards", "加练本节的卡片"),
+        Key("/", "search", "search", "搜索").help("Search this chapter", "在本章中搜索"),
+        Key("n", "next_match", "next", "下一处").help("The next match", "下一处匹配"),
+        Key("l", "lab", "lab", "实验").help("Open this section's lab", "打开本节的实验"),
+        Key("p", "practise", "practise", "加练").help(
+            "Be asked this section's cards", "加练本节的卡片"
         ),
-        Key("v", "unfold", ("unfold", "展开"), ("Unfold the solution", "展开参考实现")),
-        Key("] right", "step(1)", ("next section", "下一节")),
-        Key("[ left", "step(-1)", help=("previous section", "上一节")),
-        Key("space", "turn_page", help=("next page", "下一页")),
-        SCROLL._replace(label=None),
+        Key("v", "unfold", "unfold", "展开").help("Unfold the solution", "展开参考实现"),
+        Key("] right", "step(1)", "next section", "下一节"),
+        Key("[ left", "step(-1)").help("previous section", "上一节"),
+        Key("space", "turn_page").help("next page", "下一页"),
+        SCROLL._replace(en="", zh=""),
     )
     DEFAULT_CSS = """
     Reader Rows { width: 34; padding: 1 0 0 1; background: $surface; }
@@ -81,14 +74,13 @@ class Reader(Page):
         self._contents.display = self.size.width >= _CONTENTS_FROM_COLUMNS and bool(self._sections)
         self.call_after_refresh(self.go_to, self._wanted)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        available = {
+    def available(self) -> dict[str, object]:
+        return {
             "next_match": self._matches,
             "unfold": self._unfold and any(each.folded for each in self._sections),
             "lab": self._page.chapter.labs,
             "practise": self._page.has_items,
         }
-        return bool(available.get(action, True))
 
     def scroll_to_section(self, chapter: str, section: str) -> bool:
         if chapter == self.chapter_id:
@@ -137,21 +129,16 @@ class Reader(Page):
     def action_contents(self) -> None:
         catalogue, chapter = self.workspace.catalogue, self._page.chapter
         exercises = [e for e in catalogue.entries(catalogue.exercises()) if e.chapter == chapter.id]
-        others = [(tr("Lab", "实验"), lab.title, lab.id) for lab in chapter.labs]
-        others += [(tr("Exercise", "练习"), entry.title, entry.id) for entry in exercises]
-        others += [
-            (tr("Read first", "前置"), title, id) for title, id in self._page.prerequisites if id
-        ]
-        rows = [
-            (self._title(at), f"{chapter.id}#{each.id}") for at, each in enumerate(self._sections)
-        ]
-        rows += [
-            (Text.assemble((f"{kind}  ", "dim"), plain_line(title)), id)
-            for kind, title, id in others
-        ]
-        self.app.push_screen(
-            Pick(tr("Contents", "目录"), rows, max(self._here, 0)), self.study.open_in_course
-        )
+        rows = [(self._title(at), f"{chapter.id}#{s.id}") for at, s in enumerate(self._sections)]
+        for kind, targets in (
+            (tr("Lab", "实验"), [(lab.title, lab.id) for lab in chapter.labs]),
+            (tr("Exercise", "练习"), [(entry.title, entry.id) for entry in exercises]),
+            (tr("Read first", "前置"), self._page.prerequisites),
+        ):
+            label = (f"{kind}  ", "dim")
+            rows += [(Text.assemble(label, plain_line(title)), id) for title, id in targets if id]
+        contents = Pick(tr("Contents", "目录"), rows, max(self._here, 0))
+        self.app.push_screen(contents, self.study.open_in_course)
 
     def action_lab(self) -> None:
         labs = self._page.chapter.labs

@@ -14,7 +14,7 @@ from study.workspace.statistics import study_figures
 
 
 class Statistics(Page):
-    KEYS = (SCROLL, Key("w", "app.weak", ("practise the weakest", "加练薄弱项")), BACK)
+    KEYS = (SCROLL, Key("w", "app.weak", "practise the weakest", "加练薄弱项"), BACK)
     DEFAULT_CSS = "Statistics .sheet > Lines { margin: 1 0; }"
 
     def __init__(self) -> None:

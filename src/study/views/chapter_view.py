@@ -13,8 +13,9 @@ from study.render.palette import Palette
 from study.render.wrap import wrap
 from study.text import printable
 from study.views.markdown_view import markdown_lines
+from study.views.mastery_view import mastery_bar
 from study.views.phrases import how_to_add_cards
-from study.views.text_layout import hanging, heading, marked, mastery_bar, paragraph, parted
+from study.views.text_layout import hanging, heading, marked, paragraph, parted
 from study.workspace.statistics import ChapterPage
 
 # Says how to unfold a section with a solution in it. With None, such sections are shown.

@@ -6,27 +6,17 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from study.language import tr
-from study.progress.events import (
-    Attempt,
-    Event,
-    Explanation,
-    Peek,
-    Rating,
-    Reminder,
-    Rename,
-    Suspension,
-    Undo,
-    in_time_order,
-)
+from study.progress import events
 from study.render.palette import Palette
+from study.views.mastery_view import letter_colour
 from study.views.phrases import MEANINGS
-from study.views.text_layout import letter_colour, marked, paragraph
+from study.views.text_layout import marked, paragraph
 
 
-def history_lines(events: Sequence[Event], width: int, palette: Palette) -> list[Text]:
-    undone = {event.target for event in events if isinstance(event, Undo)}
+def history_lines(history: Sequence[events.Event], width: int, palette: Palette) -> list[Text]:
+    undone = {event.target for event in history if isinstance(event, events.Undo)}
     lines = []
-    for event in sorted(events, key=in_time_order):
+    for event in sorted(history, key=events.in_time_order):
         if text := describe(event):
             colour = _colour(event, palette)
             if event.id in undone:
@@ -35,35 +25,35 @@ def history_lines(events: Sequence[Event], width: int, palette: Palette) -> list
     return lines or paragraph(tr("Not studied yet.", "还没有学习记录。"), width, palette.muted)
 
 
-def describe(event: Event) -> str:
+def describe(event: events.Event) -> str:
     match event:
-        case Rating(rating=letter, practice=practice):
+        case events.Rating(rating=letter, practice=practice):
             return f"{letter}  {MEANINGS[letter]}{tr(', in practice', '（加练）') * practice}"
-        case Attempt(passed=True):
+        case events.Attempt(passed=True):
             return tr("✓  passed", "✓  通过")
-        case Attempt(mistakes=mistakes):
+        case events.Attempt(mistakes=mistakes):
             return "  ".join([tr("✗  did not pass", "✗  未通过"), *mistakes])
-        case Explanation(text=text):
+        case events.Explanation(text=text):
             return f"“{text}”"
-        case Peek(what="hint"):
+        case events.Peek(what="hint"):
             return tr("opened a hint", "看了提示")
-        case Peek(what="section"):
+        case events.Peek(what="section"):
             return tr("opened its section", "看了相关小节")
-        case Peek():
+        case events.Peek():
             return tr("opened the reference", "看了参考实现")
-        case Reminder():
+        case events.Reminder():
             return tr("called up by a coding mistake", "因编程错误加入队列")
-        case Suspension(suspended=suspended):
+        case events.Suspension(suspended=suspended):
             return tr("suspended", "暂停") if suspended else tr("resumed", "恢复")
-        case Rename(if_unused=False):
+        case events.Rename(if_unused=False):
             return tr("edited in the notes", "在笔记中被修改")
     return ""
 
 
-def _colour(event: Event, palette: Palette) -> str:
-    if isinstance(event, Rating):
+def _colour(event: events.Event, palette: Palette) -> str:
+    if isinstance(event, events.Rating):
         return letter_colour(event.rating, palette)
-    if isinstance(event, Attempt):
+    if isinstance(event, events.Attempt):
         return palette.good if event.passed else palette.bad
     return ""
 

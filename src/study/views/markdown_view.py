@@ -1,6 +1,5 @@
-"""Markdown and Python source as styled lines."""
+"""Markdown as styled lines."""
 
-import re
 from pathlib import Path
 
 from rich.text import Text
@@ -14,9 +13,3 @@ def markdown_lines(text: str, width: int, palette: Palette, base: Path | None = 
     from study.render.markdown.document import render
 
     return render(text, width, palette, base)
-
-
-def fenced(code: str) -> str:
-    """Wraps Python source in a Markdown code block, so that it is highlighted."""
-    fence = "`" * (3 + max(map(len, re.findall("`+", code)), default=0))
-    return f"{fence}python\n{code.rstrip()}\n{fence}"

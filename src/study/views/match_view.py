@@ -48,12 +48,10 @@ def _others(question: MatchQuestion) -> str:
     old, new = " ".join(kind.removed), " ".join(kind.added)
     if old and new:
         what = tr(f"put “{new}” for “{old}”", f"都把“{old}”换成了“{new}”")
-    elif old or new:
-        what = (
-            tr(f"remove “{old}”", f"都删去了“{old}”")
-            if old
-            else tr(f"add “{new}”", f"都加上了“{new}”")
-        )
+    elif old:
+        what = tr(f"remove “{old}”", f"都删去了“{old}”")
+    elif new:
+        what = tr(f"add “{new}”", f"都加上了“{new}”")
     else:
         what = str(_SIDES_KEPT[kind.keeps_question, kind.keeps_answer])
     return tr(f"{count:,} edits {what}.", f"有 {count:,} 处修改{what}。")

@@ -82,14 +82,10 @@ def _mistake(
     if lesson:
         target = f"{lesson.chapter}#{lesson.section}"
         link = Style(color=palette.link, underline=True, link=f"study:{target}" if in_app else None)
-        pointer = Text.assemble(
-            (tr("Taught in ", "相关小节："), palette.muted),
-            (plain_line(lesson.title), link),
-            (
-                tr(". Its card has joined today's queue.", "。对应卡片已加入今日队列。"),
-                palette.muted,
-            ),
-        )
+        before = tr("Taught in ", "相关小节：")
+        after = tr(". Its card has joined today's queue.", "。对应卡片已加入今日队列。")
+        title = (plain_line(lesson.title), link)
+        pointer = Text.assemble((before, palette.muted), title, (after, palette.muted))
         lines += wrap(pointer, width - 2)
         if not in_app:
             lines += paragraph(f"study read {target}", width - 2, palette.code)
@@ -139,9 +135,7 @@ def _table(rows: Sequence[Sequence[str]], width: int, palette: Palette) -> list[
     sizes = [max(map(cell_len, column)) for column in zip(*rows, strict=False)]
     lines = []
     for number, row in enumerate(rows):
-        cells = (
-            " " * (size - cell_len(cell)) + cell for cell, size in zip(row, sizes, strict=False)
-        )
+        cells = (" " * (n - cell_len(cell)) + cell for cell, n in zip(row, sizes, strict=False))
         lines += paragraph("  ".join(cells), width, "" if number else palette.muted)
     return lines
 

@@ -1,6 +1,6 @@
 """The statistics page."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 
 from rich.style import Style
@@ -11,18 +11,18 @@ from study.progress.mastery import WINDOW_DAYS
 from study.progress.scheduling.replay import RECENT_RATINGS
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
-from study.views.objectives_view import objective_lines
+from study.views.mastery_view import letter_text, mastery_figures, mastery_row
 from study.views.phrases import short_date
 from study.views.text_layout import (
     fitted,
     hanging,
     heading,
-    letter_text,
-    mastery_row,
+    marked,
     paragraph,
     parted,
+    side_by_side,
 )
-from study.workspace.statistics import StudyFigures
+from study.workspace.statistics import ObjectiveMastery, StudyFigures
 
 _SHADES = "·░▒▓█"
 _BARS = " ▁▂▃▄▅▆▇█"
@@ -105,12 +105,8 @@ def _forecast(figures: StudyFigures, width: int, palette: Palette) -> list[Text]
     for row in reversed(range(_CHART_ROWS)):
         bars = (_BARS[max(min(height - row * 8, 8), 0)] * max(step - 1, 1) for height in eighths)
         label = f"{most:,}" if row == _CHART_ROWS - 1 else ""
-        lines.append(
-            Text.assemble(
-                (label.ljust(margin), palette.muted),
-                ("".join(bar.ljust(step) for bar in bars), palette.heading),
-            )
-        )
+        chart = "".join(bar.ljust(step) for bar in bars)
+        lines.append(Text.assemble((label.ljust(margin), palette.muted), (chart, palette.heading)))
     start = figures.today.toordinal()
     ticks = (fitted(short_date(start + ahead), 7 * step) for ahead in range(0, 28, 7))
     lines.append(Text.assemble(" " * margin, *ticks, style=palette.muted))
@@ -149,4 +145,18 @@ def _mastery(figures: StudyFigures, width: int, palette: Palette) -> list[Text]:
         row.stylize("bold")
         lines.append(row)
         lines += objective_lines(chapter.objectives, digits, width, palette)
+    return lines
+
+
+def objective_lines(
+    objectives: Sequence[ObjectiveMastery], digits: int, width: int, palette: Palette
+) -> list[Text]:
+    """A chapter's objectives, each with how far it is mastered."""
+    lines = []
+    for objective in objectives:
+        if objective.items:
+            figures = mastery_figures(objective.mastery, digits, width, palette)
+            room = max(width - figures.cell_len, 8)
+            text = marked("• ", palette.muted, plain_line(objective.text), room)
+            lines += side_by_side([text, [figures]], room)
     return lines

@@ -1,18 +1,16 @@
-"""Fitting plain text into lines, columns and bars. Whatever comes in is shown as text."""
+"""Fitting text into lines, columns and bars, and searching it. All input is shown as text."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 
 from rich.cells import cell_len
 from rich.text import Text
 
-from study.index.catalogue import Entry
-from study.progress.days import Day
-from study.progress.mastery import Mastery
 from study.render.palette import Palette
 from study.render.wrap import wrap
 from study.text import printable
-from study.views.phrases import when_due
 
 
 def paragraph(text: str, width: int, style: str = "") -> list[Text]:
@@ -53,59 +51,6 @@ def side_by_side(columns: Sequence[Sequence[Text]], width: int) -> list[Text]:
     return [Text.assemble(*(fitted(part, width) for part in row[:-1]), row[-1]) for row in rows]
 
 
-def letter_colour(letter: str | None, palette: Palette) -> str:
-    colours = {"A": palette.good, "B": palette.warning, "C": palette.bad}
-    return colours.get(letter or "", palette.muted)
-
-
-def letter_text(letters: str | None, palette: Palette) -> Text:
-    """Each letter in its colour, or a dot for none."""
-    return Text.assemble(*((c, f"bold {letter_colour(c, palette)}") for c in letters or "·"))
-
-
-def entry_row(entry: Entry, title: str | Text, today: Day, width: int, palette: Palette) -> Text:
-    """An item in a list: its latest letter, its title, and when it is due."""
-    when = Text(f" {when_due(entry.standing, today)}", palette.muted)
-    letter = letter_text(entry.standing.rating, palette)
-    return Text.assemble(letter, " ", fitted(title, width - when.cell_len - 2), when)
-
-
-def mastery_bar(mastery: Mastery, width: int, palette: Palette) -> Text:
-    """A bar split by letter, each with its own stroke and colour. Any count gets a cell."""
-    counts = (mastery.A, mastery.B, mastery.C, mastery.new)
-    cells = [max(round(width * n / (mastery.total or 1)), bool(n)) for n in counts]
-    cells[cells.index(max(cells)) if mastery.total else -1] += width - sum(cells)
-    return Text.assemble(
-        *(
-            (stroke * count, letter_colour(letter, palette))
-            for stroke, letter, count in zip("━╍╌·", "ABC-", cells, strict=True)
-        )
-    )
-
-
-def mastery_counts(mastery: Mastery, digits: int, palette: Palette) -> Text:
-    """'A 12  B  3  C  0  of 40', in a fixed width for a given number of digits."""
-    counts = zip("ABC", (mastery.A, mastery.B, mastery.C), strict=True)
-    return Text.assemble(
-        *(
-            (f"{letter} {n:<{digits}} ", letter_colour(letter if n else None, palette))
-            for letter, n in counts
-        ),
-        (f"/ {mastery.total:<{digits}}", palette.muted),
-    )
-
-
-def mastery_figures(mastery: Mastery, digits: int, width: int, palette: Palette) -> Text:
-    """The bar and the counts at the right of a row that is `width` cells wide."""
-    bar = mastery_bar(mastery, max(width // 6, 4), palette)
-    return Text.assemble(" ", bar, "  ", mastery_counts(mastery, digits, palette))
-
-
-def mastery_row(title: str, mastery: Mastery, digits: int, width: int, palette: Palette) -> Text:
-    figures = mastery_figures(mastery, digits, width, palette)
-    return Text.assemble(fitted(title, width - figures.cell_len), figures)
-
-
 def boxed(lines: Sequence[Text], width: int, colour: str, title: str = "") -> list[Text]:
     """Draws a frame `width` cells wide around lines of `width - 4` cells."""
     top = f"╭─ {title} " if title else "╭"
@@ -119,3 +64,21 @@ def boxed(lines: Sequence[Text], width: int, colour: str, title: str = "") -> li
 def progress_bar(share: float, width: int, palette: Palette) -> Text:
     filled = round(width * share)
     return Text.assemble(("━" * filled, palette.heading), ("─" * (width - filled), palette.muted))
+
+
+def highlight(lines: Sequence[Text], query: str, style: str) -> list[int]:
+    """Styles each match, also one that runs over a line's end, and returns where each starts."""
+    letters = "".join(query.split())
+    if not letters:
+        return []
+    starts = [0, *accumulate(len(line) + 1 for line in lines)]
+    pattern = re.compile(r"\s*+".join(map(re.escape, letters)), re.IGNORECASE)
+    found = []
+    for match in pattern.finditer("\n".join(line.plain for line in lines)):
+        first, last = (bisect_right(starts, at) - 1 for at in (match.start(), match.end() - 1))
+        for row in range(first, last + 1):
+            lines[row].stylize(
+                style, max(match.start() - starts[row], 0), match.end() - starts[row]
+            )
+        found.append(first)
+    return found

@@ -9,17 +9,12 @@ _NAMED = 8
 
 
 def merged_message(merged: Merged, *, dry_run: bool) -> str:
-    new, known = events_by_type(merged.new), merged.already_here
-    if dry_run:
-        lines = [
-            tr(f"Would import {new}; nothing was changed.", f"将导入 {new}；现在未作任何改动。")
-        ]
-    else:
-        lines = [tr(f"Imported {new}.", f"已导入 {new}。")]
-    if known:
-        lines.append(
-            tr(f"Already here: {counted(known, 'event', '')}.", f"另有 {known:,} 条本机已有。")
-        )
+    new = events_by_type(merged.new)
+    would = tr(f"Would import {new}; nothing was changed.", f"将导入 {new}；现在未作任何改动。")
+    lines = [would if dry_run else tr(f"Imported {new}.", f"已导入 {new}。")]
+    if known := merged.already_here:
+        events = counted(known, "event", "条")
+        lines.append(tr(f"Already here: {events}.", f"另有 {events}本机已有。"))
     if merged.items:
         more = len(merged.items) - _NAMED
         names = ", ".join(merged.items[:_NAMED])

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from study.tui.dialogs.background_job import JobDialog
@@ -24,3 +26,17 @@ async def test_a_stopped_import_says_what_it_saved(study, open_app, backup_of, s
         await user.app.push_screen(dialog)
         await user.sees(says)
     assert study.items()["ridge"]["reviews"] == bool(share)
+
+
+@pytest.mark.parametrize("key", ["escape", "ctrl+c"])
+async def test_a_key_stops_the_job(open_app, key):
+    def job(workspace, tick):
+        for _ in range(3000):
+            tick(0, 1)
+            time.sleep(0.01)
+        return "It ran to its end."
+
+    async with open_app() as user:
+        await user.app.push_screen(JobDialog("Import", job))
+        await user.press(key)
+        await user.sees("Nothing is left")

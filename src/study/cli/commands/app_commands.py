@@ -4,12 +4,7 @@ from functools import partial
 
 import click
 
-from study.cli.arguments import (
-    agreed_to_run,
-    complete_item_or_chapter,
-    complete_lab,
-    open_workspace,
-)
+from study.cli.arguments import agreed_to_run, complete_any_id, complete_lab, open_workspace
 from study.cli.click_translation import command, flag
 from study.cli.output import at_terminal, say
 from study.did_you_mean import unknown
@@ -36,7 +31,7 @@ def open_today(context: click.Context) -> None:
     "u 撤销，q 退出。"
     "未到期的条目算作加练，得 A 不会拉长间隔。",
 )
-@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=complete_item_or_chapter)
+@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=complete_any_id)
 @flag("--weak", "Practise your weakest items.", "加练最薄弱的条目。")
 def review_command(ids: tuple[str, ...], weak: bool) -> None:
     with open_workspace() as workspace:

@@ -8,13 +8,14 @@ from study.cli.arguments import exercise_argument, open_workspace
 from study.cli.click_translation import command, flag
 from study.cli.commands.rating_commands import LetterChoice, rated_message
 from study.cli.output import at_terminal, say, show
+from study.course.markdown.spans import fenced
 from study.course.model import Exercise
 from study.errors import StudyError
 from study.grading.report import Report
 from study.language import tr
 from study.render.markdown.title import plain_line
 from study.views.history_view import describe, difference_lines
-from study.views.markdown_view import fenced, markdown_lines
+from study.views.markdown_view import markdown_lines
 from study.views.phrases import MEANINGS, how_soon
 from study.views.report_view import report_lines
 from study.workspace.exercise_session import ExerciseSession

@@ -4,12 +4,7 @@ import unicodedata
 
 import click
 
-from study.cli.arguments import (
-    complete_item,
-    complete_item_or_chapter,
-    mention_open_match,
-    open_workspace,
-)
+from study.cli.arguments import complete_any_id, complete_item, mention_open_match, open_workspace
 from study.cli.click_translation import command, option
 from study.cli.output import remark, say
 from study.cli.typed_times import read_time
@@ -85,14 +80,14 @@ def undo_command() -> None:
     "Keep items, or whole chapters, out of the queue.\n\nTheir history stays.",
     "暂停条目或整章，使其不再进入队列。\n\n学习记录会保留。",
 )
-@click.argument("ids", nargs=-1, required=True, shell_complete=complete_item_or_chapter)
+@click.argument("ids", nargs=-1, required=True, shell_complete=complete_any_id)
 def suspend_command(ids: tuple[str, ...]) -> None:
     items = _set_suspended(ids, suspended=True)
     say(f"Suspended {items}.", f"已暂停 {items}。")
 
 
 @command("Bring suspended items back.", "恢复已暂停的条目。")
-@click.argument("ids", nargs=-1, required=True, shell_complete=complete_item_or_chapter)
+@click.argument("ids", nargs=-1, required=True, shell_complete=complete_any_id)
 def resume_command(ids: tuple[str, ...]) -> None:
     items = _set_suspended(ids, suspended=False)
     say(f"Resumed {items}.", f"已恢复 {items}。")

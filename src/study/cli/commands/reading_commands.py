@@ -10,13 +10,14 @@ from study.cli.click_translation import command, flag, option
 from study.cli.commands.match_commands import ask_each
 from study.cli.output import at_terminal, json_option, print_json, say, show
 from study.course.calculations.posing import Posed, judge
+from study.course.markdown.spans import fenced
 from study.course.model import Card
 from study.did_you_mean import unknown
 from study.errors import StudyError
 from study.language import tr
 from study.render.markdown.title import plain_line
 from study.views.chapter_view import chapter_lines, section_lines
-from study.views.markdown_view import fenced, markdown_lines
+from study.views.markdown_view import markdown_lines
 from study.workspace.card_session import CardSession
 from study.workspace.exercise_session import ExerciseSession
 from study.workspace.statistics import chapter_page

@@ -1,11 +1,10 @@
 """A long job in the background, with a progress bar and a key that stops it."""
 
 from collections.abc import Callable
-from typing import ClassVar, cast
+from typing import cast
 
 from rich.text import Text
 from textual import work
-from textual.binding import BindingType
 
 from study.errors import StudyError
 from study.language import tr
@@ -27,10 +26,8 @@ class _Stopped(Exception):
 class JobDialog(Dialog[None]):
     """Runs the job in a thread, then shows the message that it returns, or why it failed."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [("escape,ctrl+c", "stop")]
-
     def __init__(self, title: str, job: Callable[[Workspace, Ticker], str]) -> None:
-        super().__init__(title, self._draw_bar, [Key("escape", "stop", ("stop", "停止"))])
+        super().__init__(title, self._draw_bar, [Key("escape ctrl+c", "stop", "stop", "停止")])
         self._home, self._job = cast(BaseApp, self.app).workspace.home, job
         self._share, self._stopping = 0.0, False
 

@@ -1,12 +1,12 @@
 """Small windows over a screen: help, a question, a line of text, a list to pick from."""
 
-from collections.abc import Sequence
-from typing import ClassVar, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 from rich.cells import set_cell_size
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import BindingType
+from textual.binding import BindingsMap
 from textual.containers import Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Input
@@ -20,15 +20,17 @@ from study.tui.widgets.rows import Rows
 from study.views.text_layout import fitted, marked
 
 Answer = TypeVar("Answer")
-_CLOSE = Phrase("close", "关闭")
-CANCEL = Key("escape", "dismiss", ("cancel", "取消"))
+CLOSE = Key("escape", "dismiss", "close", "关闭")
+CANCEL = Key("escape", "dismiss", "cancel", "取消")
 _EVERYWHERE = (
-    Key("ctrl+t", "", ("Switch between light and dark", "切换浅色与深色")),
-    Key("ctrl+q", "", ("Quit; everything is already saved", "退出；所有内容都已保存")),
+    Key("ctrl+t", "", "Switch between light and dark", "切换浅色与深色"),
+    Key("ctrl+q", "", "Quit; everything is already saved", "退出；所有内容都已保存"),
 )
 
 
 class Dialog(ModalScreen[Answer | None]):
+    """A title, a body and a row of keys, each of which can be pressed or clicked."""
+
     DEFAULT_CSS = """
     Dialog { align: center middle; background: $background 60%; }
     Dialog > Vertical {
@@ -42,11 +44,11 @@ class Dialog(ModalScreen[Answer | None]):
     Dialog Rows { max-height: 70vh; margin: 1 0; background: $surface; }
     Dialog Input { margin-bottom: 1; background: $panel; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [("escape", "dismiss")]
 
     def __init__(self, title: str, body: Drawing, keys: Sequence[Key]) -> None:
         super().__init__()
         self._title, self._body, self._keys = title, body, keys
+        self._bindings = BindingsMap.merge([BindingsMap(bindings_for(keys)), self._bindings])
 
     def compose(self) -> ComposeResult:
         with Vertical() as frame:
@@ -66,34 +68,20 @@ class Dialog(ModalScreen[Answer | None]):
 class Notice(Dialog[None]):
     """Shows a message until a key closes it."""
 
-    KEYS = (Key("enter space q ?", "dismiss", _CLOSE),)
-    BINDINGS = bindings_for(KEYS)
-
     def __init__(self, title: str, body: Drawing) -> None:
-        super().__init__(title, body, self.KEYS)
+        super().__init__(title, body, [CLOSE._replace(keys="enter space q ? escape")])
 
 
 class KeyHelp(Notice):
-    def __init__(self, keys: Sequence[Key]) -> None:
+    def __init__(self, keys: Iterable[Key]) -> None:
         def table(width: int, palette: Palette) -> list[Text]:
-            bold = f"bold {palette.heading}"
-            lines = []
+            bold, lines = f"bold {palette.heading}", []
             for key in (*keys, *_EVERYWHERE):
-                lines += marked(set_cell_size(key.cap, 10), bold, key.description, max(width, 18))
+                text = str(key.explanation or tr(key.en, key.zh))
+                lines += marked(set_cell_size(key.cap, 10), bold, text, max(width, 18))
             return lines
 
         super().__init__(tr("Keys", "按键"), table)
-
-
-class YesOrNo(Dialog[bool]):
-    """Dismissed with None if the learner leaves the question open."""
-
-    BINDINGS = bindings_for((Key("y", "dismiss(True)"), Key("n", "dismiss(False)")))
-
-    def __init__(self, title: str, body: Drawing, yes: Phrase, no: Phrase) -> None:
-        later = Key("escape", "dismiss", _CLOSE)
-        keys = (Key("y", "dismiss(True)", yes), Key("n", "dismiss(False)", no), later)
-        super().__init__(title, body, keys)
 
 
 class Ask(Dialog[str]):
@@ -102,8 +90,7 @@ class Ask(Dialog[str]):
     AUTO_FOCUS = "Input"
 
     def __init__(self, title: str, body: Drawing, accept: Phrase, value: str = "") -> None:
-        keys = (Key("enter", "accept", accept), CANCEL)
-        super().__init__(title, body, keys)
+        super().__init__(title, body, [Key("enter", "accept", accept.en, accept.zh), CANCEL])
         self.entry = Input(value, compact=True)
 
     def compose_entry(self) -> ComposeResult:
@@ -119,11 +106,9 @@ class Ask(Dialog[str]):
 class Pick(Dialog[str]):
     """Picks one of some rows, each given with the value that it stands for."""
 
-    KEYS = (Key("enter", "pick", ("open", "打开")), CANCEL._replace(keys="escape q"))
-    BINDINGS = bindings_for(KEYS)
-
     def __init__(self, title: str, rows: Sequence[tuple[Text, str]], first: int = 0) -> None:
-        super().__init__(title, nothing, self.KEYS)
+        keys = Key("enter", "pick", "open", "打开"), CANCEL._replace(keys="escape q")
+        super().__init__(title, nothing, keys)
         self._values = [value for _, value in rows]
         self._rows = Rows(lambda index, width, _: fitted(rows[index][0], width), len(rows), first)
         self._rows.styles.height = len(rows)

@@ -5,26 +5,24 @@ from functools import partial
 from study.language import tr
 from study.tui.base_app import BaseApp
 from study.tui.dialogs.dialog import Dialog
-from study.tui.keys import Key, bindings_for
+from study.tui.keys import Key
 from study.views.match_view import match_lines
 from study.workspace.card_edits import MatchQuestion, match_questions, question_to_take_back, settle
 from study.workspace.workspace import Workspace
 
 _FOR_ONE = (
-    Key("y", "answer(True, False)", ("the same card", "是同一张")),
-    Key("n", "answer(False, False)", ("a different card", "不是同一张")),
+    Key("y", "answer(True, False)", "the same card", "是同一张"),
+    Key("n", "answer(False, False)", "a different card", "不是同一张"),
 )
 _FOR_ALL = (
-    Key("s", "answer(True, True)", ("all the same", "全都是")),
-    Key("d", "answer(False, True)", ("all different", "全都不是")),
+    Key("s", "answer(True, True)", "all the same", "全都是"),
+    Key("d", "answer(False, True)", "all different", "全都不是"),
 )
-_LATER = Key("escape", "dismiss", ("later", "以后再说"))
+_LATER = Key("escape", "dismiss", "later", "以后再说")
 
 
 class MatchDialog(Dialog[bool]):
     """Dismissed with the answer once it is recorded, or with None if the question is left open."""
-
-    BINDINGS = bindings_for((*_FOR_ONE, *_FOR_ALL))
 
     def __init__(self, workspace: Workspace, question: MatchQuestion) -> None:
         keys = (*_FOR_ONE, *_FOR_ALL * (len(question.alike) > 1), _LATER)
@@ -33,9 +31,8 @@ class MatchDialog(Dialog[bool]):
         self._workspace, self._alike = workspace, question.alike
 
     def action_answer(self, same: bool, for_all: bool) -> None:
-        if len(self._alike) > 1 or not for_all:
-            settle(self._workspace, self._alike if for_all else self._alike[:1], same=same)
-            self.dismiss(same)
+        settle(self._workspace, self._alike if for_all else self._alike[:1], same=same)
+        self.dismiss(same)
 
 
 def ask_about_edits(app: BaseApp) -> None:
@@ -51,9 +48,8 @@ def ask_about_edits(app: BaseApp) -> None:
 
 def question_for_key(app: BaseApp, id: str) -> MatchQuestion | None:
     """What `m` asks about a card: its open question, or else whether to take a match back."""
-    question = next(match_questions(app.workspace, id), None) or question_to_take_back(
-        app.workspace, id
-    )
+    question = next(match_questions(app.workspace, id), None)
+    question = question or question_to_take_back(app.workspace, id)
     if question is None:
         app.tell("This card's history is all its own.", "这张卡片的学习记录都是它自己的。")
     return question

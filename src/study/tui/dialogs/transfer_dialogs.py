@@ -4,8 +4,8 @@ import os
 import re
 import shlex
 import sys
+from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import cast
 
@@ -20,6 +20,8 @@ from study.workspace.transfer.backup import import_backup, usual_backup_name
 from study.workspace.transfer.export import export
 from study.workspace.workspace import Workspace
 
+_Transfer = Callable[[Workspace, Path, Ticker], str]
+
 
 def unquoted_path(typed: str) -> str:
     """Removes the quotes or backslashes that a terminal adds to a file dragged onto it."""
@@ -32,19 +34,18 @@ def unquoted_path(typed: str) -> str:
 
 
 class _PathDialog(Ask):
-    def __init__(self, verb: Phrase, advice: str, usual: str) -> None:
-        super().__init__(str(verb), plain(advice), Phrase(verb.en.lower(), verb.zh), usual)
-        self._usual = usual
+    """Asks for a path, then runs `transfer` in the background and shows what it returns."""
 
-    def transfer(self, path: Path, workspace: Workspace, tick: Ticker) -> str:
-        """Runs in the background, and returns what to tell the learner."""
-        raise NotImplementedError
+    def __init__(self, verb: Phrase, advice: str, usual: str, transfer: _Transfer) -> None:
+        super().__init__(str(verb), plain(advice), Phrase(verb.en.lower(), verb.zh), usual)
+        self._usual, self._transfer = usual, transfer
 
     def action_accept(self) -> None:
         self.dismiss()
         if typed := self.entry.value.strip():
             path = Path(typed if typed == self._usual else os.path.expanduser(unquoted_path(typed)))
-            self.app.push_screen(JobDialog(self._title, partial(self.transfer, path)))
+            job = JobDialog(self._title, lambda opened, tick: self._transfer(opened, path, tick))
+            self.app.push_screen(job)
 
 
 class ExportDialog(_PathDialog):
@@ -56,10 +57,7 @@ class ExportDialog(_PathDialog):
             "以 .apkg 结尾可导出 Anki 卡片；这两种不是备份。",
         )
         usual = Path.cwd() / usual_backup_name(cast(BaseApp, self.app).workspace)
-        super().__init__(Phrase("Export", "导出"), advice, str(usual))
-
-    def transfer(self, path: Path, workspace: Workspace, tick: Ticker) -> str:
-        return export(workspace, path, tick)
+        super().__init__(Phrase("Export", "导出"), advice, str(usual), export)
 
 
 class ImportDialog(_PathDialog):
@@ -69,8 +67,8 @@ class ImportDialog(_PathDialog):
             "输入或粘贴备份文件的路径。备份会合并进来，不会覆盖现有记录。",
         )
         newest = max(Path.cwd().glob("study-backup-*.json"), default="")
-        super().__init__(Phrase("Import", "导入"), advice, str(newest))
+        super().__init__(Phrase("Import", "导入"), advice, str(newest), _import)
 
-    def transfer(self, path: Path, workspace: Workspace, tick: Ticker) -> str:
-        merged = import_backup(workspace, path, dry_run=False, tick=tick)
-        return merged_message(merged, dry_run=False)
+
+def _import(workspace: Workspace, path: Path, tick: Ticker) -> str:
+    return merged_message(import_backup(workspace, path, dry_run=False, tick=tick), dry_run=False)

@@ -4,6 +4,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 
+from study.course.markdown.spans import fenced
 from study.language import counted, tr
 from study.render.markdown.document import render
 from study.render.markdown.title import plain_line
@@ -12,20 +13,16 @@ from study.tui.keys import Key
 from study.tui.page import BACK, SCROLL, Page
 from study.tui.widgets.lines import Lines
 from study.views.history_view import difference_lines, history_lines
-from study.views.markdown_view import fenced
 from study.views.text_layout import marked, paragraph, parted
 from study.workspace.exercise_session import ExerciseSession
 
 
 class Attempts(Page):
     KEYS = (
-        Key("left", "step(-1)", ("earlier", "上一次")),
-        Key("right", "step(1)", ("later", "下一次")),
-        Key(
-            "d",
-            "compare",
-            ("compare with the reference", "与参考实现对比"),
-            ("Compare; before a pass it counts as a hint", "对比；通过前查看算作提示"),
+        Key("left", "step(-1)", "earlier", "上一次"),
+        Key("right", "step(1)", "later", "下一次"),
+        Key("d", "compare", "compare with the reference", "与参考实现对比").help(
+            "Compare; before a pass it counts as a hint", "对比；通过前查看算作提示"
         ),
         SCROLL,
         BACK,
@@ -44,8 +41,8 @@ class Attempts(Page):
     def on_mount(self) -> None:
         self.action_step(0)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return bool(self._attempts) or action not in ("step", "compare")
+    def available(self) -> dict[str, object]:
+        return {"step": self._attempts, "compare": self._attempts}
 
     def action_step(self, by: int) -> None:
         self._index = min(max(self._index + by, 0), len(self._attempts) - 1)

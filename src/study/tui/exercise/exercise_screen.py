@@ -10,6 +10,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Center, Container, VerticalScroll
 
+from study.course.markdown.spans import fenced
 from study.course.model import Exercise
 from study.grading.report import Report
 from study.language import tr
@@ -20,12 +21,12 @@ from study.tui.exercise import panes
 from study.tui.exercise.attempts_screen import Attempts
 from study.tui.exercise.background_grading import BackgroundGrading
 from study.tui.exercise.editor import Editor
-from study.tui.exercise.exercise_keys import KEYS
 from study.tui.exercise.reflection_screen import ReflectionScreen
 from study.tui.page import Page
 from study.tui.review import letter_choice
+from study.tui.review.review_keys import EXERCISE_KEYS
 from study.tui.widgets.lines import Lines
-from study.views.markdown_view import fenced, markdown_lines
+from study.views.markdown_view import markdown_lines
 from study.views.report_view import report_lines
 from study.views.text_layout import boxed, paragraph
 from study.workspace.exercise_session import ExerciseSession
@@ -33,7 +34,7 @@ from study.workspace.sitting import Sitting, Turn
 
 
 class ExerciseScreen(Page):
-    KEYS = KEYS
+    KEYS = EXERCISE_KEYS
     FOOTER_ROWS = 2
     AUTO_FOCUS = "VerticalScroll"
     CSS_PATH = "exercise.tcss"
@@ -86,9 +87,9 @@ class ExerciseScreen(Page):
         busy = self._editing or self._grading.running or self._session.owes_explanation
         return bool(self._finishing or self._session.effort.solved) and not busy
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def available(self) -> dict[str, object]:
         session, graded = self._session, self._exercise.folder is not None
-        available = {
+        return {
             "write": not self._editing,
             "leave_editor": self._editing,
             "editor_key": self._editing,
@@ -105,7 +106,6 @@ class ExerciseScreen(Page):
             "attempts": graded,
             "undo": self._sitting.can_undo,
         }
-        return bool(available.get(action, True))
 
     def action_show(self, pane: panes.Pane) -> None:
         self.set_focus(self._sheet)

@@ -19,12 +19,14 @@ Pane = Literal["task", "report", "reference"]
 GO_ON = Key(
     "escape",
     "leave_editor",
-    ("Passed. Leave the editor to go on.", "通过了。离开编辑器，继续下一步。"),
+    "Passed. Leave the editor to go on.",
+    "通过了。离开编辑器，继续下一步。",
 )
 EXPLAIN = Key(
     "space",
     "explain",
-    ("One more step: explain it in your own words.", "还差一步：用自己的话解释原因。"),
+    "One more step: explain it in your own words.",
+    "还差一步：用自己的话解释原因。",
 )
 
 

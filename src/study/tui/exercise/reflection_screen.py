@@ -19,10 +19,10 @@ from study.workspace.exercise_session import ExerciseSession
 class ReflectionScreen(Page):
     AUTO_FOCUS = "TextArea"
     KEYS = (
-        Key("ctrl+s", "compare", ("keep and compare", "保存并对照")),
-        Key("enter space", "go_on", ("choose a letter", "去评级")),
+        Key("ctrl+s", "compare", "keep and compare", "保存并对照"),
+        Key("enter space", "go_on", "choose a letter", "去评级"),
         SCROLL,
-        Key("escape q", "back", ("back", "返回")),
+        Key("escape q", "back", "back", "返回"),
     )
     DEFAULT_CSS = """
     ReflectionScreen .sheet > Lines { margin: 1 0; }
@@ -42,9 +42,8 @@ class ReflectionScreen(Page):
     def compose_body(self) -> ComposeResult:
         yield self._sheet
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        compared = self._session.compared
-        return {"compare": not compared, "go_on": compared}.get(action, True)
+    def available(self) -> dict[str, object]:
+        return {"compare": not self._session.compared, "go_on": self._session.compared}
 
     def on_text_area_changed(self) -> None:
         if not self._session.compared:

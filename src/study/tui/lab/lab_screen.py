@@ -30,46 +30,29 @@ _BUSY_AFTER_SECONDS = 0.1
 
 class LabScreen(Page):
     KEYS = (
-        Key("enter", "begin", ("open the lab", "开始实验"), priority=True),
-        Key(
-            "right l",
-            "nudge(1)",
-            ("move", "调节"),
-            ("Move the slider, or click or drag it", "调节滑块，也可以点击或拖动"),
-            shown="←→",
+        Key("enter", "begin", "open the lab", "开始实验", priority=True),
+        Key("right l", "nudge(1)", "move", "调节", shown="←→").help(
+            "Move the slider, or click or drag it", "调节滑块，也可以点击或拖动"
         ),
-        Key("left h", "nudge(-1)", help=("Move it down a notch", "调小一格")),
-        Key(
-            "down j",
-            "choose(1)",
-            ("slider", "换滑块"),
-            ("Choose the next slider", "选择下一个滑块"),
-            shown="↑↓",
+        Key("left h", "nudge(-1)").help("Move it down a notch", "调小一格"),
+        Key("down j", "choose(1)", "slider", "换滑块", shown="↑↓").help(
+            "Choose the next slider", "选择下一个滑块"
         ),
-        Key("up k", "choose(-1)", help=("Choose the one before", "选择上一个")),
-        Key("home", "jump(0)", help=("Move it to its start", "调到最左端")),
-        Key("end", "jump(1)", help=("Move it to its end", "调到最右端")),
-        Key(
-            "space",
-            "reveal",
-            ("answer", "答案"),
-            ("Show or hide what really happens", "显示或收起答案"),
+        Key("up k", "choose(-1)").help("Choose the one before", "选择上一个"),
+        Key("home", "jump(0)").help("Move it to its start", "调到最左端"),
+        Key("end", "jump(1)").help("Move it to its end", "调到最右端"),
+        Key("space", "reveal", "answer", "答案").help(
+            "Show or hide what really happens", "显示或收起答案"
         ),
-        Key(
-            "m",
-            "more",
-            ("more plots", "更多图"),
-            ("Bring in a plot that does not fit", "轮换显示放不下的图"),
+        Key("m", "more", "more plots", "更多图").help(
+            "Bring in a plot that does not fit", "轮换显示放不下的图"
         ),
-        Key("pagedown", "read(1)", ("read on", "往下读"), shown="pgdn"),
-        Key("pageup", "read(-1)", help=("Read back", "往上读"), shown="pgup"),
-        Key("r", "reset", ("reset", "复位"), ("Put the sliders back", "滑块全部复位")),
+        Key("pagedown", "read(1)", "read on", "往下读", shown="pgdn"),
+        Key("pageup", "read(-1)", shown="pgup").help("Read back", "往上读"),
+        Key("r", "reset", "reset", "复位").help("Put the sliders back", "滑块全部复位"),
         BACK,
-        Key(
-            "p",
-            "predict",
-            ("intro", "说明"),
-            ("Go back to the introduction and your prediction", "回到实验说明和你的预测"),
+        Key("p", "predict", "intro", "说明").help(
+            "Go back to the introduction and your prediction", "回到实验说明和你的预测"
         ),
     )
     AUTO_FOCUS = "Input"
@@ -81,13 +64,8 @@ class LabScreen(Page):
         later = self.call_later
         self._lab = LabThread(lab, partial(later, self._loaded), partial(later, self._observed))
         self._reading = VerticalScroll(id="reading", can_focus=False)
-        self._entry = Input(
-            placeholder=tr(
-                "Type your prediction, or just think of it", "写下你的预测，也可以只在心里想"
-            ),
-            compact=True,
-            select_on_focus=False,
-        )
+        advice = tr("Type your prediction, or just think of it", "写下你的预测，也可以只在心里想")
+        self._entry = Input(placeholder=advice, compact=True, select_on_focus=False)
         self._guess = Lines(self._draw_guess, id="guess")
         self._plots = Plots()
         self._bars: list[SliderBar] = []
@@ -157,17 +135,16 @@ class LabScreen(Page):
         self.query_one("#bench").styles.min_height = 0
         self.call_after_refresh(self.refresh_keys)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        predicting = self.has_class("predicting")
-        if action == "begin":
-            return predicting
-        if action in ("nudge", "choose", "jump", "reset"):
-            return not predicting and bool(self._bars)
-        if action == "read":
-            return self._reading.max_scroll_y > 0
-        if action == "more":
-            return not predicting and self._plots.has_more
-        return not predicting or action not in ("reveal", "predict")
+    def available(self) -> dict[str, object]:
+        begun = not self.has_class("predicting")
+        return {
+            "begin": not begun,
+            "reveal": begun,
+            "predict": begun,
+            "more": begun and self._plots.has_more,
+            "read": self._reading.max_scroll_y,
+            **dict.fromkeys(("nudge", "choose", "jump", "reset"), begun and self._bars),
+        }
 
     def action_begin(self) -> None:
         self.remove_class("predicting")

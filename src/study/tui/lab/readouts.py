@@ -26,18 +26,15 @@ def readout_lines(view: View, before: View | None, width: int, palette: Palette)
 
 def note_lines(view: View, before: View | None, width: int, palette: Palette) -> list[Text]:
     """The table and the remark, whichever the lab has."""
-    lines = (
-        _table_lines(view.table, before.table if before else None, palette) if view.table else []
-    )
+    earlier = before.table if before else None
+    lines = _table_lines(view.table, earlier, palette) if view.table else []
     if view.remark:
         lines += paragraph(view.remark, width, palette.maths)
     return lines
 
 
 def _table_lines(table: Table, before: Table | None, palette: Palette) -> list[Text]:
-    rows = [
-        [printable(cell) for cell in row] for row in ([table.title, *table.columns], *table.rows)
-    ]
+    rows = [list(map(printable, row)) for row in ([table.title, *table.columns], *table.rows)]
     widths = [max(map(cell_len, column)) for column in zip_longest(*rows, fillvalue="")]
     change = table_change(before, table)
     lines = []

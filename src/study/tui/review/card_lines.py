@@ -16,16 +16,9 @@ from study.render.palette import Palette
 from study.render.wrap import wrap
 from study.text import printable
 from study.tui.review.review_keys import READ
+from study.views.mastery_view import letter_colour, letter_text
 from study.views.phrases import MEANINGS, how_soon
-from study.views.text_layout import (
-    hanging,
-    heading,
-    letter_colour,
-    letter_text,
-    marked,
-    paragraph,
-    parted,
-)
+from study.views.text_layout import hanging, heading, marked, paragraph, parted
 from study.workspace.card_session import CardSession
 from study.workspace.sitting import SittingStep, Turn
 
@@ -147,6 +140,5 @@ def last_step_text(step: SittingStep | None, today: Day, palette: Palette) -> Te
     if rated.rating.rating == "C" and turn.section:
         link = Style(link=f"study:{turn.entry.chapter}#{turn.item.section}", color=palette.link)
         after = Text.assemble((tr("reread its section", "重读相关小节"), link))
-    return Text.assemble(
-        (tr(" saved ", " 已记录 "), palette.muted), letter, (" · ", palette.muted), after
-    )
+    saved = tr(" saved ", " 已记录 ")
+    return Text.assemble((saved, palette.muted), letter, (" · ", palette.muted), after)

@@ -1,6 +1,5 @@
 """The three letters to choose from, each with its meaning and its next date."""
 
-from rich.style import Style
 from rich.text import Text
 
 from study.language import Phrase, tr
@@ -8,8 +7,9 @@ from study.progress.events import LETTERS, Letter
 from study.render.palette import Palette
 from study.render.wrap import wrap
 from study.tui.keys import Key
+from study.views.mastery_view import letter_colour
 from study.views.phrases import MEANINGS, how_soon, short_date
-from study.views.text_layout import boxed, fitted, letter_colour, marked
+from study.views.text_layout import boxed, fitted, marked
 from study.workspace.sitting import LetterOffer
 
 _BOXES_FROM_ROWS, _BOXES_FROM_COLUMNS = 20, 66
@@ -26,9 +26,9 @@ _EXPLAINED: dict[Letter, Phrase] = {
 }
 LETTER_KEYS = (
     # It has no key of its own, and stands for the three below in the footer.
-    Key("", "rate", ("rate", "评级"), ("Choose your letter:", "选择评级："), "a b c"),
+    Key("", "rate", "rate", "评级", shown="a b c").help("Choose your letter:", "选择评级："),
     *(
-        Key(letter.lower(), f"rate('{letter}')", help=meaning)
+        Key(letter.lower(), f"rate('{letter}')").help(*meaning)
         for letter, meaning in _EXPLAINED.items()
     ),
 )
@@ -53,9 +53,7 @@ def choice_lines(offer: LetterOffer, window_rows: int, width: int, palette: Pale
 def _brief(offer: LetterOffer, letter: Letter, palette: Palette) -> Text:
     when = tr("soon", "稍后") if letter == "C" else how_soon(offer.days[letter], offer.today)
     style = f"bold {letter_colour(letter, palette)}{' reverse' * (letter == offer.suggested)}"
-    text = Text.assemble((f" {letter} ", style), f" {when}")
-    text.stylize(Style(meta={"action": f"rate('{letter}')"}))
-    return text
+    return Text.assemble((f" {letter} ", style), f" {when}", meta={"action": f"rate('{letter}')"})
 
 
 def _box(offer: LetterOffer, letter: Letter, width: int, palette: Palette) -> list[Text]:
@@ -64,15 +62,7 @@ def _box(offer: LetterOffer, letter: Letter, width: int, palette: Palette) -> li
     when = f"{how_soon(day, today)} · {short_date(day)}"
     if letter == "C":
         when = tr("soon, and tomorrow", "稍后及明天")
-    lines = boxed(
-        [
-            Text.assemble((letter, f"bold {colour}"), f" {MEANINGS[letter]}"),
-            fitted(when, width - 4, palette.muted),
-        ],
-        width,
-        colour if suggested else palette.muted,
-        tr("suggested", "建议") if suggested else "",
-    )
-    for line in lines:
-        line.stylize(Style(meta={"action": f"rate('{letter}')"}))
-    return lines
+    meaning = Text.assemble((letter, f"bold {colour}"), f" {MEANINGS[letter]}")
+    frame, title = (colour, tr("suggested", "建议")) if suggested else (palette.muted, "")
+    box = boxed([meaning, fitted(when, width - 4, palette.muted)], width, frame, title)
+    return [Text.assemble(line, meta={"action": f"rate('{letter}')"}) for line in box]

@@ -1,64 +1,94 @@
-"""A card's keys. The exercise screen shares those that have a constant here."""
+"""The keys of a sitting: those that cards and exercises share, then the table of each."""
 
 from study.tui.keys import Key
 from study.tui.review.letter_choice import LETTER_KEYS
 
-HINT = Key("h", "hint", ("hint", "提示"), ("Open the next hint", "显示下一条提示"))
-READ = Key(
-    "r",
-    "read",
-    ("read", "读讲解"),
-    ("Open the section that teaches this; r comes back", "打开相关小节，再按 r 返回"),
+HINT = Key("h", "hint", "hint", "提示").help("Open the next hint", "显示下一条提示")
+READ = Key("r", "read", "read", "读讲解").help(
+    "Open the section that teaches this; r comes back", "打开相关小节，再按 r 返回"
 )
-UNDO = Key(
-    "u",
-    "undo",
-    ("undo", "撤销"),
-    ("Take back the last rating or suspension", "撤销上一次评级或暂停"),
+UNDO = Key("u", "undo", "undo", "撤销").help(
+    "Take back the last rating or suspension", "撤销上一次评级或暂停"
 )
-LEAVE = Key(
-    "q escape",
-    "back",
-    ("quit", "退出"),
-    ("Leave; everything so far is saved", "结束本轮；已完成的内容都已保存"),
+LEAVE = Key("q escape", "back", "quit", "退出").help(
+    "Leave; everything so far is saved", "结束本轮；已完成的内容都已保存"
 )
-SKIP = Key("n", "skip", ("skip", "跳过"), ("Pass over it this time", "本轮先跳过"))
-SUSPEND = Key(
-    "x",
-    "suspend",
-    ("suspend", "暂停"),
-    (
-        "Keep it out of the queue until you resume it in the browser",
-        "暂停；在浏览页恢复之前不再进入队列",
-    ),
+SKIP = Key("n", "skip", "skip", "跳过").help("Pass over it this time", "本轮先跳过")
+SUSPEND = Key("x", "suspend", "suspend", "暂停").help(
+    "Keep it out of the queue until you resume it in the browser",
+    "暂停；在浏览页恢复之前不再进入队列",
 )
-MATCH = Key(
-    "m",
-    "match",
-    help=("Say whether an edited card is the same one", "确认改过的卡片是否还是同一张"),
+MATCH = Key("m", "match").help(
+    "Say whether an edited card is the same one", "确认改过的卡片是否还是同一张"
 )
 CARD_KEYS = (
-    Key(
-        "space enter",
-        "answer",
-        ("answer", "答案"),
-        ("Show the answer, checking any number that you typed", "显示答案，并核对你输入的数值"),
+    Key("space enter", "answer", "answer", "答案").help(
+        "Show the answer, checking any number that you typed", "显示答案，并核对你输入的数值"
     ),
-    Key("enter", "check", ("check", "核对"), ("Check the number", "核对输入的数值")),
-    Key("enter space", "finish", ("finish", "结束"), ("End the sitting", "结束本轮")),
-    Key("space", "scroll(5)", ("more", "往下看"), ("Scroll; also ↑ ↓", "向下滚动，也可用 ↑ ↓")),
+    Key("enter", "check", "check", "核对").help("Check the number", "核对输入的数值"),
+    Key("enter space", "finish", "finish", "结束").help("End the sitting", "结束本轮"),
+    Key("space", "scroll(5)", "more", "往下看").help("Scroll; also ↑ ↓", "向下滚动，也可用 ↑ ↓"),
     HINT,
     *LETTER_KEYS,
     READ,
     UNDO,
     LEAVE,
-    Key(
-        "e",
-        "edit",
-        ("edit", "编辑"),
-        ("Open a card from your own notes in $EDITOR", "用 $EDITOR 打开自己笔记里的这张卡片"),
+    Key("e", "edit", "edit", "编辑").help(
+        "Open a card from your own notes in $EDITOR", "用 $EDITOR 打开自己笔记里的这张卡片"
     ),
     SKIP,
     SUSPEND,
     MATCH,
+)
+
+
+# While the editor has the focus, only the keys with Ctrl reach the exercise screen.
+EXERCISE_KEYS = (
+    Key("ctrl+c", "cancel", "cancel", "取消", priority=True).help("Stop grading", "停止批改"),
+    Key("enter e", "write", "write", "动手写", priority=True).help(
+        "Go to the editor", "进入编辑器"
+    ),
+    Key("ctrl+s g", "grade", "grade", "批改").help(
+        "Grade the code; it is saved as you type", "批改代码；输入的内容会随时保存"
+    ),
+    Key("ctrl+s", "keep", "done", "写完了").help("Keep a written answer", "保存书面答案"),
+    Key("escape", "leave_editor", "leave editor", "离开编辑器").help(
+        "Leave the editor, for the task, the report and more keys",
+        "离开编辑器，查看任务和报告、使用其他按键",
+    ),
+    Key("", "editor_key", shown="tab").help(
+        "Indent; Shift-Tab takes it back", "缩进；Shift-Tab 取消缩进"
+    ),
+    Key("", "editor_key", shown="^z ^y").help("Undo and redo typing", "撤销、重做输入"),
+    Key("", "editor_key", shown="f7").help("Select all", "全选"),
+    Key("o ctrl+o", "outside", "$EDITOR", "$EDITOR").help(
+        "Write in your own editor; each save is graded", "用自己的编辑器写，保存后自动批改"
+    ),
+    HINT,
+    Key("t", "other_pane", "task/report", "任务/报告").help(
+        "Turn between the task and the report", "在任务和报告之间切换"
+    ),
+    Key("d", "details").help(
+        "What each check tried, expected and got", "每项检查的输入、预期和结果"
+    ),
+    Key("space", "explain", "explain", "写解释").help(
+        "Explain it in your own words", "用自己的话解释"
+    ),
+    Key("space", "finish", "finish", "去评级").help(
+        "Stop here and choose a letter", "做到这里，选择评级"
+    ),
+    *LETTER_KEYS,
+    READ,
+    Key("v", "reference", "reference", "参考实现").help(
+        "Unfold the reference; before a pass it counts as a hint",
+        "展开参考实现；通过前查看算作提示",
+    ),
+    Key("p", "attempts", "attempts", "提交记录").help("Earlier attempts", "查看之前的提交"),
+    SKIP,
+    LEAVE._replace(keys="q"),
+    UNDO,
+    Key("f", "fresh").help(
+        "Start afresh; the present file is kept", "从头再写；当前文件会另行保留"
+    ),
+    SUSPEND,
 )

@@ -69,10 +69,10 @@ class Review(Page):
         elif turn or self._turn:
             self._next()
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def available(self) -> dict[str, object]:
         card, turn = self._card, self._turn
         typing = bool(card and card.takes_number and card.typed)
-        available = {
+        return {
             "answer": card and not card.revealed and not typing,
             "check": typing,
             "finish": turn is None,
@@ -86,7 +86,6 @@ class Review(Page):
             "skip": turn and not typing,
             "suspend": turn and not typing,
         }
-        return bool(available.get(action, True))
 
     def on_key(self, event: events.Key) -> None:
         character = event.character if event.is_printable else None

@@ -1,6 +1,7 @@
 """A list with a cursor that draws only the rows in view, so its length costs nothing."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import ClassVar
 
 from rich.style import Style
@@ -36,11 +37,10 @@ class Rows(ScrollView, can_focus=True):
     class CursorMoved(Message):
         pass
 
+    @dataclass
     class Clicked(Message):
-        def __init__(self, again: bool) -> None:
-            super().__init__()
-            # The row already had the cursor.
-            self.again = again
+        # The row already had the cursor.
+        again: bool
 
     def __init__(
         self, row: Callable[[int, int, Palette], Text], count: int = 0, cursor: int = 0
