@@ -4,7 +4,7 @@ import pytest
 from rich.cells import cell_len
 
 from study.tui.app import StudyApp
-from study.tui.today.today_screen import Today
+from study.tui.today_screen import Today
 from study.workspace.workspace import Workspace
 
 

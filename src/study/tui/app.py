@@ -27,7 +27,7 @@ from study.workspace.workspace import Workspace
 
 # Each is imported when it is first opened. Loading them all would add about 130 ms to the start.
 _SCREENS = {
-    "today": "today.today_screen:Today",
+    "today": "today_screen:Today",
     "review": "review.review_screen:Review",
     "exercise": "exercise.exercise_screen:ExerciseScreen",
     "reader": "reader_screen:Reader",

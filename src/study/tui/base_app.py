@@ -12,8 +12,8 @@ from study.errors import StudyError
 from study.external_editor import open_in_editor
 from study.language import Phrase, tr
 from study.text import printable
-from study.tui.dialogs.dialog import CLOSE, Dialog, Notice
 from study.tui.keys import Key
+from study.tui.widgets.dialog import CLOSE, Dialog, Notice
 from study.tui.widgets.lines import plain
 from study.workspace.trust import trust, trust_question, untrusted_folder
 from study.workspace.workspace import Workspace

@@ -9,8 +9,8 @@ from textual.screen import Screen
 from study.render.palette import Palette
 from study.text import printable
 from study.tui.base_app import BaseApp
-from study.tui.dialogs.dialog import KeyHelp
 from study.tui.keys import Key, bindings_for
+from study.tui.widgets.dialog import KeyHelp
 from study.tui.widgets.lines import Lines
 from study.workspace.workspace import Workspace
 

@@ -10,9 +10,9 @@ from study.course.model import Chapter
 from study.language import Phrase, tr
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
-from study.tui.dialogs.dialog import Ask, Pick
 from study.tui.keys import Key
 from study.tui.page import BACK, SCROLL, Page
+from study.tui.widgets.dialog import Ask, Pick
 from study.tui.widgets.lines import Lines, nothing
 from study.tui.widgets.rows import Rows
 from study.views.chapter_view import HowToUnfold, opening_lines, section_lines

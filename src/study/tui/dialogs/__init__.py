@@ -1,1 +1,1 @@
-"""Small windows that open over a screen."""
+"""The dialogs that do a job: export, import, and the question about an edited card."""

@@ -11,8 +11,8 @@ from study.language import tr
 from study.render.palette import Palette
 from study.ticker import Ticker
 from study.tui.base_app import BaseApp
-from study.tui.dialogs.dialog import Dialog, Notice
 from study.tui.keys import Key
+from study.tui.widgets.dialog import Dialog, Notice
 from study.tui.widgets.lines import Lines, plain
 from study.views.phrases import saved_before_stop
 from study.views.text_layout import progress_bar

@@ -4,8 +4,8 @@ from functools import partial
 
 from study.language import tr
 from study.tui.base_app import BaseApp
-from study.tui.dialogs.dialog import Dialog
 from study.tui.keys import Key
+from study.tui.widgets.dialog import Dialog
 from study.views.match_view import match_lines
 from study.workspace.card_edits import MatchQuestion, match_questions, question_to_take_back, settle
 from study.workspace.workspace import Workspace

@@ -13,7 +13,7 @@ from study.language import Phrase, tr
 from study.ticker import Ticker
 from study.tui.base_app import BaseApp
 from study.tui.dialogs.background_job import JobDialog
-from study.tui.dialogs.dialog import Ask
+from study.tui.widgets.dialog import Ask
 from study.tui.widgets.lines import plain
 from study.views.transfer_messages import merged_message
 from study.workspace.transfer.backup import import_backup, usual_backup_name

@@ -11,12 +11,12 @@ from study.progress.mastery import Mastery
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
 from study.settings import choose_language
-from study.tui.dialogs.dialog import Notice, Pick
 from study.tui.dialogs.match_dialog import ask_about_edits
 from study.tui.keys import Key
 from study.tui.page import Page
 from study.tui.review.letter_choice import explanation_lines
 from study.tui.theme import palette_of
+from study.tui.widgets.dialog import Notice, Pick
 from study.tui.widgets.lines import Lines, plain
 from study.tui.widgets.rows import Rows
 from study.views.mastery_view import entry_row, mastery_row
