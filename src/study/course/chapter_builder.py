@@ -5,8 +5,8 @@ from collections import Counter
 
 from msgspec.structs import replace
 
+from study.course.markdown.naming import slug, title_of
 from study.course.model import Card, Chapter, Item, Place, Section, fingerprint
-from study.course.naming import slug, title_of
 from study.course.notes_file import NotesFile
 
 MAX_PARTS = 250_000

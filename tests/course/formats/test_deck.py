@@ -146,7 +146,7 @@ def test_prose_makes_no_card(cards, prose):
         ("\u200bQ: pasted", "looks like a card"),
         ("Q1: numbered", "looks like a card"),
         ("问：中文", "looks like a card"),
-        ("Call stats::glm here.", "may be code"),
+        ("Draw one with rand::random.", "may be code"),
         ("Q: first\nA: 1", "line 1"),
         ("```python\nx", "never closed"),
     ],

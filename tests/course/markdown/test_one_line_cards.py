@@ -30,7 +30,16 @@ NOT_CARDS = [
     "- Context:: a lecture\n- Reviewer:: Ada",
     "- A block\n  hl-page:: 9\n  collapsed:: true",
 ]
+SENTENCES = [
+    "Draw one with rand::random.",
+    "In Rust, HashMap::new makes a map.",
+    "The loopback address is ::1.",
+    "Ruby has Foo::Bar too.",
+    "nn::Linear is a layer.",
+    "用 caret::train 训练模型。",
+]
 VOCABULARY = {
+    "cat::un chat.": ("cat", "un chat."),
     "apple::a fruit": ("apple", "a fruit"),
     "house::la maison": ("house", "la maison"),
     "thank you::merci beaucoup": ("thank you", "merci beaucoup"),
@@ -113,3 +122,8 @@ def test_a_doubtful_line_is_reported_unless_its_list_is_long(read):
 def test_a_usual_field_name_is_a_word_in_a_list_of_doubtful_lines(cards):
     words = ["dog", "cat", "horse", "type", "house", "tree", "river"]
     assert [word for word, _ in cards("\n".join(f"{word}:: mot" for word in words))] == words
+
+
+@pytest.mark.parametrize("text", [*SENTENCES, "\n\n".join(SENTENCES)])
+def test_sentences_about_code_make_no_cards_even_if_they_fill_the_file(read, text):
+    assert read(f"{text}\n").chapter.items == ()

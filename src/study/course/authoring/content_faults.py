@@ -11,8 +11,8 @@ from study.course.calculations.number import BadArithmetic
 from study.course.calculations.placeholders import fill, written
 from study.course.calculations.posing import pose, posed_with
 from study.course.links import find_image, links_in, names_file
+from study.course.markdown.naming import slug
 from study.course.model import Calculation, Card, Chapter, Fault, Place
-from study.course.naming import slug
 from study.language import Language, tr
 
 _ID = re.compile(r"[a-z0-9-]+(?:#[a-z0-9-]+)?")

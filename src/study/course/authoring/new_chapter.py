@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from study.course.naming import slug
+from study.course.markdown.naming import slug
 from study.errors import StudyError
 from study.files import cannot_write
 from study.language import current_language, tr

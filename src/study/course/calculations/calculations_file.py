@@ -11,8 +11,8 @@ from study.course.calculations.arithmetic import RESERVED
 from study.course.calculations.number import BadArithmetic
 from study.course.calculations.posing import notes_numbers, posed_with
 from study.course.markdown.front_matter import Whole, checked, parse_toml
+from study.course.markdown.naming import title_of
 from study.course.model import Calculation, Card, Item, Slip
-from study.course.naming import title_of
 from study.course.notes_file import NotesFile
 from study.language import Language
 

@@ -14,8 +14,8 @@ from study.course.formats.foreign_syntax import report_foreign_syntax
 from study.course.markdown.blocks import read_blocks
 from study.course.markdown.front_matter import front_matter
 from study.course.markdown.lexer import LineKind
+from study.course.markdown.naming import slug, title_of
 from study.course.model import Card, Chapter, Exercise, Fault, Item, LabFile, Place, Reflection
-from study.course.naming import slug, title_of
 from study.course.notes_file import NotesFile, Refusal, noting_refusal
 from study.course.sources import Source, is_ignored, natural_order
 from study.language import LANGUAGES, Language

@@ -10,8 +10,8 @@ from study.course.markdown.blocks import Block, read_blocks
 from study.course.markdown.cloze import BadCloze, cloze_cards
 from study.course.markdown.front_matter import Whole, front_matter
 from study.course.markdown.lexer import LineKind
+from study.course.markdown.naming import slug
 from study.course.model import Chapter, Objective
-from study.course.naming import slug
 from study.course.notes_file import NotesFile
 
 SUFFIXES = (".md", ".markdown", ".txt")

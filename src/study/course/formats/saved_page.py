@@ -12,10 +12,10 @@ from msgspec.structs import replace
 
 from study.course.chapter_builder import ChapterBuilder
 from study.course.formats.plain_text import as_markdown, code_block, escaped, without_bullet
+from study.course.markdown.naming import title_of
+from study.course.markdown.released_wording import released_spans
 from study.course.model import Chapter, Exercise, Objective, Place, fingerprint
-from study.course.naming import title_of
 from study.course.notes_file import NotesFile
-from study.course.released_wording import released_spans
 
 SUFFIXES = (".txt",)
 PRIORITY = 3

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from study.course.markdown.naming import BLANK, STARRED
+from study.course.markdown.released_wording import cloze_wordings, holes
 from study.course.markdown.spans import masked, pieces, verbatim_spans
-from study.course.naming import BLANK, STARRED
-from study.course.released_wording import cloze_wordings, holes
 
 MAX_DELETIONS = 100
 MAX_CLOZE_CHARACTERS = 10_000

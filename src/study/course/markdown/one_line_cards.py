@@ -23,9 +23,13 @@ _CODE_NAME = re.compile(
     r"::[A-Za-z][a-z]*+(?:[<(]|_[a-z]|[A-Z][a-z])|^(?:Use|Call) \w++::"
     r"|(?:\.py|\b(?:[a-f]{2}\d\d|boost|cv|dplyr|Eigen|ggplot2|purrr|readr|stats|tidyr|torch))::"
 )
-# A name like a::b within a sentence, or a sentence about the sign itself.
+# A sentence about the sign itself, or with a name like a::b inside it or as its subject.
 _SENTENCE = re.compile(
-    r".*(?:\b[Tt]he|,) ::|(?=.*[.。]$)(?:.*\b[a-z]\w*+::[A-Za-z]|.* \w++::[a-z])\w", re.ASCII
+    r""".*(?:\b[Tt]he|,)[ ]:: | (?=.*[.。]$)(?:
+          .*[ ]::\w
+        | .*[^\w.'’-](?!(?:is|are|the|an?|of|called)::)[\w.]++::(?:[a-z]\w|\w++[ ][a-z])
+        | \w++::\w++[ ](?:[a-z]+s|are|can|to|for)[ ])""",
+    re.ASCII | re.VERBOSE,
 )
 _FIELD = re.compile(r"\**+([\w-]++(?: [A-Z]\w++(?=\**:: ))?)\**+::( ?)")
 _FIELD_NAME = re.compile(
@@ -43,6 +47,7 @@ class _Shape(Enum):
 
     CARD = auto()
     DOUBTFUL = auto()  # a list may be made of such lines
+    LIKE_SENTENCE = auto()  # only a long list may
     LIKE_CODE = auto()
     LIKE_FIELD = auto()  # such as `tags:: notes`, which is too common to report
     NO_CARD = auto()
@@ -67,12 +72,15 @@ def settle_pairs(text: str, marks: list[Mark]) -> None:
         shapes = [_shape(text, mark, values_tell, has_field) for mark in run]
         is_long = len(run) >= _LONG_LIST or (fills_file and (len(run) > 1 or not has_field))
         clear, doubtful = shapes.count(_Shape.CARD), shapes.count(_Shape.DOUBTFUL)
+        doubtful += shapes.count(_Shape.LIKE_SENTENCE) * (len(run) >= _LONG_LIST)
         is_list = 2 * clear > len(run) or (is_long and 5 * (clear + doubtful) > 4 * len(run))
         is_metadata = _Shape.LIKE_FIELD in shapes
         for mark, shape in zip(run, shapes, strict=True):
             if shape is _Shape.CARD or (is_list and shape is not _Shape.NO_CARD):
                 mark.kind = LineKind.ONE_LINE_CARD
-            elif shape is _Shape.LIKE_CODE or (shape is _Shape.DOUBTFUL and not is_metadata):
+            elif shape in (_Shape.LIKE_CODE, _Shape.LIKE_SENTENCE) or (
+                shape is _Shape.DOUBTFUL and not is_metadata
+            ):
                 mark.kind = LineKind.UNCLEAR_PAIR
 
 
@@ -103,12 +111,14 @@ def _shape(text: str, mark: Mark, values_tell: bool, beside_field: bool) -> _Sha
     if _CODE.search(line) or (field and values_tell and _FIELD_VALUE.match(line, field.end())):
         return _Shape.NO_CARD
     if len(found) > 1 or _SIGNATURE.match(line) or _CODE_NAME.search(line):
-        return _Shape.LIKE_CODE
+        return _Shape.NO_CARD if _SENTENCE.match(line) else _Shape.LIKE_CODE
+    if _SENTENCE.match(line):
+        return _Shape.LIKE_SENTENCE
     name, space = field.groups() if field else ("", "")
     if _FIELD_NAME.match(line):
         return _Shape.LIKE_FIELD if space else _Shape.DOUBTFUL
     like_key = space and (beside_field or (name.islower() and name.isascii()))
-    return _Shape.DOUBTFUL if quoted or like_key or _SENTENCE.match(line) else _Shape.CARD
+    return _Shape.DOUBTFUL if quoted or like_key else _Shape.CARD
 
 
 def _in_brackets(line: str, at: int) -> bool:

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from study.course.naming import slug, title_of
+from study.course.markdown.naming import slug, title_of
 
 
 @pytest.mark.parametrize(
