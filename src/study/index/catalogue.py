@@ -75,8 +75,7 @@ class Catalogue:
         return [row[0] for row in sorted(rows, key=lambda row: (order[row[1]], row[2]))]
 
     def item(self, id: str) -> Item | None:
-        sql = f"SELECT {_body()} FROM notes WHERE id = ?"
-        body = self._cache.value(sql, id)
+        body = self._cache.value(f"SELECT {_body()} FROM notes WHERE id = ?", id)
         return replace(decode_item(body), id=id) if body else None
 
     def item_before(self, id: str) -> Item | None:
@@ -157,11 +156,10 @@ class Catalogue:
         words = query.casefold().split()[:20]
         matches = " AND instr(words || ' ' || id || ' ' || chapter, ?)" * len(words)
         sql = f"SELECT id FROM notes WHERE chapter = ? AND id IS NOT NULL{matches}"
-        return [
-            item
-            for heading in self.headings()
-            for (item,) in self._cache.run(f"{sql} ORDER BY ordinal", heading.id, *words)
-        ]
+        ids = []
+        for heading in self.headings():
+            ids += self._cache.column(f"{sql} ORDER BY ordinal", heading.id, *words)
+        return ids
 
     def _entries(self, source: str, *values: object) -> list[Entry]:
         columns = f"id, items.kind, items.chapter, {_title()}, items.history, {STANDING_COLUMNS}"

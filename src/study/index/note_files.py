@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from study.course.model import Card, Chapter, Fault, fingerprint, wording_of
 from study.course.sources import BUILT_IN, Source, find_sources
+from study.index.placement import DETACH_NOTES
 from study.language import LANGUAGES
 from study.progress.database import Database
 from study.ticker import Ticker
@@ -63,11 +64,7 @@ def reread_changed(cache: Database, found: Mapping[str, FoundSource], tick: Tick
         before[path] = chapter = cache.value("SELECT chapter FROM sources WHERE path = ?", path)
         sql = "SELECT written, fingerprint, history FROM notes WHERE chapter = ?"
         changes.names.update(name for row in cache.run(sql, chapter) for name in row if name)
-        cache.run(
-            """UPDATE items SET note = NULL, chapter = NULL, ordinal = NULL, kind = NULL
-               WHERE chapter = ?""",
-            chapter,
-        )
+        cache.run(f"{DETACH_NOTES} WHERE chapter = ?", chapter)
         cache.run("DELETE FROM notes WHERE chapter = ?", chapter)
         cache.run("DELETE FROM sources WHERE path = ?", path)
     # Those that had a chapter id before go first, so that they keep it.

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from study.course.edits.assignment import History, Note
-from study.course.edits.likely_matches import likely_matches
+from study.course.edits.comparison import likely_matches
 from study.index.catalogue import IS_BUILT_IN
 from study.index.note_files import side_hash
 from study.index.placement import NOTE_COLUMNS, text_of
@@ -82,11 +82,7 @@ class OpenMatches:
         texts = [text_of(cache, note) for note in notes]
         found = likely_matches([old.text for old in olds], texts, allowed) if notes else ()
         scores = {match.old.id: match.score for match in self.all()}
-        cache.run_each(
-            "INSERT OR REPLACE INTO matches VALUES (?, ?, ?)",
-            [
-                (olds[old].id, notes[new].fingerprint, score)
-                for old, new, score in found
-                if score > scores.get(olds[old].id, 0)
-            ],
-        )
+        sql = "INSERT OR REPLACE INTO matches VALUES (?, ?, ?)"
+        for old, new, score in found:
+            if score > scores.get(olds[old].id, 0):
+                cache.run(sql, olds[old].id, notes[new].fingerprint, score)

@@ -12,6 +12,7 @@ from study.index.standings import decode_history
 from study.progress.database import AMONG, Database, as_array
 
 NOTE_COLUMNS = f"notes.note, written, fingerprint, sources.file, {IS_BUILT_IN}"
+DETACH_NOTES = "UPDATE items SET note = NULL, chapter = NULL, ordinal = NULL, kind = NULL"
 
 
 class _StoredNote(Note, frozen=True):
@@ -35,11 +36,7 @@ def place_notes(cache: Database, names: set[str], files: set[str]) -> set[str]:
     placed = assign(notes, histories, lambda note: text_of(cache, note))
     held = {placed[note.number].history: note for note in notes if note.number in placed}
     left = {note.history for note in notes if note.history}.union(each.id for each in histories)
-    cache.run(
-        f"""UPDATE items SET note = NULL, chapter = NULL, ordinal = NULL, kind = NULL
-            WHERE history {AMONG}""",
-        as_array(left - held.keys()),
-    )
+    cache.run(f"{DETACH_NOTES} WHERE history {AMONG}", as_array(left - held.keys()))
     cache.run_each(
         "UPDATE notes SET id = ?, history = ?, key = ? WHERE note = ?",
         [
@@ -93,9 +90,8 @@ def _tied_to(
         names, files = names - names_seen, set()
         if not names:
             present = {name for n in notes.values() for name in (n.written, n.fingerprint)}
-            files = {
-                h.file for h in histories.values() if present.isdisjoint(h.claims)
-            } - files_seen
+            unclaimed = [each for each in histories.values() if present.isdisjoint(each.claims)]
+            files = {history.file for history in unclaimed} - files_seen
     in_order = sorted(notes.values(), key=lambda note: (note.position, note.ordinal))
     return in_order, sorted(histories.values(), key=lambda history: history.id)
 

@@ -21,8 +21,8 @@ class QueueCandidates:
         self, day: Day, settings: Settings, courses: Sequence[Sequence[str]], *, all_due: bool
     ) -> Candidates:
         """`courses` holds the chapter ids of the built-in course and of each added path."""
-        run = self._cache.run
-        rows = run(
+        cache = self._cache
+        rows = cache.run(
             f"""SELECT id, items.kind, {STANDING_COLUMNS} FROM {_WITH_IDS} WHERE items.history IN (
                     SELECT history FROM items WHERE last_day >= ?1
                     UNION ALL SELECT history FROM items WHERE called <= ?1)
@@ -35,8 +35,8 @@ class QueueCandidates:
         longest_overdue = f"SELECT id FROM {_WITH_IDS} {is_due} ORDER BY due LIMIT ?"
         due, due_counts = {}, {}
         for kind in KINDS:
-            due[kind] = [id for (id,) in run(longest_overdue, kind, day, -1 if all_due else most)]
-            due_counts[kind] = self._cache.value(f"SELECT count(*) FROM items {is_due}", kind, day)
+            due[kind] = cache.column(longest_overdue, kind, day, -1 if all_due else most)
+            due_counts[kind] = cache.value(f"SELECT count(*) FROM items {is_due}", kind, day)
         cards = settings.new_cards_per_day + len(recent)
         unrated = [list(self._unrated(chapters, cards)) for chapters in courses]
         return Candidates(recent, due, due_counts, unrated)
@@ -57,11 +57,11 @@ class QueueCandidates:
 
     def in_chapter(self, chapter: str) -> list[str]:
         sql = f"SELECT id FROM {_WITH_IDS} WHERE items.chapter = ? AND NOT suspended"
-        return [id for (id,) in self._cache.run(f"{sql} ORDER BY items.ordinal", chapter)]
+        return self._cache.column(f"{sql} ORDER BY items.ordinal", chapter)
 
     def weakest(self, most: int = _WEAK_PRACTICE) -> list[str]:
         """The items with the most recent misses, and not yet two clean recalls since the last."""
-        rows = self._cache.run(
+        return self._cache.column(
             """SELECT (SELECT id FROM notes WHERE note = weak.note) FROM (
                     SELECT note FROM items
                     WHERE lapses AND recent NOT GLOB '*AA' AND note IS NOT NULL AND NOT suspended
@@ -69,4 +69,3 @@ class QueueCandidates:
                     LIMIT ?) AS weak""",
             most,
         )
-        return [id for (id,) in rows]

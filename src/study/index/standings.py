@@ -46,7 +46,7 @@ def replay_new_events(log: Log, cache: Database, settings: Settings, tick: Ticke
     with log.in_bulk():
         done = _replayed(log, cache, rules_key)
         rules, before, aliases = rules_of(fittings, settings), log.aliases(done), log.aliases(size)
-        known = [] if done else [row[0] for row in cache.run("SELECT history FROM histories")]
+        known = [] if done else cache.column("SELECT history FROM histories")
         keys = _with_relatives({*known, *log.keys(done)} - {""}, before, aliases)
         tallies: dict[Day, list[float]] = defaultdict(lambda: [0, 0, 0, 0, 0])
         summaries: dict[str, History] = {}
@@ -69,7 +69,7 @@ def replay_new_events(log: Log, cache: Database, settings: Settings, tick: Ticke
     cache.run("INSERT INTO replayed VALUES (?, ?, ?)", size, log.id_at(size), rules_key)
     without_card = f"SELECT history FROM items WHERE history {AMONG} AND in_log AND note IS NULL"
     changed = _save_summaries(cache, keys, summaries)
-    return changed.union(row[0] for row in cache.run(without_card, as_array(keys)))
+    return changed.union(cache.column(without_card, as_array(keys)))
 
 
 def _replayed(log: Log, cache: Database, rules_key: str) -> int:
@@ -99,10 +99,8 @@ def _needs_summary(family: Sequence[str], events: Sequence[Event]) -> bool:
 
 def _save_summaries(cache: Database, keys: set[str], summaries: dict[str, History]) -> set[str]:
     """Returns the histories whose summary has changed."""
-    rows = cache.run(
-        f"SELECT history, summary FROM histories WHERE history {AMONG}", as_array(keys)
-    )
-    stored = {id: decode_history(summary) for id, summary in rows}
+    sql = f"SELECT history, summary FROM histories WHERE history {AMONG}"
+    stored = {id: decode_history(summary) for id, summary in cache.run(sql, as_array(keys))}
     outdated = [history for id, history in stored.items() if summaries.get(id) != history]
     fresh = [history for id, history in summaries.items() if stored.get(id) != history]
     cache.run_each("DELETE FROM claims WHERE name = ? AND history = ?", _claim_rows(outdated))

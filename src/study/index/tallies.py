@@ -28,19 +28,18 @@ class Tallies:
         return {date_of(day): ratings for day, ratings in rows}
 
     def first_day_studied(self, after: Day = 0) -> Day | None:
-        day: Day | None = self._cache.value(
-            "SELECT min(day) FROM days WHERE ratings AND day > ?", after
-        )
+        sql = "SELECT min(day) FROM days WHERE ratings AND day > ?"
+        day: Day | None = self._cache.value(sql, after)
         return day
 
     def last_rated(self) -> list[str]:
         """The histories that were rated on the latest day of study."""
         sql = "SELECT history FROM items WHERE last_day = (SELECT max(last_day) FROM items)"
-        return [history for (history,) in self._cache.run(sql)]
+        return self._cache.column(sql)
 
     def streak(self, today: Day) -> int:
         """Days studied in a row. Today does not break it before it is over."""
-        studied = {day for (day,) in self._cache.run("SELECT day FROM days WHERE ratings")}
+        studied = set(self._cache.column("SELECT day FROM days WHERE ratings"))
         last = day = today if today in studied else today - 1
         while day in studied:
             day -= 1

@@ -46,6 +46,9 @@ class Database:
         rows = self.run(sql, *values)
         return rows[0][0] if rows else None
 
+    def column(self, sql: str, *values: object) -> list[Any]:
+        return [row[0] for row in self.run(sql, *values)]
+
     def run_each(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
         try:
             self._connection.executemany(sql, rows)

@@ -68,7 +68,7 @@ class Log:
     def __init__(self, path: Path, *, may_create: bool = True) -> None:
         self.path = path
         self._last_inserted = ""
-        self._aliases = 0, Aliases()
+        self._aliases, self._aliases_place = Aliases(), 0
         self._database = Database(path, lambda: DamagedLog(path))
         try:
             self._prepare(may_create)
@@ -104,10 +104,8 @@ class Log:
 
     def append(self, *events: Event) -> None:
         """Returns only when the events are on disk."""
-        self.insert(
-            [(e.id, TYPE_NAMES[type(e)], e.key, msgspec.json.encode(e)) for e in events],
-            imported=False,
-        )
+        records = [(e.id, TYPE_NAMES[type(e)], e.key, msgspec.json.encode(e)) for e in events]
+        self.insert(records, imported=False)
         if ids := "".join(f"{event.id}\n" for event in events if type(event) is Rating):
             with suppress(OSError):
                 create_private(listed := rated_here_file(self.path))
@@ -116,12 +114,9 @@ class Log:
 
     def insert(self, records: Sequence[Record], *, imported: bool) -> None:
         self._last_inserted = records[-1][0] if records else self._last_inserted
+        sql = f"INSERT INTO events (id, type, item, body, imported) VALUES (?,?,?,?,{imported:d})"
         with self.transaction():
-            self._database.run_each(
-                "INSERT INTO events (id, type, item, body, imported) "
-                f"VALUES (?, ?, ?, ?, {int(imported)})",
-                records,
-            )
+            self._database.run_each(sql, records)
 
     def has_saved(self) -> bool:
         """Whether this connection's latest insert was committed, even if it was interrupted."""
@@ -169,9 +164,8 @@ class Log:
                   WHERE item {AMONG} AND +seq <= ?2 AND {_KNOWN} GROUP BY item"""
         for start in range(0, len(ids), _HISTORIES_AT_ONCE):
             families = list(map(aliases.family, ids[start : start + _HISTORIES_AT_ONCE]))
-            found: dict[str, bytes] = dict(
-                self._database.run(sql, as_array(chain(*families)), until)
-            )
+            rows = self._database.run(sql, as_array(chain(*families)), until)
+            found: dict[str, bytes] = dict(rows)
             for family in families:
                 yield family[0], self._decoded([found[key] for key in family if key in found])
             tick(start + len(families), len(ids))
@@ -179,24 +173,22 @@ class Log:
     def keys(self, since: int = 0) -> list[str]:
         """The keys that have events after the given place in the log."""
         where = f"NOT INDEXED WHERE seq > {since:d}" if since else ""
-        return [row[0] for row in self._database.run(f"SELECT DISTINCT item FROM events {where}")]
+        return self._database.column(f"SELECT DISTINCT item FROM events {where}")
 
     def every(self, kind: type[Kind], until: int = _END) -> list[Kind]:
         """All events of a kind other than ratings, oldest first."""
         sql = "SELECT body FROM events WHERE type = ? AND type <> 'rating' AND seq <= ?"
-        rows = self._database.run(sql, TYPE_NAMES[kind], until)
-        return cast(list[Kind], sorted(self._decoded([r[0] for r in rows]), key=in_time_order))
+        bodies = self._database.column(sql, TYPE_NAMES[kind], until)
+        return cast(list[Kind], sorted(self._decoded(bodies), key=in_time_order))
 
     def aliases(self, until: int = _END) -> Aliases:
         """Needed at every card, so it is worked out again only after a match has changed."""
         sql = "SELECT max(seq) FROM events WHERE type = ? AND type <> 'rating' AND seq <= ?"
         latest = max(self._database.value(sql, t, until) or 0 for t in ("rename", "distinction"))
-        if latest != self._aliases[0]:
-            self._aliases = (
-                latest,
-                Aliases(self.every(Rename, latest), self.every(Distinction, latest)),
-            )
-        return self._aliases[1]
+        if latest != self._aliases_place:
+            self._aliases = Aliases(self.every(Rename, latest), self.every(Distinction, latest))
+            self._aliases_place = latest
+        return self._aliases
 
     def rated_here(self) -> Iterator[Rating]:
         """The ratings recorded on this machine, the latest first."""

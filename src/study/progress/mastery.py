@@ -1,11 +1,11 @@
 """Figures about what the learner knows, and about the mistakes that they keep making."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 
 from msgspec import Struct
 
-from study.progress.events import Attempt, Letter
+from study.progress.events import Attempt
 
 WINDOW_DAYS = 30
 
@@ -37,10 +37,6 @@ class RecurringMistake(Struct, frozen=True):
     exercises: list[str]
     # What the grader said the last time.
     message: str
-
-
-def mastery_of(letters: Iterable[Letter | None]) -> Mastery:
-    return Mastery(**Counter[str](letter or "new" for letter in letters))
 
 
 def recurring_mistakes(attempts: Iterable[Attempt]) -> list[RecurringMistake]:

@@ -7,19 +7,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from study.course.edits.assignment import History, fingerprint_in
-from study.course.edits.comparison import card_text
-from study.course.edits.likely_matches import EditKind, kinds_of
+from study.course.edits.comparison import EditKind, card_text, kinds_of
 from study.course.model import Item, wording_of
 from study.errors import StudyError
 from study.index.open_matches import OpenMatch
-from study.progress.events import (
-    Distinction,
-    Event,
-    Rename,
-    Wording,
-    after_all,
-    in_time_order,
-)
+from study.progress.events import Distinction, Event, Rename, Wording, after_all, in_time_order
 from study.progress.wordings import PresentWording, linking_events, read_history
 from study.workspace.workspace import Workspace
 

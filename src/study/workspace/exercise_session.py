@@ -10,14 +10,7 @@ from study.grading.host.grader import Grader
 from study.grading.report import Report
 from study.grading.source_code import read_solution, reference_code, solution_text
 from study.index.catalogue import Entry
-from study.progress.events import (
-    Attempt,
-    Event,
-    Explanation,
-    Peek,
-    Reminder,
-    in_time_order,
-)
+from study.progress.events import Attempt, Event, Explanation, Peek, Reminder, in_time_order
 from study.progress.scheduling.suggestion import Effort, effort_on, since_last_rating
 from study.workspace.sitting import ItemSession
 from study.workspace.working_file import WorkingFile

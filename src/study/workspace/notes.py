@@ -44,15 +44,18 @@ def add_notes(
     try:
         workspace.refresh(tick)
         faults += faults_under(workspace, root)
-        contents = contents_under(workspace, root)
+        contents = [
+            ChapterContents(heading, *workspace.catalogue.counts(heading.id))
+            for heading in workspace.catalogue.headings()
+            if Path(heading.path).is_relative_to(root)
+        ]
         if not contents:
             raise StudyError("\n".join(map(str, faults)))
     except BaseException:
         if is_new:
             with workspace.log.transaction():
-                workspace.remember(
-                    notes=tuple(n for n in workspace.machine.notes if n != str(root))
-                )
+                others = tuple(added for added in workspace.machine.notes if added != str(root))
+                workspace.remember(notes=others)
         raise
     return contents, faults
 
@@ -67,19 +70,9 @@ def remove_notes(workspace: Workspace, path: Path) -> Path:
                 f"{root} is not among the added paths, which are:\n{added}",
                 f"{root} 不在已添加的路径中。已添加的有：\n{added}",
             )
-        trusted = tuple(
-            folder for folder in machine.trusted if not Path(folder).is_relative_to(root)
-        )
+        trusted = tuple(each for each in machine.trusted if not Path(each).is_relative_to(root))
         workspace.remember(notes=kept, trusted=trusted)
         return root
-
-
-def contents_under(workspace: Workspace, root: Path) -> list[ChapterContents]:
-    return [
-        ChapterContents(heading, *workspace.catalogue.counts(heading.id))
-        for heading in workspace.catalogue.headings()
-        if Path(heading.path).is_relative_to(root)
-    ]
 
 
 def faults_under(workspace: Workspace, root: Path | None = None) -> list[Fault]:

@@ -1,5 +1,6 @@
 """Where the learner stands, gathered for the statistics screen and `study stats`."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 
@@ -8,13 +9,7 @@ from msgspec import Struct
 from study.course.model import Chapter
 from study.progress.days import date_of
 from study.progress.events import Attempt, Fitting, after_all
-from study.progress.mastery import (
-    Mastery,
-    RecallRate,
-    RecurringMistake,
-    mastery_of,
-    recurring_mistakes,
-)
+from study.progress.mastery import Mastery, RecallRate, RecurringMistake, recurring_mistakes
 from study.progress.scheduling.fitting import ScoredFit, TooFew, try_fitting
 from study.progress.scheduling.memory import parameters_in
 from study.progress.scheduling.replay import steps_of
@@ -67,6 +62,7 @@ def study_figures(workspace: Workspace) -> StudyFigures:
     today, tallies = workspace.today(), workspace.tallies
     calendar = tallies.ratings_by_day()
     mastery = tallies.mastery_by_chapter()
+    weakest = workspace.catalogue.entries(workspace.index.candidates.weakest(_LISTED))
     return StudyFigures(
         today=date_of(today),
         reviews=sum(calendar.values()),
@@ -83,25 +79,18 @@ def study_figures(workspace: Workspace) -> StudyFigures:
         calendar=calendar,
         forecast=tallies.forecast(today),
         recall=tallies.recall_rate(today, workspace.settings.retention),
-        weakest=[
-            WeakItem(entry.id, entry.title, entry.standing.recent)
-            for entry in workspace.catalogue.entries(workspace.index.candidates.weakest(_LISTED))
-        ],
+        weakest=[WeakItem(entry.id, entry.title, entry.standing.recent) for entry in weakest],
         mistakes=recurring_mistakes(workspace.log.every(Attempt))[:_LISTED],
     )
 
 
 def objectives_of(workspace: Workspace, chapter: Chapter) -> list[ObjectiveMastery]:
-    return [
-        ObjectiveMastery(
-            objective.text,
-            objective.items,
-            mastery_of(
-                entry.standing.rating for entry in workspace.catalogue.entries(objective.items)
-            ),
-        )
-        for objective in chapter.objectives
-    ]
+    objectives = []
+    for objective in chapter.objectives:
+        entries = workspace.catalogue.entries(objective.items)
+        letters = Counter[str](entry.standing.rating or "new" for entry in entries)
+        objectives.append(ObjectiveMastery(objective.text, objective.items, Mastery(**letters)))
+    return objectives
 
 
 def chapter_page(workspace: Workspace, chapter: Chapter) -> ChapterPage:

@@ -63,12 +63,10 @@ def trust_question(workspace: Workspace, folder: str) -> str:
 def not_trusted(workspace: Workspace, path: str) -> StudyError:
     folder = str(_chapter_of(Path(path)))
     command = f"study add --trust {as_argument(folder)}"
+    why = _why_asked(workspace, folder)
     return StudyError(
-        _why_asked(workspace, folder)
-        + tr(
-            f" It was not run. If you trust it: {command} (or --mine, if you write it yourself)",
-            f"代码没有运行。如果你信任它，请运行：{command}（自己写的章节可改用 --mine）",
-        )
+        f"{why} It was not run. If you trust it: {command} (or --mine, if you write it yourself)",
+        f"{why}代码没有运行。如果你信任它，请运行：{command}（自己写的章节可改用 --mine）",
     )
 
 

@@ -152,16 +152,16 @@ class Workspace:
 
     def find(self, id: str) -> Entry | None:
         """Also takes an id that the item had before an edit, or its wording's fingerprint."""
-        return self.catalogue.entry(id) or self.catalogue.entry(
-            self.catalogue.id_for(self.log.aliases().item(id)) or ""
-        )
+        if entry := self.catalogue.entry(id):
+            return entry
+        present_id = self.catalogue.id_for(self.log.aliases().item(id))
+        return self.catalogue.entry(present_id or "")
 
     def entry(self, id: str) -> Entry:
         entry = self.find(id) or self.find(id.casefold())
         if entry is None:
-            raise unknown(
-                id, self.catalogue.search(""), tr("card or exercise", "卡片或练习"), "list"
-            )
+            known = self.catalogue.search("")
+            raise unknown(id, known, tr("card or exercise", "卡片或练习"), "list")
         return entry
 
     def entries_named(self, ids: Iterable[str]) -> list[Entry]:

@@ -8,13 +8,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from study.course.edits.comparison import (
-    CardText,
-    card_text,
-    comparable_pairs,
-    same_but_for_typos,
-    similarity,
-)
+from study.course.edits.comparison import CardText, card_text, comparable_pairs, parts_kept
 
 _SPARE_SUFFIX = re.compile(r"\.\d+$")
 
@@ -105,9 +99,9 @@ def assign(
         keys_in_use.add(key)
         history_id = its_history.id if its_history else key
         id = key if history_id in own_ids else history_id
-        placements[note.number] = Placement(
-            note.written if note.written in own_ids else id, history_id, key
-        )
+        if note.written in own_ids:
+            id = note.written
+        placements[note.number] = Placement(id, history_id, key)
     return placements
 
 
@@ -169,19 +163,6 @@ def _plain_edits(old: list[CardText], new: list[CardText]) -> Iterator[tuple[int
             sum(other >= parts for other in rivals[card]) == 1 for card in enumerate(pair)
         ):
             yield pair
-
-
-def parts_kept(old: CardText, new: CardText) -> int:
-    """How many of the id, the question and the answer are the same, but for typos.
-
-    Many cards share an answer, so that counts only under a similar question.
-    """
-    same_id = old.own_id == new.own_id != ""
-    question = same_but_for_typos(old.question, new.question)
-    answer = same_but_for_typos(old.answer, new.answer) and (
-        question or same_id or similarity(old.question, new.question) >= 0.4
-    )
-    return same_id + question + answer
 
 
 def _key_for(note: Note, history: History | None, keys_in_use: set[str]) -> str:

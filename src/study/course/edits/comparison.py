@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import pairwise
 from os.path import commonprefix
 from typing import NamedTuple
@@ -39,6 +39,19 @@ def _words(text: str) -> Words:
     words = re.findall(_WORD, re.sub(_PUNCTUATION, " ", re.sub(_BOLD, r"\1", text)))
     # A letter by itself is a symbol, and X is not x.
     return tuple([word.lower() if len(word) > 1 else word for word in words]) or (text,)
+
+
+def parts_kept(old: CardText, new: CardText) -> int:
+    """How many of the id, the question and the answer are the same, but for typos.
+
+    Many cards share an answer, so that counts only under a similar question.
+    """
+    same_id = old.own_id == new.own_id != ""
+    question = same_but_for_typos(old.question, new.question)
+    answer = same_but_for_typos(old.answer, new.answer) and (
+        question or same_id or similarity(old.question, new.question) >= 0.4
+    )
+    return same_id + question + answer
 
 
 def same_but_for_typos(old: Words, new: Words) -> bool:
@@ -98,3 +111,45 @@ def _features(card: CardText) -> list[Hashable]:
     words = card.question + card.answer
     numbers = tuple(filter(str.isdigit, words))
     return list(dict.fromkeys([*_whole_parts(card), numbers, *words, *pairwise(words)]))
+
+
+def likely_matches(
+    old: Sequence[CardText], new: Sequence[CardText], allowed: Callable[[int, int], bool]
+) -> Iterator[tuple[int, int, float]]:
+    """The positions of an old card and its likely edit, with a score. Each card comes once."""
+    scored = []
+    for left, right in comparable_pairs(old, new):
+        was, now = old[left], new[right]
+        question = similarity(was.question, now.question)
+        answer = similarity(was.answer, now.answer)
+        kept = parts_kept(was, now)
+        # A number, or a bare yes or no, is the answer to too many questions to mean anything.
+        telling_answer = answer > 0.7 and len("".join(was.answer)) > 3
+        if (kept or telling_answer or question + answer > 0.85) and allowed(left, right):
+            scored.append((-(question + answer + kept), left, right))
+    lefts, rights = set(), set()
+    for score, left, right in sorted(scored):
+        if left not in lefts and right not in rights:
+            lefts.add(left)
+            rights.add(right)
+            yield left, right, -score
+
+
+class EditKind(NamedTuple):
+    """The words that several edits all remove and add; or else, which sides an edit keeps."""
+
+    removed: Words = ()
+    added: Words = ()
+    keeps_question: bool = False
+    keeps_answer: bool = False
+
+
+def kinds_of(old: Sequence[CardText], new: Sequence[CardText]) -> Iterator[EditKind]:
+    """The kind of each edit, from the old and the new card at one position."""
+    changes = list(map(changed_words, old, new))
+    repeats = Counter(changes)
+    for change, was, now in zip(changes, old, new, strict=True):
+        if repeats[change] > 1 and any(change):
+            yield EditKind(*change)
+        else:
+            yield EditKind((), (), was.question == now.question, was.answer == now.answer)

@@ -93,10 +93,8 @@ def record_of(body: bytes) -> Record:
             return record_of(rewritten)
         other = msgspec.json.decode(body, type=_AnyEvent)
         # A known type that is merely misspelt would otherwise be kept and never count.
-        if (
-            re.sub(r"\W", "", unicodedata.normalize("NFKC", other.type)).lower()
-            in TYPE_NAMES.values()
-        ):
+        plain_type = re.sub(r"\W", "", unicodedata.normalize("NFKC", other.type)).lower()
+        if plain_type in TYPE_NAMES.values():
             raise
         record, year = (other.id, other.type, "", body), other.at.year
     else:

@@ -182,11 +182,6 @@ def _suspended(events: Sequence[Event]) -> bool:
 
 
 def _reminded(events: Sequence[Event], steps: Sequence[DayRating], rules: Rules) -> Day | None:
-    return min(
-        (
-            study_day(event.at, rules.day_starts_at)
-            for event in events
-            if type(event) is Reminder and (not steps or event.at > steps[-1].rating.at)
-        ),
-        default=None,
-    )
+    reminders = [event.at for event in events if type(event) is Reminder]
+    unanswered = [at for at in reminders if not steps or at > steps[-1].rating.at]
+    return min((study_day(at, rules.day_starts_at) for at in unanswered), default=None)

@@ -40,13 +40,11 @@ def export_backup(workspace: Workspace, path: Path, tick: Ticker = silent) -> in
         except StudyError as error:
             raise not_replaced(path, str(error)) from None
         if lost:
-            raise not_replaced(
-                path,
-                tr(
-                    f"It holds {len(lost):,} events that are not here: import it first.",
-                    f"其中有 {len(lost):,} 条记录不在本机：请先导入它。",
-                ),
+            reason = tr(
+                f"It holds {len(lost):,} events that are not here: import it first.",
+                f"其中有 {len(lost):,} 条记录不在本机：请先导入它。",
             )
+            raise not_replaced(path, reason)
         tick = stage(tick, 0.6, 1)
     written = write_backup(workspace.log, path, tick)
     # A backup matters most when the home folder is full or broken, so that must not fail it.
