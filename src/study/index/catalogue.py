@@ -56,10 +56,10 @@ class Catalogue:
         body = self._cache.value(f"SELECT {_body()} FROM sources WHERE chapter = ?", id)
         return msgspec.msgpack.decode(body, type=Chapter) if body else None
 
-    def faults(self) -> dict[str, list[Fault]]:
-        """What was not taken from each source, in the language of the day that it was read."""
-        rows = self._cache.run("SELECT path, faults FROM sources WHERE faults IS NOT NULL")
-        return {path: msgspec.msgpack.decode(faults, type=list[Fault]) for path, faults in rows}
+    def faults(self) -> list[Fault]:
+        """What was not taken from the sources, in the language of the day that it was read."""
+        stored = self._cache.column("SELECT faults FROM sources WHERE faults IS NOT NULL")
+        return [f for faults in stored for f in msgspec.msgpack.decode(faults, type=list[Fault])]
 
     def labs(self) -> dict[str, LabFile]:
         chapters = (self.chapter(heading.id) for heading in self.headings())

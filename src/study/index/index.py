@@ -23,7 +23,7 @@ class Index:
         self._inode = os.stat(cache.path).st_ino
         self.close = cache.close
         self.catalogue, self.tallies = Catalogue(cache), Tallies(cache)
-        self.candidates, self.matches = QueueCandidates(cache), OpenMatches(cache)
+        self.candidates, self.matches = QueueCandidates(cache, self.catalogue), OpenMatches(cache)
 
     def was_deleted(self) -> bool:
         """Whether the file is gone or replaced. It can still be read, but gets no more updates."""

@@ -56,9 +56,8 @@ class OpenMatches:
         if arrived and (cardless := cache.run(_CARDLESS)):
             self._keep_likely(cardless, f"fingerprint {AMONG}", as_array(arrived))
         unmatched = set(lost).difference(match.old.id for match in self.all()) if lost else ()
-        if unmatched and (
-            cardless := cache.run(f"{_CARDLESS} AND history {AMONG}", as_array(unmatched))
-        ):
+        sql = f"{_CARDLESS} AND history {AMONG}"
+        if unmatched and (cardless := cache.run(sql, as_array(unmatched))):
             # A card that stood beside the old one is no edit of it, unless much is the very same.
             olds = [decode_history(row[0]) for row in cardless]
             sides = [side_hash(side) for old in olds for side in (old.question, old.answer)]

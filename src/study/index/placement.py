@@ -37,15 +37,12 @@ def place_notes(cache: Database, names: set[str], files: set[str]) -> set[str]:
     held = {placed[note.number].history: note for note in notes if note.number in placed}
     left = {note.history for note in notes if note.history}.union(each.id for each in histories)
     cache.run(f"{DETACH_NOTES} WHERE history {AMONG}", as_array(left - held.keys()))
-    cache.run_each(
-        "UPDATE notes SET id = ?, history = ?, key = ? WHERE note = ?",
-        [
-            (*now, note.number)
-            for note in notes
-            if (now := placed.get(note.number, (None, None, None)))
-            != (note.id, note.history, note.key)
-        ],
-    )
+    moved = []
+    for note in notes:
+        placement = placed.get(note.number, (None, None, None))
+        if placement != (note.id, note.history, note.key):
+            moved.append((*placement, note.number))
+    cache.run_each("UPDATE notes SET id = ?, history = ?, key = ? WHERE note = ?", moved)
     cache.run_each(
         """INSERT INTO items (history, note, chapter, ordinal, kind) VALUES (?, ?, ?, ?, ?)
            ON CONFLICT (history) DO UPDATE SET note = excluded.note, chapter = excluded.chapter,
@@ -55,10 +52,8 @@ def place_notes(cache: Database, names: set[str], files: set[str]) -> set[str]:
         ),
     )
     worded = {history.id for history in histories if history.question}
-    cache.run_each(
-        "UPDATE histories SET file = ?, path = ? WHERE history = ?",
-        [(held[id].file, held[id].path, id) for id in worded & held.keys()],
-    )
+    seen_at = [(held[id].file, held[id].path, id) for id in worded & held.keys()]
+    cache.run_each("UPDATE histories SET file = ?, path = ? WHERE history = ?", seen_at)
     cache.run(f"DELETE FROM matches WHERE history {AMONG}", as_array(worded & held.keys()))
     return worded - held.keys()
 

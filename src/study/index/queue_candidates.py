@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from study.index.catalogue import Catalogue
 from study.index.standings import STANDING_COLUMNS
 from study.progress.database import Database
 from study.progress.days import Day
@@ -14,13 +15,10 @@ _WITH_IDS = "items CROSS JOIN notes USING (note)"
 
 
 class QueueCandidates:
-    def __init__(self, cache: Database) -> None:
-        self._cache = cache
+    def __init__(self, cache: Database, catalogue: Catalogue) -> None:
+        self._cache, self._catalogue = cache, catalogue
 
-    def for_day(
-        self, day: Day, settings: Settings, courses: Sequence[Sequence[str]], *, all_due: bool
-    ) -> Candidates:
-        """`courses` holds the chapter ids of the built-in course and of each added path."""
+    def for_day(self, day: Day, settings: Settings, *, all_due: bool) -> Candidates:
         cache = self._cache
         rows = cache.run(
             f"""SELECT id, items.kind, {STANDING_COLUMNS} FROM {_WITH_IDS} WHERE items.history IN (
@@ -38,7 +36,11 @@ class QueueCandidates:
             due[kind] = cache.column(longest_overdue, kind, day, -1 if all_due else most)
             due_counts[kind] = cache.value(f"SELECT count(*) FROM items {is_due}", kind, day)
         cards = settings.new_cards_per_day + len(recent)
-        unrated = [list(self._unrated(chapters, cards)) for chapters in courses]
+        # The chapter ids of the built-in course and of each added path.
+        courses: dict[str, list[str]] = {}
+        for heading in self._catalogue.headings():
+            courses.setdefault(heading.root, []).append(heading.id)
+        unrated = [list(self._unrated(chapters, cards)) for chapters in courses.values()]
         return Candidates(recent, due, due_counts, unrated)
 
     def _unrated(self, chapters: Sequence[str], cards: int) -> Iterator[tuple[str, str]]:

@@ -6,12 +6,9 @@ from study.progress.events import Distinction, Rename, in_time_order
 
 
 class Aliases:
-    def __init__(
-        self, renames: Iterable[Rename] = (), distinctions: Iterable[Distinction] = ()
-    ) -> None:
+    def __init__(self, events: Iterable[Rename | Distinction] = ()) -> None:
         # One shared list for each history: its id, then its other keys.
         self._families: dict[str, list[str]] = {}
-        events: list[Rename | Distinction] = [*renames, *distinctions]
         for event in sorted(events, key=in_time_order):
             family = self.family(event.item)
             if isinstance(event, Distinction):

@@ -186,7 +186,7 @@ class Log:
         sql = "SELECT max(seq) FROM events WHERE type = ? AND type <> 'rating' AND seq <= ?"
         latest = max(self._database.value(sql, t, until) or 0 for t in ("rename", "distinction"))
         if latest != self._aliases_place:
-            self._aliases = Aliases(self.every(Rename, latest), self.every(Distinction, latest))
+            self._aliases = Aliases([*self.every(Rename, latest), *self.every(Distinction, latest)])
             self._aliases_place = latest
         return self._aliases
 

@@ -77,9 +77,8 @@ def linking_events(card: PresentWording, history: History, earlier: Sequence[Eve
     """The events, if any are still needed, that make this wording one of that history's."""
     events: list[Event] = []
     at = after_all(e for e in earlier if isinstance(e, Wording | Rename | Distinction))
-    known = [
-        e for e in sorted(earlier, key=in_time_order) if type(e) is Wording and e.key == card.key
-    ]
+    known = [event for event in earlier if type(event) is Wording and event.key == card.key]
+    known.sort(key=in_time_order)
     is_known = any(each.file == card.file for each in known) and known[-1].own_id == card.own_id
     if not (card.built_in or is_known):
         wording = Wording.new(card.id, at, question=card.question, answer=card.answer)

@@ -107,10 +107,10 @@ def settle(workspace: Workspace, pairs: Sequence[Pair], *, same: bool) -> int:
 
 def keep_wordings(workspace: Workspace) -> None:
     """Lets cards that were never rated keep their ids through an edit too, as Anki needs."""
-    log, cards = workspace.log, workspace.catalogue.wordings_not_in_log()
-    log.append(
-        *(e for card in cards for e in linking_events(card, *read_history(log, card.history)))
-    )
+    events = []
+    for card in workspace.catalogue.wordings_not_in_log():
+        events += linking_events(card, *read_history(workspace.log, card.history))
+    workspace.log.append(*events)
 
 
 def _has_other_wording(history: History, card: PresentWording) -> bool:

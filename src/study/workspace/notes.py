@@ -77,7 +77,7 @@ def remove_notes(workspace: Workspace, path: Path) -> Path:
 
 def faults_under(workspace: Workspace, root: Path | None = None) -> list[Fault]:
     """What was not taken from the notes at a path, or from all of them."""
-    faults = [fault for found in workspace.catalogue.faults().values() for fault in found]
+    faults = workspace.catalogue.faults()
     for repeat, taken in workspace.catalogue.repeats():
         faults.append(Fault(repeat.place, _repeated(repeat.id * repeat.named, taken.place)))
     return [f for f in faults if root is None or Path(f.place.path).is_relative_to(root)]

@@ -128,14 +128,14 @@ class Sitting:
     def _turn_for(self, item: Item, entry: Entry) -> Turn:
         chapter = self._workspace.chapter(entry.chapter)
         before = self._workspace.catalogue.item_before(entry.id)
+        is_first = before is None or before.section != item.section
         return Turn(
             item,
             entry,
             chapter=chapter.title,
             section=chapter.section_title(item.section),
             has_prose=chapter.has_prose,
-            opens_section=not entry.standing.reviews
-            and not (before and before.section == item.section),
+            opens_section=is_first and not entry.standing.reviews,
             own=not Path(item.place.path).is_relative_to(BUILT_IN),
             edited=is_edited(self._workspace, entry.id),
         )

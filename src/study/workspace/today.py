@@ -43,6 +43,7 @@ class Plan(NamedTuple):
 def plan_for_today(workspace: Workspace) -> Plan:
     today, queue = workspace.today(), workspace.queue()
     pace = Pace(workspace, queue.items)
+    first_new = workspace.entry(queue.new[0]) if queue.new else None
     return Plan(
         today=today,
         reviews=sum(item not in pace.exercises for item in queue.reviews),
@@ -51,9 +52,7 @@ def plan_for_today(workspace: Workspace) -> Plan:
         waiting=queue.waiting,
         minutes=pace.minutes(queue.items),
         streak=workspace.tallies.streak(today),
-        next_chapter=workspace.catalogue.title_of(workspace.entry(queue.new[0]).chapter)
-        if queue.new
-        else "",
+        next_chapter=workspace.catalogue.title_of(first_new.chapter) if first_new else "",
         forecast=[] if queue.items else workspace.tallies.forecast(today),
     )
 
@@ -70,8 +69,8 @@ def alerts(workspace: Workspace) -> list[Alert]:
         cards = counted(matches, "studied card", "张学过的卡片")
         text = tr(f"{cards} may have been reworded.", f"有 {cards}可能被改写了。")
         found.append(Alert(text, "match"))
-    faults = len(workspace.unreachable) + sum(map(len, catalogue.faults().values()))
-    if faults := faults + catalogue.count_repeated_ids():
+    faults = len(workspace.unreachable) + len(catalogue.faults()) + catalogue.count_repeated_ids()
+    if faults:
         places = counted(faults, "place", "处")
         text = tr(f"Your notes could not be read in {places}.", f"你的笔记有 {places}未能读取。")
         found.append(Alert(text, "check"))

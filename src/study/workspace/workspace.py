@@ -140,14 +140,9 @@ class Workspace:
 
     def queue(self, day: Day | None = None, *, all_due: bool = False) -> Queue:
         """With `all_due`, its `later` lists everything that waits beyond the daily limits."""
-        courses: dict[str, list[str]] = {}
-        for heading in self.catalogue.headings():
-            courses.setdefault(heading.root, []).append(heading.id)
         today = self.today()
         day = day or today
-        candidates = self.index.candidates.for_day(
-            day, self.settings, list(courses.values()), all_due=all_due
-        )
+        candidates = self.index.candidates.for_day(day, self.settings, all_due=all_due)
         return build_queue(candidates, day, today, self.settings)
 
     def find(self, id: str) -> Entry | None:

@@ -111,20 +111,14 @@ def _claims(notes: Sequence[Note], histories: Sequence[History]) -> Iterator[tup
     for position, note in enumerate(notes):
         for name in {note.written, note.fingerprint}:
             by_name[name].append((position, note))
-    ranked = [
-        (
-            rank,
-            name != note.fingerprint,
-            history.own_id != note.own_id,
-            len(history.claims),
-            position,
-            number,
-        )
-        for number, history in enumerate(histories)
-        for rank, name in enumerate(history.claims)
-        for position, note in by_name.get(name, ())
-    ]
-    return ((histories[number], notes[position]) for *_, position, number in sorted(ranked))
+    ranked = []
+    for number, history in enumerate(histories):
+        for rank, name in enumerate(history.claims):
+            for position, note in by_name.get(name, ()):
+                by_id_alone, ids_differ = name != note.fingerprint, history.own_id != note.own_id
+                weakness = rank, by_id_alone, ids_differ, len(history.claims)
+                ranked.append((weakness, position, number))
+    return ((histories[number], notes[position]) for _, position, number in sorted(ranked))
 
 
 def _edits(
@@ -156,12 +150,10 @@ def _plain_edits(old: list[CardText], new: list[CardText]) -> Iterator[tuple[int
     for pair, parts in kept.items():
         was, now = old[pair[0]], new[pair[1]]
         alone = old_questions[was.question] == new_questions[now.question] == 1
-        plain = (
-            (was.question == now.question and alone) or was.own_id == now.own_id != "" or parts == 2
-        )
-        if plain and all(
-            sum(other >= parts for other in rivals[card]) == 1 for card in enumerate(pair)
-        ):
+        same_id = was.own_id == now.own_id != ""
+        plain = (was.question == now.question and alone) or same_id or parts == 2
+        contenders = (sum(other >= parts for other in rivals[card]) for card in enumerate(pair))
+        if plain and all(number == 1 for number in contenders):
             yield pair
 
 

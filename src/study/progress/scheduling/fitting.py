@@ -6,7 +6,6 @@ from datetime import datetime
 from typing import NamedTuple
 
 from study.errors import StudyError
-from study.language import tr
 from study.progress.scheduling.memory import DEFAULT_PARAMETERS, GRADES, Memory, Parameters, Review
 from study.progress.scheduling.replay import DayRating, reviews_of
 
@@ -90,18 +89,17 @@ def _fit(histories: Sequence[Sequence[Review]]) -> Parameters:
         items = [FSRSItem([FSRSReview(GRADES[r], gap) for r, gap in each]) for each in histories]
         return tuple(FSRS(DEFAULT_PARAMETERS).compute_parameters(items))
     except ImportError:
-        message = tr(
+        raise StudyError(
             "Fitting needs fsrs-rs-python, which is not built for this Python. "
             "Install study with Python 3.14 to fit; your progress stays.",
             "拟合需要 fsrs-rs-python，但它还不支持当前版本的 Python。"
             "请改用 Python 3.14 安装 study 后再拟合，学习进度不受影响。",
-        )
+        ) from None
     except ValueError as error:
-        message = tr(
+        raise StudyError(
             f"This history cannot be fitted ({error}). Nothing has changed.",
             f"无法用这份记录拟合（{error}）。未作改动。",
-        )
-    raise StudyError(message)
+        ) from None
 
 
 def _predictions(tests: Sequence[_Outcome], memory: Memory) -> list[float]:
