@@ -1,21 +1,13 @@
 """Random edits on two machines that merge never put a history on a card that did not earn it."""
 
+import random
 import shutil
-import tempfile
 from collections import Counter
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from hypothesis import Phase, settings
-from hypothesis import strategies as st
-from hypothesis.stateful import (
-    RuleBasedStateMachine,
-    initialize,
-    invariant,
-    rule,
-    run_state_machine_as_test,
-)
+import pytest
 
 from study.home import Home
 from study.progress.events import Rating
@@ -24,20 +16,16 @@ from study.workspace.transfer.backup import export_backup, import_backup
 from study.workspace.workspace import Workspace
 
 # Few and alike, so that cards collide. No two differ by a typo alone.
-questions = st.sampled_from(["dog", "a dog", "Stage 1 of mitosis?", "Stage 2 of mitosis?"])
-answers = st.sampled_from(["der Hund", "le chien", "prophase"])
-own_ids = st.sampled_from(["", "", "q1", "q2"])
+QUESTIONS = ["dog", "a dog", "Stage 1 of mitosis?", "Stage 2 of mitosis?", "Stage 3 of mitosis?"]
+ANSWERS = ["der Hund", "le chien", "prophase", "anaphase"]
+OWN_IDS = ["", "", "", "q1", "q2"]
 FILES = ["a.md", "b.md"]
-files, machines, picks = st.sampled_from(FILES), st.integers(0, 1), st.integers(0, 99)
 
 
 class Written(NamedTuple):
     question: str
     answer: str
     own_id: str
-
-
-cards = st.builds(Written, questions, answers, own_ids)
 
 
 class Machine:
@@ -79,53 +67,68 @@ def wording(item):
     return item.question, item.answer
 
 
-class TwoMachines(RuleBasedStateMachine):
-    @initialize(written=st.lists(cards, min_size=2, max_size=4))
-    def start(self, written):
-        self.folder = Path(tempfile.mkdtemp())
-        self.machines = [Machine(self.folder / name) for name in ("one", "two")]
-        # Each rating's wording, own id and file; and the wordings that the learner joined.
-        self.rated, self.joined = {}, []
-        self.removed = []
+class TwoMachines:
+    """Each step acts on one machine. The model is what was rated, and what the learner joined."""
+
+    def __init__(self, folder, rng):
+        self.rng = rng
+        self.machines = [Machine(folder / name) for name in ("one", "two")]
+        # Each rating's wording and own id; the wordings that were joined; the cards taken out.
+        self.rated, self.joined, self.removed = {}, [], []
+        written = [self.new_card(), self.new_card()]
         for machine in self.machines:
             machine.files["a.md"] += written
             machine.save()
-        self.rate(0, 0)
-        self.rate(0, 1)
 
-    def teardown(self):
-        for machine in getattr(self, "machines", ()):
-            machine.workspace.close()
-            shutil.rmtree(self.folder, ignore_errors=True)
+    def step(self):
+        weights = {
+            self.edit: 5,
+            self.move_copy_or_remove: 4,
+            self.add_or_bring_back: 2,
+            self.rate: 5,
+            self.answer_a_question: 2,
+            self.take_a_match_back: 1,
+            self.merge: 2,
+            self.lose_the_cache: 1,
+        }
+        [action] = self.rng.choices(list(weights), list(weights.values()))
+        action(self.machines[self.rng.random() < 0.3])
 
-    @rule(on=machines, file=files, pick=picks, new=cards, part=st.sampled_from(Written._fields))
-    def edit(self, on, file, pick, new, part):
-        if written := self.machines[on].files[file]:
-            self.removed.append(old := written[pick % len(written)])
-            written[pick % len(written)] = old._replace(**{part: getattr(new, part)})
-            self.machines[on].save()
+    def new_card(self):
+        return Written(*map(self.rng.choice, (QUESTIONS, ANSWERS, OWN_IDS)))
 
-    @rule(on=machines, file=files, pick=picks, to=st.none() | files, copy=st.booleans())
-    def move_copy_or_remove(self, on, file, pick, to, copy):
-        if written := self.machines[on].files[file]:
-            self.removed.append(card := written[pick % len(written)])
-            if not copy:
-                written.remove(card)
-            if to:
-                self.machines[on].files[to].insert(0, card)
-            self.machines[on].save()
+    def take_out(self, machine):
+        """Returns the cards of a file, and one that was taken out of it."""
+        written = self.rng.choice([each for each in machine.files.values() if each] or [[None]])
+        card = written.pop(self.rng.randrange(len(written))) or self.new_card()
+        self.removed.append(card)
+        return written, card
 
-    @rule(on=machines, file=files, pick=picks, new=cards)
-    def add_or_bring_back(self, on, file, pick, new):
-        choices = [new, *self.removed]
-        self.machines[on].files[file].insert(0, choices[pick % len(choices)])
-        self.machines[on].save()
+    def changed(self, card):
+        part = self.rng.choice(Written._fields)
+        return card._replace(**{part: getattr(self.new_card(), part)})
 
-    @rule(on=machines, pick=picks)
-    def rate(self, on, pick):
-        machine = self.machines[on]
-        if items := machine.items():
-            item = items[pick % len(items)]
+    def edit(self, machine):
+        written, card = self.take_out(machine)
+        written.append(self.changed(card))
+        machine.save()
+
+    def move_copy_or_remove(self, machine):
+        written, card = self.take_out(machine)
+        if self.rng.random() < 0.25:
+            written.append(card)
+        if self.rng.random() < 0.7:
+            elsewhere = machine.files[self.rng.choice(FILES)]
+            elsewhere.insert(0, self.rng.choice([card, self.changed(card)]))
+        machine.save()
+
+    def add_or_bring_back(self, machine):
+        card = self.rng.choice([self.new_card(), *self.removed[-3:]])
+        machine.files[self.rng.choice(FILES)].insert(0, card)
+        machine.save()
+
+    def rate(self, machine):
+        for item in self.rng.sample(items := machine.items(), min(len(items), 1)):
             # Rating a card that has a history accepts that history.
             self.joined += [{wording(item), self.rated[id][0]} for id in machine.rating_ids(item)]
             rated = ratings.rate(machine.workspace, item, "A")
@@ -134,39 +137,30 @@ class TwoMachines(RuleBasedStateMachine):
             [now] = [each for each in machine.items() if each.place == item.place]
             assert rated.rating.id in machine.rating_ids(now)
 
-    @rule(on=machines, same=st.booleans())
-    def answer_a_question(self, on, same):
-        workspace = self.machines[on].workspace
-        if question := next(card_edits.match_questions(workspace), None):
-            if same:
+    def answer_a_question(self, machine):
+        if question := next(card_edits.match_questions(machine.workspace), None):
+            if same := self.rng.random() < 0.6:
                 self.joined.append({wording(question.old), wording(question.new)})
-            card_edits.settle(workspace, question.alike[:1], same=same)
+            card_edits.settle(machine.workspace, question.alike[:1], same=same)
 
-    @rule(on=machines, pick=picks)
-    def take_a_match_back(self, on, pick):
-        machine = self.machines[on]
-        items = machine.items()
-        if items and (
-            question := card_edits.question_to_take_back(
-                machine.workspace, items[pick % len(items)].id
-            )
-        ):
-            card_edits.settle(machine.workspace, question.alike, same=False)
+    def take_a_match_back(self, machine):
+        for item in machine.items():
+            if question := card_edits.question_to_take_back(machine.workspace, item.id):
+                card_edits.settle(machine.workspace, question.alike, same=False)
+                return
 
-    @rule(on=machines, with_notes=st.booleans())
-    def merge(self, on, with_notes):
-        here, there = self.machines[on], self.machines[1 - on]
-        backup = self.folder / f"{1 - on}.json"
+    def merge(self, here):
+        [there] = [machine for machine in self.machines if machine is not here]
+        backup = there.notes.parent / "backup.json"
         export_backup(there.workspace, backup)
         import_backup(here.workspace, backup, dry_run=False)
-        if with_notes:
+        if self.rng.random() < 0.5:
             here.files = {name: list(written) for name, written in there.files.items()}
         here.save()
 
-    @rule(on=machines)
-    def lose_the_cache(self, on):
-        shutil.rmtree(self.machines[on].home.cache)
-        self.machines[on].save()
+    def lose_the_cache(self, machine):
+        shutil.rmtree(machine.home.cache)
+        machine.save()
 
     def joined_with(self, start):
         found = {start}
@@ -174,7 +168,6 @@ class TwoMachines(RuleBasedStateMachine):
             found = found.union(*(pair for pair in self.joined if pair & found))
         return found
 
-    @invariant()
     def every_history_was_earned(self):
         for machine in self.machines:
             size, items = machine.workspace.log.size(), machine.items()
@@ -201,7 +194,6 @@ class TwoMachines(RuleBasedStateMachine):
             and (last[0] == item.question or item.id in own_ids)
         )
 
-    @invariant()
     def the_wording_last_rated_has_its_history(self):
         for machine in self.machines:
             items = machine.items()
@@ -212,7 +204,13 @@ class TwoMachines(RuleBasedStateMachine):
                     assert wording(item) == last or all(map(machine.rating_ids, holders))
 
 
-def test_no_history_lands_on_a_card_that_was_not_rated_or_accepted(monkeypatch, tmp_path):
-    monkeypatch.setattr("study.index.note_files.BUILT_IN", tmp_path)  # No course, for speed.
-    quick = settings(max_examples=25, stateful_step_count=30, phases=[Phase.generate])
-    run_state_machine_as_test(TwoMachines, settings=quick)
+@pytest.mark.parametrize("seed", range(12))
+def test_no_history_lands_on_a_card_that_was_not_rated_or_accepted(monkeypatch, tmp_path, seed):
+    (course := tmp_path / "no-course").mkdir()
+    monkeypatch.setattr("study.index.note_files.BUILT_IN", course)
+    state = TwoMachines(tmp_path, random.Random(seed))
+    with state.machines[0].workspace, state.machines[1].workspace:
+        for _ in range(50):
+            state.step()
+            state.every_history_was_earned()
+            state.the_wording_last_rated_has_its_history()
