@@ -204,7 +204,7 @@ class TwoMachines:
                     assert wording(item) == last or all(map(machine.rating_ids, holders))
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", [*range(12), 38, 81])
 def test_no_history_lands_on_a_card_that_was_not_rated_or_accepted(monkeypatch, tmp_path, seed):
     (course := tmp_path / "no-course").mkdir()
     monkeypatch.setattr("study.index.note_files.BUILT_IN", course)

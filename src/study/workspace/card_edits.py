@@ -91,7 +91,7 @@ def settle(workspace: Workspace, pairs: Sequence[Pair], *, same: bool) -> int:
             )
         if same:
             events += linking_events(card, history, earlier)
-        elif _has_other_wording(history, card):
+        elif history.id != card.history or _has_other_wording(history, card):
             at = after_all(event for event in earlier if isinstance(event, Rename | Distinction))
             item = next(key for key in history.keys if key != card.key)
             events.append(Distinction.new(item, at, other=card.key))
@@ -114,7 +114,7 @@ def keep_wordings(workspace: Workspace) -> None:
 
 
 def _has_other_wording(history: History, card: PresentWording) -> bool:
-    own = {fingerprint_in(card.key), card.own_id * (history.id == card.history)}
+    own = {fingerprint_in(card.key), card.own_id}
     return history.keys != (card.key,) and not own.issuperset(history.claims)
 
 
