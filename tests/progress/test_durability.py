@@ -298,3 +298,11 @@ def test_a_backup_is_exported_from_a_home_that_cannot_be_written(study, monkeypa
             path.chmod(0o755)
         assert (process.returncode, error) == (0, "")
         assert b"hand-gradient" in Path(other, "out.json").read_bytes()
+
+
+def test_a_backup_that_cannot_be_opened_does_not_stop_a_recovery(study, study_home):
+    study("rate", "hand-gradient", "A")
+    (study_home / "backups" / "2026-12-01.json").mkdir()
+    (study_home / "progress.sqlite3").write_text("junk")
+    assert "2026-12-01.json" in study("recover").err
+    assert study.items()["hand-gradient"]["reviews"] == 1

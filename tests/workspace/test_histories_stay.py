@@ -190,7 +190,10 @@ class TwoMachines:
         own_ids = {id for was, id in self.rated.values() if was == last}
         return (
             last not in present
-            and Path(item.place.path).name in machine.seen[last]
+            and any(
+                Path(item.place.path).name in machine.seen.get(was, ())
+                for was in self.joined_with(last)
+            )
             and (last[0] == item.question or item.id in own_ids)
         )
 
@@ -204,7 +207,7 @@ class TwoMachines:
                     assert wording(item) == last or all(map(machine.rating_ids, holders))
 
 
-@pytest.mark.parametrize("seed", [*range(12), 38, 81])
+@pytest.mark.parametrize("seed", [*range(12), 38, 81, 314])
 def test_no_history_lands_on_a_card_that_was_not_rated_or_accepted(monkeypatch, tmp_path, seed):
     (course := tmp_path / "no-course").mkdir()
     monkeypatch.setattr("study.index.note_files.BUILT_IN", course)

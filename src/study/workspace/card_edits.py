@@ -84,7 +84,8 @@ def settle(workspace: Workspace, pairs: Sequence[Pair], *, same: bool) -> int:
     chosen = {new: (old, new) for old, new in reversed(pairs)}.values() if same else pairs
     for old, new in chosen:
         card, (history, earlier) = _present(workspace, new), read_history(workspace.log, old)
-        if not earlier or (same and workspace.catalogue.id_for(history.id) not in (None, card.id)):
+        taken = history.id != card.history and not workspace.catalogue.count_absent({history.id})
+        if not earlier or (same and taken):
             raise StudyError(
                 "Give OLD, a studied card that is gone from your notes, and NEW, one in them.",
                 "请给出 OLD（学过但已不在笔记中的卡片）和 NEW（笔记中现有的卡片）。",

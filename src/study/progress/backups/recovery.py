@@ -99,8 +99,9 @@ def _from_snapshots(home: Home, tick: Ticker) -> tuple[dict[str, Record], list[S
             found = read_backup(file)
         except StudyError as error:
             unreadable.append(error)
-            lines = file.read_bytes().splitlines()
-            found = list(_intact(line.removesuffix(b",") for line in lines))
+            found = []
+            with suppress(OSError):
+                found += _intact(line.removesuffix(b",") for line in file.read_bytes().splitlines())
         records = {record[0]: record for record in found} | records
         tick(done, len(files))
     return records, unreadable
