@@ -1,0 +1,1 @@
+"""Small edits of Python code, found from its syntax tree. Nothing here runs the code."""

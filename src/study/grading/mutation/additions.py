@@ -1,0 +1,109 @@
+"""Edits of an expression that bring in something new: another variable, a factor or a function."""
+
+import ast
+from collections.abc import Iterator, Mapping
+
+from study.grading.mutation.splicing import ParsedCode, Rewrite, expressions, variable
+from study.grading.mutation.variables import assigned, is_left_unread, variables_at
+
+# The shapes that expressions were seen to have, by their text.
+Shapes = Mapping[str, tuple[int, ...]]
+
+# What to put around a value with at least so many axes, by cost.
+_WRAPPERS = {
+    0: {
+        1.3: ["-{}"],
+        2.0: ["1 - {}", "{} / 2", "2 * {}"],
+        2.3: ["{} + 1", "{} - 1", "{} ** 2"],
+        2.6: ["1 / {}", "np.log({})", "np.exp({})", "np.abs({})", "2 * {} - 1"],
+        3.0: ["np.sqrt({})", "np.maximum({}, 0)"],
+    },
+    1: {
+        1.8: ["{}.copy()", "np.array({}, dtype=float)"],
+        2.0: ["{}[:, None]", "np.sum({})", "np.mean({})", "~{}", "{}[::-1]", "{}[1:]"],
+        2.6: ["{}[:-1]", "{}[0]", "{}[-1]", "np.unique({})", "np.diag({})", "len({})"],
+    },
+    2: {1.5: ["{}.T"], 2.0: ["{}.ravel()"]},
+}
+
+
+class Ingredients:
+    """What the code has at hand at one statement, to put in place of an expression or beside it."""
+
+    def __init__(
+        self, code: ParsedCode, statement: ast.stmt, owner: ast.AST, shapes: Shapes
+    ) -> None:
+        self._code, self._shapes = code, shapes
+        self.variables = [name for name in variables_at(code, statement, owner) if name != "self"]
+        # NumPy never returns from a list that was put into itself.
+        is_filling = isinstance(statement, ast.Expr) or any(
+            isinstance(target, ast.Subscript) for target in getattr(statement, "targets", ())
+        )
+        names = [n for n in self.variables if not (is_filling and n in assigned(statement))]
+        # A variable that nothing reads has probably been forgotten somewhere.
+        self._discounts = {
+            name: 0.8 * is_left_unread(code, name, statement, owner) for name in names
+        }
+        arrays = [name for name in self.variables if shapes.get(name) != ()]
+        # One array of each length is enough to take a length from.
+        self._lengths = {shapes.get(a, (a,))[0]: f"len({a})" for a in reversed(arrays)}.values()
+        self._functions = {
+            f"self.{node.name}" if is_method else node.name: len(node.args.args) - is_method
+            for node, _ in code.statements
+            if isinstance(node, ast.FunctionDef) and node is not owner
+            for is_method in [any(part.arg == "self" for part in node.args.args)]
+        }
+        self._computed = {
+            code.text(node): None
+            for other, home in code.statements
+            if home is owner or "self" in code.text(statement)
+            for node in expressions(other)
+            if isinstance(node, ast.BinOp | ast.Call | ast.Subscript) and len(code.text(node)) < 20
+        }
+
+    def replacements(self, node: ast.expr) -> Iterator[Rewrite]:
+        shapes, own = self._shapes, self._code.text(node)
+        shape = shapes.get(own)
+        for name, discount in self._discounts.items():
+            fits = shape in (None, shapes.get(name, shape))
+            if variable(node):
+                yield (1.5 if fits else 2) - discount / 2, name
+            elif isinstance(node, ast.Constant):
+                yield (1.8 if fits else 2.2) - discount, name
+            elif fits:
+                yield (2.6 if shape else 2) - discount, name
+        if not shape:
+            yield from ((2.2, length) for length in self._lengths)
+        if shape is not None and not isinstance(node, ast.Constant):
+            yield from ((2.7, text) for text in self._computed if shapes.get(text) == shape)
+        if isinstance(node, ast.Call) and variable(node.func) in self._functions:
+            arguments = own[len(self._code.text(node.func)) :]
+            for function, count in self._functions.items():
+                if count == len(node.args):
+                    yield 1.4, function + arguments
+
+    def additions(self, node: ast.expr) -> Iterator[Rewrite]:
+        text, own = self._code.operand(node), self._code.text(node)
+        shape = self._shapes.get(own)
+        if isinstance(node, ast.Constant):
+            yield 1.3, f"-{text}"
+        if isinstance(node, ast.Constant | ast.Tuple | ast.GeneratorExp | ast.Lambda):
+            return
+        for axes, by_cost in _WRAPPERS.items():
+            if shape is None or len(shape) >= axes:
+                for cost, wrappers in by_cost.items():
+                    yield from ((cost, wrapper.format(text)) for wrapper in wrappers)
+        yield from ((2, f"{name}({own})") for name, count in self._functions.items() if count == 1)
+        for length in self._lengths:
+            yield 2, f"{text} / {length}"
+            yield 3.5, f"{text} * {length}"
+        for name, discount in self._discounts.items():
+            is_number = self._shapes.get(name, ()) == ()
+            for symbol in "*/+-":
+                yield (2.8 if is_number else 3.3) - discount, f"{text} {symbol} {name}"
+            if not is_number and shape != ():
+                yield 3 - discount, f"{text}[{name}]"
+                yield 4, f"{text} @ {name}"
+                yield 4, f"{name}.T @ {text}"
+            if isinstance(node, ast.Call) and node.args and not node.keywords:
+                yield 3.3 - discount, f"{own[:-1].rstrip().rstrip(',')}, {name})"

@@ -1,0 +1,217 @@
+"""Other ways to write an expression: one operator, constant, function or bracket differs."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from study.grading.mutation.splicing import ParsedCode, Rewrite
+
+SYMBOLS: dict[type[ast.AST], str] = {
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.Div: "/",
+    ast.MatMult: "@",
+    ast.Pow: "**",
+    ast.FloorDiv: "//",
+    ast.Mod: "%",
+    ast.BitXor: "^",
+    ast.BitAnd: "&",
+    ast.BitOr: "|",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+}
+_CONFUSED = {"+": "-", "-": "+", "*": "/ @ **", "/": "* //", "@": "*", "**": "*", "//": "/"}
+_CONFUSED |= {"%": "/", "^": "**", "&": "|", "|": "&"}
+_BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "@": 2, "//": 2, "**": 3}
+_REDUCTIONS = "sum mean max min prod std var median cumsum norm logsumexp"
+# Functions and attributes that are written for one another.
+_FAMILIES = [
+    family.split()
+    for family in (
+        _REDUCTIONS,
+        "max min maximum minimum argmax argmin",
+        "log log2 log10 log1p exp expm1 exp2 sqrt square abs sign tanh",
+        "logaddexp logaddexp2 maximum",
+        "expit log_expit logit",
+        "softmax log_softmax",
+        "zeros ones empty eye arange",
+        "zeros_like ones_like empty_like",
+        "dot outer multiply solve",
+        "sort argsort unique",
+        "array asarray",
+        "hstack vstack column_stack concatenate",
+        "floor ceil round",
+        "int float bool",
+        "any all",
+        "append extend",
+        "inv pinv diag transpose",
+        "size ndim shape",
+        "len sum",
+    )
+]
+_KEYWORDS = {
+    f"{_REDUCTIONS} argmax argmin softmax log_softmax stack": "axis=0 axis=1 keepdims=True",
+    "array asarray zeros_like empty_like ones_like full": "dtype=float",
+    "sorted sort": "reverse=True",
+    "searchsorted": "side='right'",
+    "std var": "ddof=1",
+}
+
+
+def other_operators(symbol: str) -> Iterator[Rewrite]:
+    likely = _CONFUSED.get(symbol, "").split()
+    yield from ((1, other) for other in likely)
+    yield from ((2, other) for other in "+-*/" if other != symbol and other not in likely)
+
+
+def rewrites(code: ParsedCode, node: ast.expr) -> Iterator[Rewrite]:
+    text = code.operand
+    match node:
+        case ast.BinOp(left, op, right) if symbol := SYMBOLS.get(type(op)):
+            for cost, other in other_operators(symbol):
+                yield cost, f"{text(left)} {other} {text(right)}"
+            if symbol not in "+*":
+                yield 1, f"{text(right)} {symbol} {text(left)}"
+            yield from ((1.5, text(side)) for side in (left, right))
+            if symbol in "*@":
+                yield 2.2, f"np.outer({code.text(left)}, {code.text(right)})"
+            yield from _regrouped(code, node)
+            if isinstance(left, ast.Call) and left.args:
+                inside = f"{text(left.args[0])} {symbol} {text(right)}"
+                yield 1.5, _with(code, left, left.args[0], inside)
+            if isinstance(right, ast.Call) and right.args:
+                inside = f"{text(left)} {symbol} {text(right.args[0])}"
+                yield 2, _with(code, right, right.args[0], inside)
+        case ast.Compare(left, [op], [right]):
+            for other in "<", "<=", ">", ">=", "==", "!=":
+                if other != SYMBOLS.get(type(op)):
+                    is_alike = (other in ("==", "!=")) == isinstance(op, ast.Eq | ast.NotEq)
+                    yield 1 if is_alike else 2.2, f"{text(left)} {other} {text(right)}"
+        case ast.BoolOp(op, values):
+            for other in ("or", "|") if isinstance(op, ast.And) else ("and", "&"):
+                yield 1, f" {other} ".join(map(text, values))
+            yield 1, (" & " if isinstance(op, ast.And) else " | ").join(map(text, values))
+            yield from ((1.5, text(value)) for value in values)
+        case ast.UnaryOp(_, operand):
+            yield 0.8, text(operand)
+        case ast.IfExp(test, body, orelse):
+            yield 1, f"{text(orelse)} if {text(test)} else {text(body)}"
+            yield from ((2, text(branch)) for branch in (body, orelse))
+        case ast.Constant(bool(value)):
+            yield 1, str(not value)
+        case ast.Constant(int(value) | float(value)):
+            yield from _other_numbers(value)
+        case ast.Tuple(items) | ast.List(items):
+            yield from _swapped(code, node, items)
+        case ast.Attribute(value, name):
+            yield 1.5, text(value)
+            yield 2, f"{code.text(node)}()"
+            yield from ((1.5, f"{text(value)}.{other}") for other in _relatives(name))
+        case ast.Subscript(value, index):
+            yield 1.5, text(value)
+            parts = index.elts if isinstance(index, ast.Tuple) else [index]
+            yield from _swapped(code, node, parts)
+            for part in parts:
+                if isinstance(part, ast.Slice):
+                    for other in ":", "1:", ":-1", "::-1", "0", f"np.arange(len({text(value)}))":
+                        yield 1.5, _with(code, node, part, other)
+                elif not isinstance(part, ast.Starred):
+                    for other in f"{text(part)}:", f":{text(part)}", ":":
+                        yield 2, _with(code, node, part, other)
+        case ast.Call():
+            yield from _other_calls(code, node)
+
+
+def _other_numbers(value: float) -> Iterator[Rewrite]:
+    near = [value + 1, value - 1, 0, 1] if value == round(value, 1) else [0]
+    yield from ((1.2, f"{other:.12g}") for other in near if other != value)
+    for other in value * 2, value / 2, value * 10, value / 10, value * 100, 0.5, 2:
+        if other != value:
+            yield 2, f"{other:.12g}"
+    if isinstance(value, int):
+        yield 2, f"{value}.0"
+
+
+def _other_calls(code: ParsedCode, call: ast.Call) -> Iterator[Rewrite]:
+    function = code.text(call.func)
+    prefix, dot, name = function.rpartition(".")
+    arguments = [code.text(argument) for argument in call.args]
+    keywords = [code.text(keyword) for keyword in call.keywords]
+
+    def written(function: str, *parts: str) -> str:
+        return f"{function}({', '.join(parts)})"
+
+    for rank, other in enumerate(_relatives(name)):
+        yield 1 + min(rank, 4) / 4, written(prefix + dot + other, *arguments, *keywords)
+    if prefix in ("", "math"):
+        for other in name, *_relatives(name):
+            yield 1 if other == name else 2.5, written(f"np.{other}", *arguments, *keywords)
+    inputs = [argument for argument in call.args if not isinstance(argument, ast.Starred)]
+    yield from ((1.5, code.operand(argument)) for argument in inputs)
+    if isinstance(call.func, ast.Attribute) and prefix not in ("np", "math", "self"):
+        yield 1.5, code.operand(call.func.value)
+    if len(inputs) == 2:
+        for between in " == ", " * ", " @ ":
+            yield 2, between.join(map(code.operand, inputs))
+    yield from _swapped(code, call, call.args)
+    parts = arguments + keywords
+    for at in range(1, len(parts)) if arguments else range(len(parts)):
+        yield 1.5, written(function, *parts[:at], *parts[at + 1 :])
+    given = {keyword.arg for keyword in call.keywords}
+    for names, options in _KEYWORDS.items():
+        if name in names.split():
+            missing = [option for option in options.split() if option.split("=")[0] not in given]
+            yield from ((1.2, written(function, *parts, option)) for option in missing)
+            if "axis=1" in missing and "keepdims=True" in missing:
+                yield 1.5, written(function, *parts, "axis=1", "keepdims=True")
+    match call.args:
+        case [ast.BinOp(left, op, right) as inner, *_] if symbol := SYMBOLS.get(type(op)):
+            yield 1.5, f"{_with(code, call, inner, code.text(left))} {symbol} {code.operand(right)}"
+            yield 2, f"{code.operand(left)} {symbol} {_with(code, call, inner, code.text(right))}"
+        case [ast.Call(args=[core, *_]) as inner, *_]:
+            yield 2, _with(code, inner, core, _with(code, call, inner, code.operand(core)))
+
+
+def _relatives(name: str) -> list[str]:
+    return [other for family in _FAMILIES if name in family for other in family if other != name]
+
+
+def _regrouped(code: ParsedCode, node: ast.BinOp) -> Iterator[Rewrite]:
+    """With one pair of brackets more, or one fewer."""
+
+    def chain(part: ast.expr, binding: int) -> list[ast.expr | str]:
+        if isinstance(part, ast.BinOp):
+            symbol = SYMBOLS.get(type(part.op), "")
+            if (own := _BINDING.get(symbol, 0)) >= binding:
+                return [*chain(part.left, own), symbol, *chain(part.right, own + 1)]
+        return [part]
+
+    parts = chain(node, 1)
+    words = [part if isinstance(part, str) else code.operand(part) for part in parts]
+    for first, last in combinations(range(0, min(len(parts), 20), 2), 2):
+        if 0 < last - first < len(parts) - 1:
+            inside = " ".join(words[first : last + 1])
+            yield 1.1, " ".join([*words[:first], f"({inside})", *words[last + 1 :]])
+    for at, part in enumerate(parts):
+        if isinstance(part, ast.BinOp) and part is not node:
+            yield 1.1, " ".join([*words[:at], code.text(part), *words[at + 1 :]])
+
+
+def _swapped(code: ParsedCode, node: ast.expr, items: Sequence[ast.expr]) -> Iterator[Rewrite]:
+    start, end = code.span(node)
+    for one, other in combinations(items[:6], 2):
+        (a, b), (c, d), text = code.span(one), code.span(other), code.code
+        yield 1.2, text[start:a] + text[c:d] + text[b:c] + text[a:b] + text[d:end]
+
+
+def _with(code: ParsedCode, node: ast.expr, part: ast.expr, text: str) -> str:
+    """The node's text, with one part of it replaced."""
+    (start, end), (first, last) = code.span(node), code.span(part)
+    if isinstance(part, ast.GeneratorExp):
+        text = f"({text})"
+    return code.code[start:first] + text + code.code[last:end]

@@ -1,0 +1,131 @@
+"""Edits of whole statements: dropping one, moving one, or changing what it assigns and how."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from study.grading.mutation.additions import Shapes
+from study.grading.mutation.rewrites import SYMBOLS, other_operators, rewrites
+from study.grading.mutation.splicing import (
+    Edit,
+    ParsedCode,
+    Rewrite,
+    statements,
+    variable,
+)
+from study.grading.mutation.variables import assigned, variables_at
+
+_SIMPLE = ast.Assign | ast.AugAssign | ast.AnnAssign | ast.Expr | ast.Return | ast.Break
+_FURTHEST_MOVE = 4
+
+
+def restatements(code: ParsedCode, node: ast.stmt, variables: Sequence[str]) -> Iterator[Edit]:
+    for cost, text in _rewritten(code, node, variables):
+        yield code.edit(node, text, cost)
+    if isinstance(node, ast.FunctionDef):
+        swaps: Sequence[ast.arg | ast.expr] = node.args.args
+        cost = 2.4
+    elif isinstance(node, ast.Assign | ast.For):
+        target = node.target if isinstance(node, ast.For) else node.targets[0]
+        swaps = target.elts if isinstance(target, ast.Tuple) else []
+        cost = 1.2
+    else:
+        return
+    for one, other in combinations(swaps, 2):
+        (a, b), (c, d) = code.span(one), code.span(other)
+        yield Edit(a, d, code.code[c:d] + code.code[b:c] + code.code[a:b], node.lineno, cost)
+
+
+def _rewritten(code: ParsedCode, node: ast.stmt, variables: Sequence[str]) -> Iterator[Rewrite]:
+    match node:
+        case ast.Expr(ast.Constant()):
+            return
+        case ast.AugAssign(target, op, value) if symbol := SYMBOLS.get(type(op)):
+            left, right = code.text(target), code.operand(value)
+            yield from ((cost, f"{left} {new}= {right}") for cost, new in other_operators(symbol))
+            yield 1.2, f"{left} = {right}"
+            yield 1.2, f"{left} = {left} {symbol} {right}"
+            yield from ((2.2, f"{name} {symbol}= {right}") for name in variables if name != left)
+        case ast.Assign([target], value) if not isinstance(target, ast.Tuple | ast.List):
+            left, right = code.text(target), code.operand(value)
+            if not variable(target) or left in variables:
+                yield from ((1.2, f"{left} {symbol}= {right}") for symbol in "+-*/")
+            if f"self.{left}" in code.code:
+                yield 2, f"self.{left} = {left} = {right}"
+            yield from ((2.8, f"{name} = {right}") for name in variables if name != left)
+        case ast.Expr(value):
+            yield 1.5, f"return {code.text(value)}"
+            for name in dict.fromkeys(map(variable, ast.walk(value))):
+                if name in variables:
+                    yield 2, f"{name} = {code.text(value)}"
+        case ast.Break():
+            yield 1.5, "continue"
+    if isinstance(node, ast.Assign | ast.AugAssign):
+        place = node.targets[0] if isinstance(node, ast.Assign) else node.target
+        rest = code.code[code.span(place)[1] : code.span(node)[1]]
+        if isinstance(place, ast.Subscript):
+            yield from ((cost, text + rest) for cost, text in rewrites(code, place))
+        elif variable(place) in variables:
+            yield from ((2.4, code.text(place) + index + rest) for index in ("[0]", "[1:]"))
+    if isinstance(node, _SIMPLE | ast.Continue | ast.Raise | ast.Assert):
+        yield 1.8, "pass"
+
+
+def insertions(code: ParsedCode, node: ast.stmt, owner: ast.AST, shapes: Shapes) -> Iterator[Edit]:
+    """A forgotten statement: one that clears an entry, or that ends a round of a loop."""
+
+    def after(last: ast.stmt, text: str, cost: float) -> Edit:
+        end = code.starts[last.end_lineno or 0] - 1
+        margin = code.lines[last.lineno - 1][0] * last.col_offset
+        return Edit(end, end, f"\n{margin}{text}", last.lineno, cost)
+
+    if isinstance(node, ast.Assign):
+        for name in assigned(node):
+            if shapes.get(name) != ():
+                yield after(node, f"{name}[0] = 0", 2.2)
+    if isinstance(node, ast.For | ast.While):
+        last = node.body[-1]
+        names = [name for name in variables_at(code, last, owner) if name != "self"]
+        # What was set before the loop, and the entries that are set inside it.
+        targets = variables_at(code, node, owner)
+        for other in node.body:
+            places = getattr(other, "targets", None) or [getattr(other, "target", None)]
+            targets += [code.text(place) for place in places if isinstance(place, ast.Subscript)]
+        for target in dict.fromkeys(targets):
+            yield after(last, f"{target} += 1", 2.4)
+            for name in names:
+                if name != target and shapes.get(target, ()) == shapes.get(name, ()):
+                    yield after(last, f"{target} = {name}", 2.4)
+
+
+def moves(code: ParsedCode, function: ast.FunctionDef) -> Iterator[Edit]:
+    """Each simple statement a few places up or down, or into or out of a loop or a branch."""
+    body = [
+        node
+        for node, owner in statements(function)
+        if owner is function and not code.lines[node.lineno - 1][: node.col_offset].strip()
+    ]
+    for at, node in enumerate(body):
+        is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        if is_docstring or not isinstance(node, _SIMPLE):
+            continue
+        own = range(node.lineno - 1, node.end_lineno or 0)
+        near = body[max(0, at - _FURTHEST_MOVE) : at + _FURTHEST_MOVE + 1]
+        places = {(other.lineno - 1, other.col_offset) for other in near}
+        # The end of a block that holds it is near too, however long the block is.
+        around = [other for other in body[:at] if (other.end_lineno or 0) >= own.start]
+        places |= {(other.end_lineno or 0, other.col_offset) for other in near + around}
+        places |= {(other.lineno - 1, other.col_offset) for other in around}
+        for place, indent in sorted(places):
+            in_place = own.start <= place <= own.stop
+            if in_place and indent == node.col_offset:
+                continue
+            margin = code.lines[node.lineno - 1][0] * indent
+            moved = [margin + code.lines[own.start].lstrip(), *code.lines[own.start + 1 : own.stop]]
+            first, last = min(place, own.start), max(place, own.stop)
+            lines = [*code.lines[first : own.start], *code.lines[own.stop : last]]
+            lines = moved + lines if place <= own.start else lines + moved
+            start = code.starts[first]
+            end = code.starts[last] - 1
+            cost = 1.2 if in_place else 1.6 + (last - first) / 10
+            yield Edit(start, end, "\n".join(lines), node.lineno, cost)

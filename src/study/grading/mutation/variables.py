@@ -1,0 +1,66 @@
+"""Which variables a statement sets, and which it can read."""
+
+import ast
+from functools import lru_cache
+
+from study.grading.mutation.splicing import ParsedCode, expressions, variable
+
+
+def variables_at(code: ParsedCode, statement: ast.stmt, owner: ast.AST) -> list[str]:
+    """The parameters and variables that a statement of the function `owner` can read."""
+    scopes = [
+        node
+        for node, _ in code.statements
+        if isinstance(node, ast.FunctionDef)
+        and node.lineno < statement.lineno <= (node.end_lineno or 0)
+    ]
+    names = [part.arg for scope in scopes for part in scope.args.args + scope.args.kwonlyargs]
+    for other, scope in code.statements:
+        for name in assigned(other):
+            if name.startswith("self."):
+                visible = "self" in names
+            elif scope is owner:
+                visible = other.lineno < statement.lineno
+            else:
+                visible = scope is code.tree or scope in scopes
+            if visible:
+                names.append(name)
+    for node in expressions(statement):
+        for loop in getattr(node, "generators", ()):
+            names += filter(None, map(variable, ast.walk(loop.target)))
+    return [name for name in dict.fromkeys(names) if name != "_"]
+
+
+@lru_cache(maxsize=1024)
+def assigned(statement: ast.stmt) -> tuple[str, ...]:
+    """The variables that the statement sets, fills in or calls a method of, such as `append`."""
+    match statement:
+        case ast.Assign(targets):
+            pending = list(targets)
+        case ast.AugAssign(target) | ast.AnnAssign(target) | ast.For(target):
+            pending = [target]
+        case ast.Expr(ast.Call(ast.Attribute(receiver))):
+            pending = [receiver]
+        case _:
+            return ()
+    names = []
+    for node in pending:
+        if name := variable(node):
+            names.append(name)
+        elif isinstance(node, ast.Tuple | ast.List):
+            pending += node.elts
+        elif isinstance(node, ast.Subscript | ast.Starred | ast.Attribute):
+            pending.append(node.value)
+    return tuple(names)
+
+
+def is_left_unread(code: ParsedCode, name: str, statement: ast.stmt, owner: ast.AST) -> bool:
+    """Whether nothing reads the variable below the last line before the statement that sets it."""
+    unread = True
+    for other, home in code.statements:
+        if home is owner or "." in name:
+            if any(variable(node) == name for node in expressions(other)):
+                unread = False
+            if other.lineno < statement.lineno and name in assigned(other):
+                unread = True
+    return unread
