@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from study.grading.report import CheckResult, Problem, Report
+from study.grading.report import CheckResult, FaultyLine, Problem, Report
 from study.language import Language
 
 MEMORY_LIMIT = 2 << 30
@@ -19,6 +19,14 @@ class Grade(Request, frozen=True):
     path: str
     seed: int
     figures: str
+
+
+class Locate(Request, frozen=True):
+    """Search a failed solution for its faulty lines."""
+
+    code: str
+    path: str
+    seed: int
 
 
 class Prove(Request, frozen=True):
@@ -48,6 +56,16 @@ class FinalReport(Struct, frozen=True, tag=True):
     report: Report
 
 
+class LinesSoFar(Struct, frozen=True, tag=True):
+    """Sent whenever the search for faulty lines has more to show, in case it is cut off."""
+
+    lines: tuple[FaultyLine, ...]
+
+
+class SearchOver(Struct, frozen=True, tag=True):
+    """The answer to `Locate`."""
+
+
 class Proof(Struct, frozen=True, tag=True):
     """The answer to `Prove`: the exercise's faults, and the cards that its mistakes point to."""
 
@@ -59,5 +77,5 @@ class Stopped(Struct, frozen=True, tag=True):
     problem: Problem
 
 
-Answer = FinalReport | Proof | Stopped
-Message = CheckDone | ReportSoFar | Spawned | Answer
+Answer = FinalReport | SearchOver | Proof | Stopped
+Message = CheckDone | ReportSoFar | LinesSoFar | Spawned | Answer

@@ -35,6 +35,21 @@ class Problem(Struct, frozen=True):
     trace: str = ""
 
 
+class FaultyLine(Struct, frozen=True):
+    """A line that experiments on a failed solution point to."""
+
+    # From 1, in the code that was graded.
+    line: int
+    # The innermost function or method that holds it. Empty at the top level.
+    function: str
+    # The line's text, without its indentation.
+    source: str
+    # What is seen to go wrong there. It does not give the repair away.
+    observed: str
+    # The mended line, if one was found. It is a last hint, to be shown only when asked for.
+    repair: str = ""
+
+
 class Report(Struct, frozen=True):
     passed: bool
     seed: int

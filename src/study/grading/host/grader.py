@@ -1,7 +1,7 @@
 """Grades solutions, each in a worker process of its own.
 
-`study submit` imports this file first, to start its worker at once. The imports in `grade` and
-`ask` are deferred because msgspec and the protocol would delay that start by about 40 ms.
+`study submit` imports this file first, to start its worker at once. The imports in its methods
+are deferred because msgspec and the protocol would delay that start by about 40 ms.
 """
 
 from __future__ import annotations
@@ -17,9 +17,11 @@ if TYPE_CHECKING:
 
     from study.grading.host.transcript import Transcript
     from study.grading.protocol import Request
-    from study.grading.report import Report
+    from study.grading.report import FaultyLine, Report
 
 TIME_LIMIT = 10.0
+# By the wall clock. It leaves time to end the worker within 3 seconds.
+SEARCH_LIMIT = 2.8
 
 
 class Cancelled(Exception):
@@ -83,6 +85,37 @@ class Grader:
         )
         return self.ask(request, ticket).report(request)
 
+    def locate(
+        self,
+        folder: Path,
+        code: bytes,
+        path: Path,
+        *,
+        seed: int,
+        ticket: int | None = None,
+        seconds: float = SEARCH_LIMIT,
+    ) -> tuple[FaultyLine, ...]:
+        """Searches code that failed `grade` for its faulty lines, the likeliest first.
+
+        Returns what it has found by the time limit, and nothing when unsure. Like `grade`, it uses
+        up a worker and can be cancelled.
+        """
+        ticket = self.ticket() if ticket is None else ticket
+
+        from study.grading.protocol import Locate
+        from study.grading.source_code import solution_text
+        from study.language import current_language
+
+        request = Locate(
+            folder=str(folder.absolute()),
+            language=current_language(),
+            seconds=seconds,
+            code=solution_text(code),
+            path=str(path.absolute()),
+            seed=seed,
+        )
+        return self.ask(request, ticket).lines
+
     def ask(self, request: Request, ticket: int | None = None) -> Transcript:
         """Sends the request to a worker, which is ended afterwards."""
         from study.grading.host.transcript import follow
@@ -107,7 +140,7 @@ class Grader:
         return transcript
 
     def cancel(self) -> None:
-        """Makes any running `grade` raise `Cancelled`. Safe from any thread."""
+        """Makes any running `grade` or `locate` raise `Cancelled`. Safe from any thread."""
         with self._lock:
             self._cancels += 1
             for worker in self._running:

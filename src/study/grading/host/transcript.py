@@ -16,13 +16,14 @@ from study.grading.protocol import (
     CheckDone,
     FinalReport,
     Grade,
+    LinesSoFar,
     Message,
     ReportSoFar,
     Request,
     Spawned,
     Stopped,
 )
-from study.grading.report import CheckResult, Problem, Report
+from study.grading.report import CheckResult, FaultyLine, Problem, Report
 from study.language import tr
 
 # A solution that runs out of time after printing this much was stuck in printing.
@@ -36,6 +37,7 @@ class Transcript(msgspec.Struct):
     answer: Answer | None = None
     checks: list[CheckResult] = []
     report_so_far: Report | None = None
+    lines: tuple[FaultyLine, ...] = ()
     # Where the worker was when it crashed or ran out of time, as faulthandler prints it.
     stack: list[str] = []
     # The worker's process id, once it has said that it started another process.
@@ -135,6 +137,8 @@ def _note(heard: Transcript, line: bytes) -> None:
             heard.checks.append(result)
         case ReportSoFar(report):
             heard.report_so_far = report
+        case LinesSoFar(lines):
+            heard.lines = lines
         case Spawned(pid):
             heard.spawner = pid
         case _:

@@ -44,7 +44,7 @@ class Ingredients:
         self._discounts = {
             name: 0.8 * is_left_unread(code, name, statement, owner) for name in names
         }
-        arrays = [name for name in self.variables if shapes.get(name) != ()]
+        self._arrays = arrays = [name for name in names if shapes.get(name) != ()]
         # One array of each length is enough to take a length from.
         self._lengths = {shapes.get(a, (a,))[0]: f"len({a})" for a in reversed(arrays)}.values()
         self._functions = {
@@ -87,6 +87,10 @@ class Ingredients:
         shape = self._shapes.get(own)
         if isinstance(node, ast.Constant):
             yield 1.3, f"-{text}"
+        if isinstance(node, ast.Tuple):
+            for name in self._arrays:
+                rows = ", ".join(f"{self._code.operand(item)}[{name}]" for item in node.elts)
+                yield 2.6 - self._discounts[name], rows
         if isinstance(node, ast.Constant | ast.Tuple | ast.GeneratorExp | ast.Lambda):
             return
         for axes, by_cost in _WRAPPERS.items():
@@ -97,6 +101,7 @@ class Ingredients:
         for length in self._lengths:
             yield 2, f"{text} / {length}"
             yield 3.5, f"{text} * {length}"
+        yield from ((3.2, f"{text} / np.sum({name})") for name in self._arrays)
         for name, discount in self._discounts.items():
             is_number = self._shapes.get(name, ()) == ()
             for symbol in "*/+-":
@@ -105,5 +110,5 @@ class Ingredients:
                 yield 3 - discount, f"{text}[{name}]"
                 yield 4, f"{text} @ {name}"
                 yield 4, f"{name}.T @ {text}"
-            if isinstance(node, ast.Call) and node.args and not node.keywords:
-                yield 3.3 - discount, f"{own[:-1].rstrip().rstrip(',')}, {name})"
+            if isinstance(node, ast.Call) and node.args and variable(node.func) in self._functions:
+                yield 2.3 - discount, f"{own[:-1].rstrip().rstrip(',')}, {name})"

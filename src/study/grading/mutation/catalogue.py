@@ -26,12 +26,6 @@ def small_edits(
 
 
 def _all_edits(code: ParsedCode, lines: Container[int] | None, shapes: Shapes) -> Iterator[Edit]:
-    modules = {"np"} | {
-        (alias.asname or alias.name).partition(".")[0]
-        for node, _ in code.statements
-        if isinstance(node, ast.Import)
-        for alias in node.names
-    }
     for statement, owner in code.statements:
         if lines is not None and statement.lineno not in lines:
             continue
@@ -41,11 +35,8 @@ def _all_edits(code: ParsedCode, lines: Container[int] | None, shapes: Shapes) -
         if isinstance(statement, ast.FunctionDef):
             yield from moves(code, statement)
         alike: dict[str, list[ast.expr]] = {}
-        for node in expressions(statement):
-            text = code.text(node)
-            is_name = isinstance(node, ast.Name | ast.Attribute)
-            if text != "self" and not (is_name and text.partition(".")[0] in modules):
-                alike.setdefault(text, []).append(node)
+        for node in code.sites(statement):
+            alike.setdefault(code.text(node), []).append(node)
         for nodes in alike.values():
             yield from _of_expression(code, statement, nodes, ingredients)
         read = [text for text in alike if text in ingredients.variables]

@@ -57,6 +57,9 @@ class ParsedCode:
         # Where each line starts in the code.
         self.starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
         self.statements = list(statements(self.tree))
+        imports = (node for node, _ in self.statements if isinstance(node, ast.Import))
+        names = (alias.asname or alias.name for node in imports for alias in node.names)
+        self._modules = {"np", *(name.partition(".")[0] for name in names)}
         self._is_ascii = code.isascii()
 
     def span(self, node: Located) -> tuple[int, int]:
@@ -72,6 +75,13 @@ class ParsedCode:
     def operand(self, node: ast.expr) -> str:
         """Its text, in brackets unless it can stand beside any operator as it is."""
         return self.text(node) if isinstance(node, _ATOMS) else f"({self.text(node)})"
+
+    def sites(self, statement: ast.stmt) -> Iterator[ast.expr]:
+        """Its expressions that are worth editing: all but `self` and the names of modules."""
+        for node in expressions(statement):
+            is_name, text = isinstance(node, ast.Name | ast.Attribute), self.text(node)
+            if text != "self" and not (is_name and text.partition(".")[0] in self._modules):
+                yield node
 
     def edit(self, node: Located, text: str, cost: float) -> Edit:
         return Edit(*self.span(node), text, node.lineno, cost)

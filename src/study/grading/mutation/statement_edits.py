@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, permutations
 
 from study.grading.mutation.additions import Shapes
 from study.grading.mutation.rewrites import SYMBOLS, other_operators, rewrites
@@ -72,17 +72,22 @@ def _rewritten(code: ParsedCode, node: ast.stmt, variables: Sequence[str]) -> It
 
 
 def insertions(code: ParsedCode, node: ast.stmt, owner: ast.AST, shapes: Shapes) -> Iterator[Edit]:
-    """A forgotten statement: one that clears an entry, or that ends a round of a loop."""
+    """A forgotten statement: one that clears an entry, or the last of a function or a loop."""
 
     def after(last: ast.stmt, text: str, cost: float) -> Edit:
         end = code.starts[last.end_lineno or 0] - 1
         margin = code.lines[last.lineno - 1][0] * last.col_offset
-        return Edit(end, end, f"\n{margin}{text}", last.lineno, cost)
+        return Edit(end, end, f"\n{margin}{text}", last.end_lineno or 0, cost)
 
     if isinstance(node, ast.Assign):
         for name in assigned(node):
             if shapes.get(name) != ():
                 yield after(node, f"{name}[0] = 0", 2.2)
+    if isinstance(node, ast.FunctionDef) and not isinstance(node.body[-1], ast.Return):
+        own = [name for other, home in code.statements if home is node for name in assigned(other)]
+        latest = list(dict.fromkeys(reversed(own)))[:6]
+        for results in *permutations(latest, 1), *permutations(latest, 2):
+            yield after(node.body[-1], f"return {', '.join(results)}", 2)
     if isinstance(node, ast.For | ast.While):
         last = node.body[-1]
         names = [name for name in variables_at(code, last, owner) if name != "self"]

@@ -37,7 +37,7 @@ def assigned(statement: ast.stmt) -> tuple[str, ...]:
     match statement:
         case ast.Assign(targets):
             pending = list(targets)
-        case ast.AugAssign(target) | ast.AnnAssign(target) | ast.For(target):
+        case ast.AugAssign(target) | ast.AnnAssign(target, _, ast.expr()) | ast.For(target):
             pending = [target]
         case ast.Expr(ast.Call(ast.Attribute(receiver))):
             pending = [receiver]

@@ -25,6 +25,7 @@ from study.grading.problems import problem_of
 from study.grading.report import Problem
 from study.grading.worker.error_messages import broken_exercise, locate
 from study.grading.worker.figures import Figures
+from study.grading.worker.loading import Solution
 from study.grading.worker.verdict import grade_code
 from study.language import use_language
 
@@ -100,7 +101,7 @@ def main() -> None:
 
 def _serve(request: protocol.Request, channel: Channel) -> protocol.Answer:
     suite = load_suite(Path(request.folder))
-    if not isinstance(request, protocol.Grade):
+    if not isinstance(request, protocol.Grade | protocol.Locate):
         # Deferred: only a proof needs it, and it takes 3 ms to load.
         from study.grading.worker.known_solutions import exercise_faults
 
@@ -110,6 +111,16 @@ def _serve(request: protocol.Request, channel: Channel) -> protocol.Answer:
     with suppress(OSError):
         os.chdir(path.parent)
     sys.argv = [request.path]
+    if isinstance(request, protocol.Locate):
+        # Deferred: loading the search would slow every verdict down.
+        from study.grading.locating.faulty_lines import faulty_lines
+        from study.grading.source_code import reference_code
+
+        reference = reference_code(suite.folder)
+        loaded = Solution(reference, path, suite)
+        for lines in faulty_lines(suite, request.code, reference, loaded, request.seed):
+            channel.send(protocol.LinesSoFar(lines))
+        return protocol.SearchOver()
     figures = Figures(Path(request.figures))
     report = grade_code(suite, request.code, path, request.seed, channel.send)
     return protocol.FinalReport(replace(report, figures=figures.finish()))

@@ -1,0 +1,98 @@
+"""Telling which edits are on the way to a mend, though they put nothing right by themselves."""
+
+import time
+from functools import cached_property
+
+import numpy as np
+
+from study.grading.api.calls import Call
+from study.grading.locating.experiments import Compiled, short_range
+from study.grading.locating.tracing import as_numbers, factor_between, glimpse, key_of
+from study.grading.locating.versions import Version
+from study.grading.mutation.splicing import Edit
+
+_DEAREST = 3.3
+
+
+class Leads:
+    """The edits of one version that may be half of a mend."""
+
+    def __init__(self, version: Version) -> None:
+        self._version, self._case = version, version.case
+        self._own = self._form(version.call)
+        # The best edit for each different outcome.
+        self._leads: dict[object, tuple[tuple[float, float], Edit]] = {}
+        self._followed = {outcome(version.call)}
+        self._nearest: list[float] = []
+
+    def note(self, edit: Edit, compiled: Compiled, made: Call, reaches_reference: bool) -> None:
+        if edit.cost > _DEAREST:
+            return
+        promise = self._form(made) - self._own
+        if reaches_reference and promise >= 0:
+            promise += self._values_reached(compiled) - self._own_values
+        if promise > 0:
+            rank = promise - edit.cost, -min(self._case.gaps(made))
+            key = outcome(made)
+            if key not in self._leads or rank > self._leads[key][0]:
+                self._leads[key] = rank, edit
+
+    def take_best(self) -> Edit | None:
+        if not (fresh := [key for key in self._leads if key not in self._followed]):
+            return None
+        best = max(fresh, key=lambda key: self._leads[key][0])
+        self._followed.add(best)
+        return self._leads[best][1]
+
+    def is_worth_a_call(self, compiled: Compiled) -> bool:
+        """For a slow optimiser: whether a few of its rounds come nearer than most edits' did."""
+        if self._hurried_own is None:
+            return True
+        gap = min(self._case.gaps(self._hurried(compiled)))
+        if gap <= self._case.tolerance:
+            return True
+        if gap >= 0.95 * self._hurried_own or gap in self._nearest:
+            return False
+        self._nearest = sorted([*self._nearest, gap])[:4]
+        return gap in self._nearest
+
+    @cached_property
+    def _hurried_own(self) -> float | None:
+        """How near the unedited version comes in a hurry. None if there is no call for hurry."""
+        version = self._version
+        if version.bench.slowness < 4 or not version.bench.is_slow_on(self._case):
+            return None
+        start = time.thread_time()
+        made = self._hurried(version.program.compiled())
+        is_quicker = time.thread_time() - start < version.bench.slowness * self._case.seconds / 2
+        return min(self._case.gaps(made)) if is_quicker else None
+
+    def _hurried(self, compiled: Compiled) -> Call:
+        bench = self._version.bench
+        shorter = short_range(bench.slowness * self._case.seconds / 0.0015)
+        return bench.run(compiled, self._case, range=shorter)
+
+    @cached_property
+    def _own_values(self) -> int:
+        return self._values_reached(self._version.program.compiled())
+
+    def _values_reached(self, compiled: Compiled) -> int:
+        with glimpse() as values:
+            self._version.bench.run(compiled, self._case, range=short_range(np.inf))
+        # Whole numbers, such as counts, are met by chance.
+        found = (numbers for numbers in map(as_numbers, values) if numbers is not None)
+        keys = {key_of(numbers) for numbers in found if numbers.ndim or numbers % 1}
+        return len(keys & self._version.reference.keys)
+
+    def _form(self, made: Call) -> int:
+        """Points for not raising, for finite results of the right shape, and for proportion."""
+        if made.results is None:
+            return 0
+        pairs = zip(made.results, self._case.right, strict=True)
+        formed = [(a, b) for a, b in pairs if a.shape == b.shape and np.isfinite(a).all()]
+        return 1 + len(formed) + 2 * sum(factor_between(a, b) is not None for a, b in formed)
+
+
+def outcome(made: Call) -> object:
+    """Equal for calls that end alike."""
+    return tuple(result.round(9).tobytes() for result in made.results or ()) or repr(made.error)

@@ -1,0 +1,162 @@
+"""Putting into words what is seen at a faulty line, and what mends it."""
+
+import ast
+import math
+import traceback
+from collections.abc import Iterator
+
+import numpy as np
+
+from study.grading.api.calls import Array
+from study.grading.api.display import shape_text, spaced
+from study.grading.locating.containment import OutOfTime
+from study.grading.locating.program import FILE_NAME
+from study.grading.locating.tracing import factor_between
+from study.grading.locating.versions import Step
+from study.language import tr
+
+
+def observed(step: Step) -> str:
+    """How the edited line behaves before the edit, set against how it behaves after."""
+    error, raised_at = type(step.parent.call.error).__name__, _raised_at(step)
+    if raised_at == step.line:
+        return _sentence(step, tr(f"this line raises {error}", f"这一行引发了 {error}"))
+    seen = next(_signs(step))
+    if raised_at:
+        seen += tr(f", and another line then raises {error}", f"，随后另一行引发了 {error}")
+    return _sentence(step, seen)
+
+
+def _signs(step: Step) -> Iterator[str]:
+    """All that can be said of the line, the most telling first."""
+    call, before, after = step.parent.call, step.parent.trace, step.after
+    line, moved = step.line, step.moved(step.line)
+    if isinstance(call.error, OutOfTime):
+        yield tr("this line keeps the call from ending", "这一行使调用迟迟不能结束")
+    if step.edit.start == step.edit.end:
+        yield tr("a step is missing after this line", "这一行之后少了一步")
+    if _is_move(step):
+        yield tr("this line runs at the wrong moment", "这一行执行的时机不对")
+    pairs = zip(before.outputs.get(line, ()), after.outputs.get(moved, ()), strict=False)
+    for (name, got), (other, right) in pairs:
+        if name == other and (how := _difference(got, right)):
+            if name:
+                yield tr(f"after this line, `{name}` {how}", f"执行完这一行，`{name}` {how}")
+            yield tr(f"the value returned here {how}", f"这里的返回值{how}")
+    if call.changed:
+        yield tr(
+            f"the caller's `{call.changed[0]}` gets changed because of this line",
+            f"调用方的 `{call.changed[0]}` 因这一行而被改动",
+        )
+    statement, _ = step.parent.program.statement_at(line)
+    if isinstance(statement, ast.If | ast.For | ast.While) and not call.error:
+        inside = statement.body[0].lineno
+        runs, needed = before.runs[inside], after.runs[step.moved(inside)]
+        if runs > needed:
+            yield tr("the block under this line runs too often", "这一行下面的代码块执行的次数太多")
+        if runs < needed:
+            yield tr(
+                "the block under this line runs too seldom", "这一行下面的代码块执行的次数太少"
+            )
+    yield tr("the computation goes wrong from this line on", "计算从这一行开始出错")
+
+
+def _is_move(step: Step) -> bool:
+    old, new = (sorted(map(str.strip, version.program.lines)) for version in (step.parent, step))
+    return old == new
+
+
+def unlike_reference(step: Step, line: int) -> str:
+    """For a line that the edit bypasses."""
+    name = step.parent.trace.outputs[line][0][0]
+    what = f"`{name}`" if name else tr("the value returned", "返回值")
+    return _sentence(
+        step,
+        tr(
+            f"{what} matches no value of the reference solution here, and a wrong result is "
+            "built on it",
+            f"这里{what}与参考解答中的任何值都对不上，而错误的结果正是由它算出的",
+        ),
+    )
+
+
+def repair(step: Step) -> str:
+    """The line as the edit leaves it. A comment says so if it must move or go."""
+    program, edit = step.parent.program, step.edit
+    old = program.lines[edit.line - 1].strip()
+    if edit.text == "pass":
+        return f"# {old}"
+    if edit.start == edit.end:
+        return f"{old}; {edit.text.strip()}"
+    if _is_move(step):
+        at = step.moved(edit.line)
+        new = step.program.lines[at - 1]
+        indent = len(new) - len(new.lstrip())
+        above = next(
+            line.strip() for line in reversed(step.program.lines[: at - 1]) if line.strip()
+        )
+        where = tr(
+            f"below `{above}`, indented by {indent}", f"放到 `{above}` 之后，缩进 {indent} 格"
+        )
+        return f"{old}  # {where}"
+    # The reference's helpers are at hand in an experiment, and not in the learner's file.
+    calls = (node.func for node in ast.walk(step.program.tree) if isinstance(node, ast.Call))
+    lent = {call.id for call in calls if isinstance(call, ast.Name)} & step.bench.lent
+    if any(name not in program.code for name in lent):
+        return ""
+    tidied = edit.tidied(program.code)
+    lines = tidied.apply(program.code).split("\n")[edit.line - 1 :]
+    return " ".join(line.strip() for line in lines[: tidied.text.count("\n") + 1])
+
+
+def _sentence(step: Step, clause: str) -> str:
+    stage = step.parent.case.stage
+    if stage == "extreme":
+        clause = tr("on extreme inputs, ", "遇到极端输入时，") + clause
+    elif stage == "repeat":
+        clause = tr("on a second call, ", "再次调用时，") + clause
+    elif step.parent.standing.passed:
+        clause = tr("on some inputs, ", "对某些输入，") + clause
+    return spaced(clause[0].upper() + clause[1:] + tr(".", "。"))
+
+
+def _raised_at(step: Step) -> int | None:
+    """The first line of the parent's statement that raises."""
+    error = step.parent.call.error
+    if error is None or isinstance(error, OutOfTime):
+        return None
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_code.co_filename == FILE_NAME]
+    return step.parent.program.statement_at(lines[-1])[0].lineno if lines else None
+
+
+def _difference(got: Array, right: Array) -> str | None:
+    if got.shape != right.shape:
+        yours, needed = shape_text(got.shape), shape_text(right.shape)
+        return tr(f"is {yours} where {needed} is needed", f"是{yours}，需要的却是{needed}")
+    wrong = ~np.isclose(got, right, rtol=1e-10, atol=0, equal_nan=True)
+    if not wrong.any():
+        return None
+    if (broken := got[wrong & ~np.isfinite(got)]).size:
+        return tr(f"holds {broken[0]}", f"中出现了 {broken[0]}")
+    factor = factor_between(got, right) or 1
+    if math.isclose(factor, -1):
+        return tr("has the wrong sign", "的符号反了")
+    if factor > 1.01:
+        return tr(f"is {factor:.4g} times too large", f"是正确值的 {factor:.4g} 倍")
+    if 0 < factor < 0.99:
+        return tr(f"is {1 / factor:.4g} times too small", f"只有正确值的 1/{1 / factor:.4g}")
+    if 1 < got.size > (count := int(wrong.sum())):
+        return tr(
+            f"is wrong in {count} of its {got.size} entries",
+            f"的 {got.size} 个元素中有 {count} 个不对",
+        )
+    yours, needed = (f"{value[wrong][0]:.6g}" for value in (got, right))
+    if yours == needed:
+        return tr("is slightly off", "有微小的偏差")
+    if got.size == 1:
+        return tr(f"is {yours} where {needed} is needed", f"是 {yours}，需要的却是 {needed}")
+    return tr(
+        f"has {yours} as its first entry, where {needed} is needed",
+        f"的第一个元素是 {yours}，需要的却是 {needed}",
+    )

@@ -1,0 +1,112 @@
+"""The part of a solution that its graded functions need, ready to be loaded with an edit."""
+
+import __future__
+
+import ast
+import re
+import symtable
+from bisect import bisect
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+from types import CodeType
+
+from study.grading.mutation.splicing import Edit, ParsedCode, parse
+from study.grading.mutation.variables import assigned
+
+FILE_NAME = "<experiment>"
+
+
+class Program(ParsedCode):
+    def __init__(self, code: str, origins: Sequence[int] = ()) -> None:
+        super().__init__(code)
+        # For each line, its number in the code that the learner wrote.
+        self.origins = origins or range(1, len(self.lines) + 1)
+        starts = sorted({_first_line(node) for node in self.tree.body})
+        self._blocks = [
+            (first, self.starts[first - 1], self.starts[after - 1] - 1)
+            for first, after in zip(starts, [*starts[1:], len(self.starts)], strict=False)
+        ]
+
+    def compiled(self, edit: Edit | None = None) -> list[CodeType]:
+        """Each top-level statement apart, so that only the edited one has to be compiled anew."""
+        compiled = []
+        for line, start, end in self._blocks:
+            text = self.code[start:end]
+            if edit and start <= edit.start <= end:
+                text = self.code[start : edit.start] + edit.text + self.code[edit.end : end]
+            compiled.append(_compiled("\n" * (line - 1) + text))
+        return compiled
+
+    def edited(self, edit: Edit) -> "Program":
+        code = edit.apply(self.code)
+        first, last = (self.code.count("\n", 0, at) for at in (edit.start, edit.end))
+        old = {self.lines[at].strip(): self.origins[at] for at in range(first, last + 1)}
+        new = code.split("\n")[first : first + edit.text.count("\n") + 1]
+        changed = [old.get(line.strip(), self.origins[edit.line - 1]) for line in new]
+        return Program(code, [*self.origins[:first], *changed, *self.origins[last + 1 :]])
+
+    def statement_at(self, line: int) -> tuple[ast.stmt, ast.AST]:
+        """The last statement to start on that line or above it, and the function it runs in."""
+        return self.statements[bisect(self.statements, line, key=lambda s: s[0].lineno) - 1]
+
+    def imports(self) -> Iterator[str]:
+        for node, _ in self.statements:
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                yield ast.unparse(node)
+
+
+def without_demos(code: str, wanted: Collection[str]) -> str:
+    """Blanks the statements that the wanted names do not need, and cells that do not parse."""
+    code = "".join(map(_blank_if_broken, re.split(r"(?m)^(?=# %%)", code)))
+    needed = {*wanted, "*"}
+    waiting = {
+        node: _bound(node)
+        for node in parse(code).body
+        if not (isinstance(node, ast.If) and "__name__" in ast.unparse(node.test))
+    }
+    kept: set[int] = set()
+    while found := [node for node, names in waiting.items() if names & needed]:
+        for node in found:
+            del waiting[node]
+            kept.update(range(_first_line(node), (node.end_lineno or 0) + 1))
+            needed.update(_globals_read(symtable.symtable(ast.unparse(node), FILE_NAME, "exec")))
+    return "\n".join(line * (at in kept) for at, line in enumerate(code.split("\n"), 1))
+
+
+def _blank_if_broken(cell: str) -> str:
+    try:
+        parse(cell)
+    except SyntaxError:
+        return "\n" * cell.count("\n")
+    return cell
+
+
+@lru_cache(maxsize=256)
+def _compiled(text: str) -> CodeType:
+    # Annotations are left unevaluated, which saves time and cannot fail.
+    code: CodeType = compile(text, FILE_NAME, "exec", __future__.annotations.compiler_flag, True)
+    return code
+
+
+def _first_line(node: ast.stmt) -> int:
+    return min(part.lineno for part in [node, *getattr(node, "decorator_list", ())])
+
+
+def _bound(node: ast.AST) -> set[str]:
+    match node:
+        case ast.FunctionDef(name) | ast.ClassDef(name):
+            return {name}
+        case ast.alias(name, other):
+            return {other or name.partition(".")[0]}
+        case ast.Expr() | ast.expr():
+            return set()
+    own = assigned(node) if isinstance(node, ast.stmt) else ()
+    return set(own).union(*map(_bound, ast.iter_child_nodes(node)))
+
+
+def _globals_read(table: symtable.SymbolTable) -> Iterator[str]:
+    for symbol in table.get_symbols():
+        if symbol.is_referenced() and symbol.is_global():
+            yield symbol.get_name()
+    for child in table.get_children():
+        yield from _globals_read(child)

@@ -1,0 +1,186 @@
+"""A best-first search for the few edits that mend one graded function."""
+
+import ast
+import heapq
+import math
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import count
+from operator import gt
+
+from study.grading.locating.leads import Leads, outcome
+from study.grading.locating.screening import Effect, Screen
+from study.grading.locating.tracing import key_of
+from study.grading.locating.transplants import COST, transplants
+from study.grading.locating.versions import Step, Version
+from study.grading.mutation.catalogue import small_edits
+from study.grading.mutation.splicing import Edit
+
+# Experiments are made in order of cost: an edit's own, plus these delays.
+_AGREES_THROUGHOUT = 1.6
+_AGREES_AT_FIRST = 0.5
+_LOOKS_INNOCENT = 2.0
+_NOTHING_NEW = 2.0
+_OTHER_SHAPE = 0.7
+# Screening is quick, so it runs ahead, at this share of the cost, or half that if calls are slow.
+_AHEAD = 0.6
+# When the next most promising edit that mended nothing is given a second one.
+_SECOND_EDITS = (2.5, 3.1, 3.5, 3.8, 4.1, 4.4)
+# Once a mend is found, the search goes on this far, in case another line does as well.
+_MARGIN = 0.9
+# On the mended line itself it goes on only this far, for a neater repair.
+_NEARLY_AS_CHEAP = 0.35
+
+
+class Search:
+    """A queue of experiments, the cheapest first, and the edits that they have found to help."""
+
+    def __init__(self, solution: Version) -> None:
+        # The versions that get more right than the one before them did.
+        self.gains: list[Step] = []
+        self.cost = 0.0
+        self._limit = math.inf
+        self._queue: list[tuple[float, int, partial[None]]] = []
+        self._order = count()
+        self._expanded: set[object] = set()
+        # When each version was first improved on beyond doubt.
+        self.improved_at: dict[Version, float] = {}
+        self._expand(solution)
+
+    def step(self) -> bool:
+        """Makes the next experiment. False if there is none worth making."""
+        if not self._queue or self._queue[0][0] > self._limit:
+            return False
+        self.cost, _, experiment = heapq.heappop(self._queue)
+        experiment()
+        return True
+
+    def schedule(self, cost: float, experiment: Callable[..., None], *arguments: object) -> None:
+        heapq.heappush(self._queue, (cost, next(self._order), partial(experiment, *arguments)))
+
+    def accept(self, step: Step) -> None:
+        self.gains.append(step)
+        is_clear = step.is_proven and not any(earlier.dropped for earlier in step.steps)
+        if is_clear and step.standing.failure:
+            self.improved_at.setdefault(step.parent, self.cost)
+        is_worth_building_on = len(step.bypassed) < 2 if step.is_proven else step.edit.cost < COST
+        if not step.standing.failure:
+            if not any(earlier.bypassed for earlier in step.steps):
+                self._limit = min(self._limit, max(self.cost, step.edit.cost) + _MARGIN)
+        elif is_worth_building_on and step.standing.progress() not in self._expanded:
+            self._expanded.add(step.standing.progress())
+            self.schedule(self.cost + (0.3 if is_clear else 0.8), self._expand, step)
+
+    def _expand(self, version: Version) -> None:
+        is_proven = not isinstance(version, Step) or version.is_proven
+        # What has put something right is built on at once, before the edits that still wait.
+        base = max(0, self.cost - (2.4 if is_proven else 1.8))
+        leads = Leads(version)
+        for line in version.trace.runs:
+            _Suspect(self, version, line, base, leads)
+        for cost in _SECOND_EDITS if is_proven else ():
+            self.schedule(base + cost, self._follow, version, leads)
+
+    def _follow(self, version: Version, leads: Leads) -> None:
+        while version not in self.improved_at and (edit := leads.take_best()):
+            compiled = version.program.compiled(edit)
+            standing = version.bench.standing(compiled, {}, len(version.bench.cases))
+            if standing.failure and standing.progress() >= version.standing.progress():
+                return self._expand(Step(version, edit, standing))
+        return None
+
+
+class _Suspect:
+    """One statement of one version. Schedules its edits, and tries each when its turn comes."""
+
+    def __init__(
+        self, search: Search, version: Version, line: int, base: float, leads: Leads
+    ) -> None:
+        self._search, self._version, self._line, self._leads = search, version, line, leads
+        self._marks = version.case.marks(version.call)
+        # If the results are right, the fault is in sharing an array, and values tell nothing.
+        self._goes_by_values = not all(self._marks[:-1]) and version.case.stage != "repeat"
+        self._base = base
+        self._ahead = _AHEAD / (2 if version.bench.is_slow_on(version.case) else 1)
+        is_alias = isinstance(getattr(version.program.statement_at(line)[0], "value", 0), ast.Name)
+        if self._goes_by_values and not is_alias and (outputs := version.trace.outputs.get(line)):
+            if version.trace.output_keys(line) <= version.reference.named:
+                self._base += _AGREES_THROUGHOUT
+            elif key_of(outputs[0][1]) in version.reference.keys:
+                self._base += _AGREES_AT_FIRST
+        # For each new value tried so far: did it change a wrong result, and spoil no right one?
+        self._on_target: list[bool] = []
+        self._partial_gains = 0
+        self._cheapest_mend = math.inf
+        search.schedule(self._base, self._start)
+
+    def _start(self) -> None:
+        version = self._version
+        self._screen = Screen(version, self._line)
+        self._schedule(small_edits(version.program, {self._line}, version.trace.shapes))
+        self._search.schedule(self._base + self._ahead * COST, self._schedule_transplants)
+
+    def _schedule_transplants(self) -> None:
+        version = self._version
+        # Special inputs make many values coincide, so variables are matched on random data.
+        usual = version.bench.cases[0]
+        trace, reference = version.trace_on(usual), version.reference_on(usual)
+        is_right = version.case.stage != "random"
+        self._schedule(transplants(version.program, trace, reference, self._line, is_right))
+
+    def _schedule(self, edits: Iterable[Edit]) -> None:
+        for edit in edits:
+            self._search.schedule(self._base + self._ahead * edit.cost, self._advance, edit)
+
+    def _advance(self, edit: Edit, effect: Effect | None = None, may_wait: bool = True) -> None:
+        """Takes the edit one stage further: it is screened, and later tried."""
+        search = self._search
+        if edit.line == self._line and edit.cost > self._cheapest_mend + _NEARLY_AS_CHEAP:
+            return
+        if may_wait and self._looks_innocent():
+            search.schedule(search.cost + _LOOKS_INNOCENT, self._advance, edit, effect, False)
+        elif effect or (effect := self._screen.effect(edit)) is Effect.WANTED_VALUE:
+            self._try(edit, effect)
+        elif effect is not Effect.RAISES:
+            cost = self._base + edit.cost + self._delay(effect)
+            search.schedule(cost, self._advance, edit, effect, may_wait)
+
+    def _delay(self, effect: Effect) -> float:
+        if effect is Effect.NOTHING_NEW and self._goes_by_values:
+            return _NOTHING_NEW
+        has_right_shapes = math.inf not in self._version.case.gaps(self._version.call)
+        return _OTHER_SHAPE * (effect is Effect.OTHER_SHAPE and has_right_shapes)
+
+    def _looks_innocent(self) -> bool:
+        if self._search.cost > self._search.improved_at.get(self._version, math.inf) + _MARGIN:
+            return True
+        return len(self._on_target) >= 6 and not any(self._on_target)
+
+    def _try(self, edit: Edit, effect: Effect) -> None:
+        version, case = self._version, self._version.case
+        try:
+            compiled = version.program.compiled(edit)
+        except SyntaxError:
+            return None
+        if not self._leads.is_worth_a_call(compiled):
+            return None
+        made = version.bench.run(compiled, case)
+        marks = case.marks(made)
+        spoils = any(self._marks[part] > marks[part] for part in version.standing.solid)
+        if made.results and effect is Effect.OTHER_VALUE and self._goes_by_values:
+            self._on_target.append(not spoils and outcome(made) != outcome(version.call))
+        helps = not spoils and any(map(gt, marks, self._marks)) and any(marks[:-1])
+        if helps and (all(marks) or self._partial_gains < 2):
+            standing = version.bench.standing(compiled, {case: made}, version.standing.passed + 2)
+            if standing.progress() > version.standing.progress():
+                return self._note_gain(Step(version, edit, standing))
+        return self._leads.note(edit, compiled, made, effect is Effect.WANTED_VALUE)
+
+    def _note_gain(self, step: Step) -> None:
+        if step.has_no_need_of_parent():
+            return
+        if step.standing.failure:
+            self._partial_gains += 1
+        elif step.edit.line == self._line and not step.bypassed:
+            self._cheapest_mend = min(self._cheapest_mend, step.edit.cost)
+        self._search.accept(step)

@@ -1,0 +1,175 @@
+"""The values that a program computes on one call, and telling equal values by a short key."""
+
+import ast
+import math
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from copy import deepcopy
+from functools import cache
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from study.grading.api.calls import Array
+from study.grading.locating.experiments import Bench, Case, short_range
+from study.grading.locating.program import FILE_NAME, Program
+from study.grading.mutation.splicing import expressions, parse, statements, variable
+from study.grading.mutation.variables import assigned
+
+Key = tuple[tuple[int, ...], str]
+
+# Of each expression, and of the lines of a glimpse. Later rounds of a loop add little.
+_MOST_VALUES = 12
+_MOST_LINES = 40
+_SECONDS = 0.1
+_ANYWHERE: dict[str, Any] = {"lineno": 1, "col_offset": 0}
+_WEIGHTS = np.random.default_rng(0).uniform(1, 2, 4096)
+
+
+def as_numbers(value: object) -> Array | None:
+    if isinstance(value, np.ndarray | np.generic | float | int | list | tuple):
+        with suppress(ValueError, TypeError, OverflowError):
+            if getattr(value, "size", 0) <= _WEIGHTS.size:
+                numbers = np.array(value, dtype=float)
+                return numbers if numbers.size <= _WEIGHTS.size else None
+    return None
+
+
+def key_of(value: Array) -> Key:
+    """The same for arrays that differ only by rounding errors."""
+    return value.shape, f"{round(float(value.ravel().dot(_WEIGHTS[: value.size])), 11) + 0:.7g}"
+
+
+def factor_between(got: Array, right: Array) -> float | None:
+    """The k for which got = k * right, if there is one that can hardly be chance."""
+    ratio = float(np.vdot(got, right) / np.vdot(right, right))
+    if not 1e-6 < abs(ratio) < 1e6 or abs(got - ratio * right).max() > 1e-8 * abs(got).max():
+        return None
+    # Any two numbers are in some ratio, so for them it must be a whole one.
+    times = max(abs(ratio), 1 / abs(ratio))
+    return ratio if got.size > 1 or abs(times - round(times)) < 1e-8 else None
+
+
+class Trace:
+    """Runs a program on a case, and keeps the first values of every expression and variable."""
+
+    def __init__(self, bench: Bench, program: Program, case: Case) -> None:
+        # By the place of the expression in the code.
+        self.values: dict[tuple[int, int], list[Array]] = defaultdict(list)
+        # By the line of a statement: each variable that it sets, or "" for what it returns.
+        self.outputs: dict[int, list[tuple[str, Array]]] = defaultdict(list)
+        # How often each statement was started.
+        self.runs: Counter[int] = Counter()
+        # The variables as they stood before its first run, and before a later one.
+        self.snapshots: dict[int, list[dict[str, Any]]] = defaultdict(list)
+        self.shapes: dict[str, tuple[int, ...]] = {}
+        self._program = program
+        probed = compile(_with_probes(program), FILE_NAME, "exec", dont_inherit=True)
+        probes = {"__start__": self._start, "__value__": self._value, "__output__": self._output}
+        bench.run([probed], case, _SECONDS, range=short_range(math.inf), **probes)
+
+    def keys(self) -> set[Key]:
+        return {key_of(value) for values in self.values.values() for value in values}
+
+    def output_keys(self, line: int) -> set[Key]:
+        return {key_of(value) for _, value in self.outputs.get(line, ())}
+
+    @cache  # noqa: B019
+    def variables(self, statement: ast.stmt) -> list[tuple[str, set[Key]]]:
+        """The variables that the statement reads or sets, with their values there."""
+        found = [(name, {key_of(value)}) for name, value in self.outputs.get(statement.lineno, ())]
+        for node in expressions(statement):
+            if name := variable(node):
+                found.append((name, {*map(key_of, self.values.get(self._program.span(node), ()))}))
+        return found
+
+    def _start(self, line: int) -> None:
+        self.runs[line] += 1
+        if self.runs[line] <= 3:
+            frame = sys._getframe(1)
+            own = {} if frame.f_locals is frame.f_globals else frame.f_locals
+            with suppress(Exception):
+                copies = deepcopy(dict(own))
+                self.snapshots[line][1:] = [frame.f_globals | copies]
+                # An edit that writes into an array would spoil the snapshot for the next.
+                for value in copies.values():
+                    if isinstance(value, np.ndarray):
+                        value.flags.writeable = False
+
+    def _value(self, start: int, end: int, value: object) -> object:
+        seen = self.values[start, end]
+        if len(seen) < _MOST_VALUES and (numbers := as_numbers(value)) is not None:
+            seen.append(numbers)
+            self.shapes.setdefault(self._program.code[start:end], numbers.shape)
+        return value
+
+    def _output(self, line: int, name: str, value: object) -> object:
+        if self.runs[line] <= _MOST_VALUES:
+            for part in value if isinstance(value, tuple) else [value]:
+                if (numbers := as_numbers(part)) is not None:
+                    self.outputs[line].append((name, numbers))
+                    self.shapes.setdefault(name, numbers.shape)
+        return value
+
+
+@contextmanager
+def glimpse() -> Iterator[list[object]]:
+    """Collects the variables of the first lines that a program runs. Far cheaper than a `Trace`."""
+    values: list[object] = []
+    seen: set[int] = set()
+    lines = iter(range(_MOST_LINES))
+
+    def look(frame: FrameType, event: str, returned: object) -> Any:
+        if frame.f_code.co_filename != FILE_NAME or frame.f_code.co_name == "<module>":
+            return None
+        if next(lines, None) is None:
+            sys.settrace(None)
+            return None
+        attributes = getattr(frame.f_locals.get("self"), "__dict__", {})
+        for value in *frame.f_locals.values(), *attributes.values(), returned:
+            if id(value) not in seen:
+                seen.add(id(value))
+                values.append(value)
+        return look
+
+    sys.settrace(look)
+    try:
+        yield values
+    finally:
+        sys.settrace(None)
+
+
+def _with_probes(program: Program) -> ast.Module:
+    tree = parse(program.code)
+    watched = {node for statement, _ in statements(tree) for node in expressions(statement)}
+
+    def probe(method: str, *arguments: ast.expr | int | str) -> ast.expr:
+        parts = [a if isinstance(a, ast.expr) else ast.Constant(a, **_ANYWHERE) for a in arguments]
+        return ast.Call(ast.Name(f"__{method}__", ast.Load(), **_ANYWHERE), parts, [], **_ANYWHERE)
+
+    class Probes(ast.NodeTransformer):
+        def visit(self, node: ast.AST) -> Any:
+            if isinstance(node, ast.expr) and node in watched:
+                span = program.span(node)
+                self.generic_visit(node)
+                return probe("value", *span, node)
+            if not isinstance(node, ast.stmt) or isinstance(node, ast.ImportFrom):
+                return self.generic_visit(node)
+            names = [] if isinstance(node, ast.For) else assigned(node)
+            self.generic_visit(node)
+            if isinstance(node, ast.Return) and node.value:
+                node.value = probe("output", node.lineno, "", node.value)
+            after = [
+                ast.Expr(
+                    probe("output", node.lineno, name, ast.parse(name, mode="eval").body),
+                    **_ANYWHERE,
+                )
+                for name in names
+            ]
+            return [ast.Expr(probe("start", node.lineno), **_ANYWHERE), node, *after]
+
+    Probes().generic_visit(tree)
+    return tree

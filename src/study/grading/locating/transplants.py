@@ -1,0 +1,176 @@
+"""Edits that put an expression of the reference into the solution, in the solution's variables."""
+
+import ast
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from study.grading.api.calls import Array
+from study.grading.locating.program import Program
+from study.grading.locating.tracing import Key, Trace, key_of
+from study.grading.mutation.splicing import Edit, expressions, variable
+from study.grading.mutation.variables import assigned, variables_at
+
+COST = 2.4
+_MOST_ROWS = 12
+
+
+class Reference:
+    """What the reference computes on one case."""
+
+    def __init__(self, program: Program, trace: Trace) -> None:
+        self.translator = _Translator(program, trace)
+        # The values that it names or returns, and all of its values.
+        self.named = {key for line in trace.outputs for key in trace.output_keys(line)}
+        self.keys = self.named | trace.keys()
+        # A solution that loops over the rows meets the same values one at a time.
+        self.keys.update(*(_row_keys(values[0]) for values in trace.values.values() if values))
+
+    def agrees(self, trace: Trace, line: int) -> bool:
+        """Whether the statement on that line gave only values that the reference has too."""
+        values = [value for _, value in trace.outputs.get(line, ())]
+        return bool(values) and all({key_of(v), key_of(v.squeeze())} & self.keys for v in values)
+
+
+def transplants(
+    program: Program, trace: Trace, reference: Reference, line: int, is_right_here: bool
+) -> Iterator[Edit]:
+    """For the statement that starts on the line, from a trace on ordinary data.
+
+    If the solution `is_right_here`, only special inputs show its fault. An expression then gives
+    way only to one with the same value, which is another way to compute the same thing.
+    """
+    statement, owner = program.statement_at(line)
+    sites = {site: trace.values.get(program.span(site)) for site in program.sites(statement)}
+    held: dict[str, set[Key]] = {name: set() for name in variables_at(program, statement, owner)}
+    for other, home in program.statements:
+        for name, keys in trace.variables(other):
+            if name in held and (home is owner or "." in name):
+                held[name] |= keys
+    donors = reference.translator.donors(held, by_row=False) if sites else {}
+    if trace.runs[line] > 1:
+        for site, values in sites.items():
+            if isinstance(site, ast.Subscript) and values:
+                held[program.text(site)] = set(map(key_of, values))
+        donors = reference.translator.donors(held, by_row=True) | donors
+    equals: dict[Key, list[str]] = {}
+    for donor, values in donors.items() if is_right_here else ():
+        for value in values:
+            forms = {"{}": value, "-({})": -value}
+            if value.ndim:
+                forms |= {"np.sum({})": value.sum(), "-np.sum({})": -value.sum()}
+            for form, result in forms.items():
+                equals.setdefault(key_of(np.asarray(result)), []).append(form.format(donor))
+    whole = getattr(statement, "value", None)
+    loops = [statement, *(loop for site in sites for loop in getattr(site, "generators", ()))]
+    # These may be of the wrong shape. Deeper in a line, that would have raised an error.
+    tops = {whole, *getattr(whole, "elts", ()), *(getattr(loop, "iter", None) for loop in loops)}
+    tops.update(statement.args.defaults if isinstance(statement, ast.FunctionDef) else ())
+    for site, values in sites.items():
+        own = program.operand(site)
+        if values and not isinstance(site, ast.Constant):
+            for donor in dict.fromkeys(equals.get(key_of(values[-1]), ())):
+                yield program.edit(site, f"({donor})", COST - 0.8 + len(donor) / 100)
+        outermost = site in tops
+        if not outermost and (is_right_here or (values and key_of(values[0]) in reference.keys)):
+            continue
+        for donor, (value, *_) in donors.items():
+            fits = not values or values[0].shape == value.shape
+            cost = COST + len(donor) / 60 + min(len(own), 80) / 200
+            if fits or outermost:
+                yield program.edit(site, f"({donor})", cost + 0.5 * (not fits))
+            if outermost and (fits or not value.ndim) and not is_right_here:
+                for symbol in "+-*":
+                    yield program.edit(site, f"({own} {symbol} ({donor}))", cost + 0.6)
+
+
+class _Translator:
+    """Writes the reference's expressions with the variables that hold the same values."""
+
+    def __init__(self, program: Program, trace: Trace) -> None:
+        self._program = program
+        self._keys: dict[ast.expr, set[Key]] = {}
+        self._row_keys: dict[ast.expr, set[Key]] = {}
+        self._values: dict[ast.expr, list[Array]] = {}
+        self._owners: dict[ast.expr, ast.AST] = {}
+        self._definitions: dict[tuple[ast.AST, str], list[ast.expr]] = {}
+        for statement, owner in program.statements:
+            for node in expressions(statement):
+                self._owners[node] = owner
+                if values := trace.values.get(program.span(node)):
+                    self._keys[node] = set(map(key_of, values))
+                    self._row_keys[node] = _row_keys(values[0])
+                    self._values[node] = values
+            for argument in ast.walk(getattr(statement, "args", ast.Pass())):
+                if isinstance(argument, ast.arg):
+                    self._definitions[statement, argument.arg] = []
+            for name, value in _definitions(statement):
+                self._definitions.setdefault((owner, name), []).extend(value)
+
+    def donors(self, variables: Mapping[str, set[Key]], by_row: bool) -> dict[str, list[Array]]:
+        """The text of each expression that can be written with these variables, and its values.
+
+        `by_row` is for a loop over the rows, where a variable stands for the array of its values.
+        """
+        written: dict[ast.expr, str | None] = {}
+        tables = [self._row_keys, self._keys] if by_row else [self._keys]
+
+        def write(node: ast.expr) -> str | None:
+            if node not in written:
+                written[node] = None
+                written[node] = (
+                    holder(node, tables[0]) or holder(node, tables[-1]) or spelt_out(node)
+                )
+            return written[node]
+
+        def holder(node: ast.expr, known: Mapping[ast.expr, set[Key]]) -> str | None:
+            # As numbers, a mask equals the labels that it was made from, but it indexes otherwise.
+            keys = set() if isinstance(node, ast.Constant | ast.Compare) else known.get(node, set())
+            own = variable(node)
+            # In a loop's first round many values coincide, so one match is enough only for a name.
+            enough = 1 if own else max(1, min(2, len(keys)))
+            ranked = [
+                (len(keys & held), name == own, name)
+                for name, held in variables.items()
+                if len(keys & held) >= enough
+            ]
+            return max(ranked)[-1] if ranked else None
+
+        def spelt_out(node: ast.expr) -> str | None:
+            if name := variable(node):
+                definitions = self._definitions.get((self._owners[node], name))
+                if definitions is None and isinstance(node, ast.Name):
+                    return name
+                if definitions and len(definitions) == 1 and (text := write(definitions[0])):
+                    return f"({text})"
+                return name if name in variables else None
+            at, end = self._program.span(node)
+            text = ""
+            for part in sorted(expressions(node), key=lambda part: (part.lineno, part.col_offset)):
+                first, last = self._program.span(part)
+                if first >= at:
+                    if (inner := write(part)) is None:
+                        return None
+                    text, at = text + self._program.code[at:first] + inner, last
+            return " ".join((text + self._program.code[at:end]).split())
+
+        return {
+            text: list(values[0][:_MOST_ROWS]) if by_row else values
+            for node, values in self._values.items()
+            if not variable(node) and tables[0][node] and (text := spelt_out(node))
+        }
+
+
+def _row_keys(value: Array) -> set[Key]:
+    return set(map(key_of, value[:_MOST_ROWS])) if value.ndim else set()
+
+
+def _definitions(statement: ast.stmt) -> Iterator[tuple[str, Sequence[ast.expr]]]:
+    """Each variable that it sets with the expression for it, or twice over if there is none."""
+    match statement:
+        case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if len(targets) == len(values):
+            yield from ((variable(t) or "", [v]) for t, v in zip(targets, values, strict=True))
+        case ast.Assign([target], value) if name := variable(target):
+            yield name, [value]
+        case _:
+            yield from ((name, [ast.Constant(None)] * 2) for name in assigned(statement))

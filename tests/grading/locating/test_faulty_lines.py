@@ -1,0 +1,179 @@
+"""Each test needs one mechanism of the search. The wall clock is loosened for busy machines."""
+
+import threading
+from pathlib import Path
+
+import pytest
+
+from study.grading.host.grader import Cancelled, Grader
+from study.language import use_language
+
+CONTENT = Path(__file__).parents[3] / "content"
+LOSS_GRAD = """\
+import numpy as np
+def sigmoid(t):
+    return 1 / (1 + np.exp(-t))
+def logistic_loss_grad(X, labels, w):
+    logits = X @ w
+    cost = np.mean(np.logaddexp(0, logits) - labels * logits)
+    error = sigmoid(logits) - labels
+    slope = X.T @ error / len(X)
+    return cost, slope
+"""
+SUMMED = LOSS_GRAD.replace(" / len(X)", "")
+DESCENT = """\
+def logistic_gd(Z, y, rate=0.1, steps=300):
+    theta, losses, k = np.zeros(Z.shape[1]), [], 0
+    while k < steps:
+        loss, grad = logistic_loss_grad(Z, y, theta)
+        losses.append(loss)
+        theta = theta - rate * grad
+        k += 1
+    return theta, losses
+"""
+
+
+@pytest.fixture
+def locate(tmp_path):
+    def locate(code, exercise="loss-grad", seconds=60):
+        [folder] = CONTENT.glob(f"*/exercises/{exercise}")
+        with Grader(preload=False) as grader:
+            return grader.locate(folder, code.encode(), tmp_path / "a.py", seed=1, seconds=seconds)
+
+    return locate
+
+
+def numbers(found):
+    return [line.line for line in found]
+
+
+def test_the_line_where_the_values_part_comes_before_one_that_could_make_up_for_it(locate):
+    first = locate(SUMMED)[0]
+    assert (first.line, first.function) == (8, "logistic_loss_grad")
+    assert first.source == "slope = X.T @ error"
+    assert first.observed == "After this line, `slope` is 5 times too large."
+    assert first.repair == "slope = X.T @ error / len(X)"
+
+
+def test_the_observation_is_in_the_learners_language(locate):
+    use_language("zh")
+    assert locate(SUMMED)[0].observed == "执行完这一行，`slope` 是正确值的 5 倍。"
+
+
+def test_a_helper_is_blamed_for_its_own_slip(locate):
+    first = locate(LOSS_GRAD.replace("1 + np.exp", "1 - np.exp"))[0]
+    assert (first.line, first.function) == (3, "sigmoid")
+
+
+def test_the_cause_of_an_error_comes_before_the_line_that_raises(locate):
+    first = locate(LOSS_GRAD.replace("sigmoid(logits)", "sigmoid(w)"))[0]
+    assert (first.line, first.observed) == (7, "This line raises ValueError.")
+    first = locate(LOSS_GRAD.replace("X @ w", "X * w"))[0]
+    assert first.line == 5
+    assert first.observed.endswith("and another line then raises ValueError.")
+
+
+def test_a_formula_that_no_small_edit_mends_is_replaced_by_the_references(locate):
+    code = LOSS_GRAD.replace("np.logaddexp(0, logits)", "np.log(1 + np.exp(logits))")
+    [found] = locate(code)
+    assert found.line == 6
+    assert found.observed == "On extreme inputs, after this line, `cost` holds inf."
+    assert "np.logaddexp(0, logits)" in found.repair
+
+
+def test_two_faults_in_one_result_are_both_found(locate):
+    assert sorted(numbers(locate(SUMMED.replace(") - labels\n", ") + labels\n")))) == [7, 8]
+
+
+def test_a_function_is_not_blamed_for_the_one_that_it_calls(locate):
+    difference = """\
+def finite_difference(f, theta, eps=1e-6):
+    return [(f(theta + h) - f(theta - h)) / eps for h in eps * np.eye(len(theta))]
+"""
+    found = locate(SUMMED + DESCENT + difference, "logistic-transfer")
+    assert {line.function for line in found} == {"logistic_loss_grad", "finite_difference"}
+
+
+def test_an_endless_loop_is_found(locate):
+    first = locate(LOSS_GRAD + DESCENT.replace("    k += 1", "k += 1"), "gradient-descent")[0]
+    assert first.line == 16
+    assert first.observed == "This line keeps the call from ending."
+    assert first.repair == "k += 1  # below `theta = theta - rate * grad`, indented by 8"
+
+
+def test_a_slow_optimiser_is_searched_with_its_loop_cut_short(locate):
+    code = """\
+import numpy as np
+def platt_scale(score, y, is_dev):
+    s, t, a, b = score[is_dev], y[is_dev], 0.0, 0.0
+    for _ in range(2000):
+        error = 1 / (1 + np.exp(-a * s - b)) - t
+        a -= error @ s / len(s)
+        b += error.sum() / len(s)
+    return 1 / (1 + np.exp(-a * score - b))
+"""
+    assert numbers(locate(code, "calibration"))[0] == 7
+
+
+def test_a_right_function_that_is_slow_on_large_inputs_is_not_blamed(locate):
+    code = """\
+import numpy as np
+def roc_auc(y, score):
+    if len(y) > 40: [0 for _ in range(30_000_000)]
+    gaps = score[y == 1, None] - score[y == 0]
+    return np.mean((score[y == 1, None] > score[y == 0]) + (gaps == 0) / 2)
+def average_precision(y, score):
+    return np.mean([y[score > cut].mean() for cut in score[y == 1]])
+"""
+    assert numbers(locate(code, "ranking")) == [7]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        LOSS_GRAD,
+        "def logistic_loss_grad(:\n",
+        "",
+        "def logistic_loss_grad(Z, y, w):\n    a = Z * 3\n    b = a.std()\n    c = b + 7\n"
+        "    d = a[0] - b\n    return c, d\n",
+    ],
+    ids=["right", "syntax", "empty", "nothing like it"],
+)
+def test_nothing_is_shown_when_unsure(locate, code):
+    assert locate(code) == ()
+
+
+def test_demos_do_not_run_and_nothing_is_written(locate, tmp_path):
+    noisy = """    logits = X @ w
+    print(logits); time.sleep(100)
+    with open("log.txt", "a") as log:
+        log.write("called")
+    figure, axes = plt.subplots(); figure.savefig("loss.png")
+"""
+    demo = 'import time, matplotlib.pyplot as plt\nnp.save("weights", [1])\nwhile True:\n    pass\n'
+    assert numbers(locate(SUMMED.replace("    logits = X @ w\n", noisy) + demo))[0] == 12
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_broken_scratch_cell_is_skipped(locate):
+    assert numbers(locate(f"# %% [1]\nfor x in\n# %% [2]\n{SUMMED}"))[0] == 11
+
+
+def test_a_function_that_deletes_a_file_is_stopped_and_not_blamed(locate, tmp_path):
+    (tmp_path / "old.txt").touch()
+    code = SUMMED.replace("    logits =", "    import os\n    os.remove('old.txt')\n    logits =")
+    assert locate(code) == ()
+    assert (tmp_path / "old.txt").exists()
+
+
+def test_code_that_cannot_be_interrupted_is_cut_off(locate):
+    code = "def logistic_loss_grad(Z, y, theta):\n    return sum(range(10**15)), theta\n"
+    assert locate(code, seconds=1) == ()
+
+
+def test_a_search_can_be_cancelled(loss_grad, tmp_path):
+    code = b"def logistic_loss_grad(Z, y, theta):\n    return sum(range(10**15)), theta\n"
+    with Grader(preload=False) as grader, pytest.raises(Cancelled):
+        ticket = grader.ticket()
+        threading.Timer(0.2, grader.cancel).start()
+        grader.locate(loss_grad, code, tmp_path / "a.py", seed=1, ticket=ticket, seconds=60)
