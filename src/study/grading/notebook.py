@@ -6,11 +6,13 @@ from pathlib import Path
 import msgspec
 
 from study.errors import StudyError
+from study.grading.cells import CELL_MARK
 from study.text import decode
 
 # Cell magics whose body is still Python.
 _PYTHON_CELLS = {"time", "timeit", "capture", "prun"}
 _CELL_MAGIC = re.compile(r"\s*%%(\w+).*")
+_FIRST_INDENT = re.compile(r"^([ \t]*)\S", re.MULTILINE)
 _TIMED = re.compile(r"([ \t]*)%time[ \t]+")
 _MAGIC = re.compile(
     r"""([ \t]*)(
@@ -45,18 +47,23 @@ def notebook_code(data: bytes, path: Path) -> str:
             f"{path} 不是有效的 Jupyter 笔记本（{error}）。请在 Jupyter 中重新保存。",
         ) from None
     return "\n\n".join(
-        f"# %% [{number}]\n{_python(''.join(cell.source))}\n"
+        f"{CELL_MARK}{number}]\n{_python(''.join(cell.source))}\n"
         for number, cell in enumerate(notebook.cells, 1)
         if cell.cell_type == "code"
     )
 
 
 def _python(cell: str) -> str:
-    cell = cell.replace("\r\n", "\n")
+    """The cell as Python, with each line where it was."""
+    cell = re.sub(r"\r\n?", "\n", cell)
+    # Like IPython, this forgives a cell that is indented as a whole.
+    indent = _FIRST_INDENT.search(cell)
+    cell = re.sub(f"(?m)^{indent[1]}", "", cell) if indent else cell
+    cell = re.sub(f"(?m)^{re.escape(CELL_MARK)}", "#  %% [", cell)
     if magic := _CELL_MAGIC.match(cell):
         if magic[1] not in _PYTHON_CELLS:
             return "# " + magic[0].strip()
-        cell = cell[magic.end() :]
+        cell = "\n" * magic[0].count("\n") + cell[magic.end() :]
     pieces, at = [], 0
     while at < len(cell):
         if timed := _TIMED.match(cell, at):
@@ -64,6 +71,7 @@ def _python(cell: str) -> str:
             at = timed.end()
         elif magic := _MAGIC.match(cell, at):
             pieces.append(f"{magic[1]}pass  # {' '.join(magic[2].split())}")
+            pieces.append("\n" * magic[2].count("\n"))
             at = magic.end()
         end = _statement_end(cell, at)
         pieces.append(cell[at:end])

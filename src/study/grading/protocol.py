@@ -2,10 +2,12 @@
 
 from msgspec import Struct
 
-from study.grading.report import CheckResult, FaultyLine, Problem, Report
+from study.grading.report import CheckResult, FaultyLine, Problem, ProgramRun, Report
 from study.language import Language
 
 MEMORY_LIMIT = 2 << 30
+# Ends the prints of loading, and of each check. No UTF-8 text has this byte.
+SECTION_END = b"\xff"
 
 
 class Request(Struct, frozen=True):
@@ -31,6 +33,18 @@ class Locate(Request, frozen=True):
 
 class Prove(Request, frozen=True):
     """Try the starter, the reference and each known wrong implementation."""
+
+
+class Run(Request, frozen=True):
+    """Run the code as a program. The answer is a `ProgramRun`."""
+
+    code: str
+    path: str
+    figures: str
+
+
+class Loaded(Struct, frozen=True, tag=True):
+    """The solution's top level has run, and the first check is next."""
 
 
 class CheckDone(Struct, frozen=True, tag=True):
@@ -77,5 +91,5 @@ class Stopped(Struct, frozen=True, tag=True):
     problem: Problem
 
 
-Answer = FinalReport | SearchOver | Proof | Stopped
-Message = CheckDone | ReportSoFar | LinesSoFar | Spawned | Answer
+Answer = FinalReport | ProgramRun | SearchOver | Proof | Stopped
+Message = Loaded | CheckDone | ReportSoFar | LinesSoFar | Spawned | Answer

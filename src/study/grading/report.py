@@ -16,6 +16,8 @@ class CheckResult(Struct, frozen=True):
     got: str = ""
     # A header row and its data rows, such as a gradcheck's coordinates.
     table: tuple[tuple[str, ...], ...] = ()
+    # What the solution printed during this check, clipped.
+    output: str = ""
 
 
 class Mistake(Struct, frozen=True):
@@ -30,9 +32,11 @@ class Problem(Struct, frozen=True):
 
     kind: str
     message: str
+    # In a notebook, it counts within the cell.
     line: int | None = None
     # The learner's own frames and source lines.
     trace: str = ""
+    cell: int | None = None
 
 
 class FaultyLine(Struct, frozen=True):
@@ -59,7 +63,17 @@ class Report(Struct, frozen=True):
     problem: Problem | None = None
     remarks: tuple[str, ...] = ()
     plots: tuple[Plot, ...] = ()
-    # What the solution printed, clipped.
+    # What the solution printed on loading, and during a check that an accident cut short.
     output: str = ""
     # Paths of the matplotlib figures that the solution drew.
     figures: tuple[str, ...] = ()
+    # It passed by running a library's version of the function, or the reference. A remark says so.
+    ready_made: bool = False
+
+
+class ProgramRun(Struct, frozen=True, tag=True):
+    """What came of running a file as a program. It ended well if there is no problem."""
+
+    output: str = ""
+    figures: tuple[str, ...] = ()
+    problem: Problem | None = None

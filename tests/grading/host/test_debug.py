@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 
@@ -30,11 +31,22 @@ def test_a_right_solution_passes_every_check(debug, right):
     assert "7 passed" in run.stdout
 
 
-@pytest.mark.parametrize("fault", ["grad * 2", "np.linalg.inv(grad)"])
-def test_the_debugger_opens_in_the_learners_frame(debug, right, fault):
-    run = debug(right.replace("float(loss), grad", f"float(loss), {fault}"), "p 2 * p\nq\n")
+def test_the_debugger_steps_from_the_first_line_and_stays_in_the_learners_code(debug):
+    code = (
+        "import numpy as np\ndef double(z):\n    return 2 * z\n"
+        "def logistic_loss_grad(Z, y, theta):\n    z = np.mean(Z)\n    z = double(z)\n"
+        "    return z, theta\n"
+    )
+    run = debug(code, "p theta.shape\ns\ns\nn\nn\nq\n")
     assert run.returncode == 1
-    assert "logistic_loss_grad()" in run.stdout
+    assert re.findall(r"> .*mine.py\((\d)\)", run.stdout) == ["5", "6", "3", "3", "7"]
+    assert "(Pdb) (2,)" in run.stdout
+    assert "Traceback" not in run.stdout + run.stderr
+
+
+def test_continuing_stops_where_the_code_raises(debug, right):
+    run = debug(right.replace("float(loss), grad", "loss, np.linalg.inv(grad)"), "c\np 2 * p\nq\n")
+    assert run.returncode == 1
     assert "(Pdb) array([1., 1.])" in run.stdout
 
 

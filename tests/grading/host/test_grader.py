@@ -63,6 +63,10 @@ def test_the_transfer_plots_come_from_the_learners_own_run(grade, loss_grad):
     norm, loss = (plot.series[0] for plot in report.plots)
     assert (norm.x[-1], round(norm.y[-1], 4), round(loss.y[-1], 4)) == (3000, 7.1018, 0.0519)
     assert report.checks[-1].table[-1][:2] == ("3,000", "7.1018")
+    assert norm.label == "separable 7.1"
+    settled = report.plots[0].series[1]
+    assert settled.label == f"non-separable {settled.y[-1]:.3g}"
+    assert settled.y[-1] == pytest.approx(settled.y[-2], abs=1e-3)
     slower = grade(code.replace("rate * grad", "rate * grad / 10"), folder=transfer)
     assert slower.plots[0].series[0].y[-1] == pytest.approx(3.12, abs=0.01)
 
@@ -91,7 +95,7 @@ def test_an_exception_shows_only_the_learners_lines(grade, tmp_path):
         ("print(“a”)", "full-width", "“", 1),
         ("if True:\n\u3000\u3000pass", "full-width", "U+3000", 2),
         ("x = (1,  # 注释，没问题\n", "syntax", "never closed", 1),
-        ("import no_such_package.part", "missing-package", " no_such_package", 1),
+        ("import no_such_package.part", "missing-package", "no_such_package.py", 1),
         ("import numpy.nonsense", "exception", "numpy.nonsense", 1),
         ("def logistic_loss_grad(Z): pass", "exception", "positional argument", None),
         ("def f(): f()\nf()", "exception", "RecursionError", 1),
@@ -111,15 +115,6 @@ def test_what_stops_a_run_gets_a_plain_message(grade, code, kind, words, line):
     assert (report.problem.kind, report.problem.line) == (kind, line)
     assert words in report.problem.message
     assert len(report.output) < 10_000
-
-
-@pytest.mark.parametrize(
-    ("code", "kind"),
-    [("\nwhile True: pass", "timeout"), ("import time\ntime.sleep(99)", "sleep")],
-)
-def test_the_time_limit_tells_a_loop_from_a_sleep(grade, code, kind):
-    problem = grade(code, seconds=2).problem
-    assert (problem.kind, problem.line) == (kind, 2)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")

@@ -27,21 +27,39 @@ def own_gradient_check(trial: Trial) -> None:
     losses.compare_gradients(trial, grad, trial.call(difference, your_loss, theta), theta)
 
 
+def run(trial: Trial, y: np.ndarray) -> tuple[list[float], list[float]]:
+    """The norm of the learner's theta, and their loss there, after each number of steps."""
+    Z = data.NOTES_Z
+    thetas = [trial.call(gd, Z, y, 0.1, steps, shapes=[(2,), (steps,)])[0] for steps in STEPS]
+    norms = [float(np.linalg.norm(theta)) for theta in thetas]
+    return norms, [float(trial.call(loss_grad, Z, y, theta)[0]) for theta in thetas]
+
+
+def plot(title: str, separable: list[float], mixed: list[float]) -> Plot:
+    """Both runs, each with its last value in the legend."""
+    series = [
+        Series(f"{messages.text(name)} {values[-1]:.3g}", list(map(float, STEPS)), values)
+        for name, values in (("separable", separable), ("mixed", mixed))
+    ]
+    heights = 0, max(*separable, *mixed)
+    return Plot(title, series, x_label=messages.text("steps"), y_range=heights, log_x=True)
+
+
 @check(messages)
 def separable_data(trial: Trial) -> None:
-    Z, y = data.NOTES_Z, data.SEPARABLE_Y
-    thetas = [trial.call(gd, Z, y, 0.1, steps)[0] for steps in STEPS]
-    norms = [float(np.linalg.norm(theta)) for theta in thetas]
-    ends = [float(trial.call(loss_grad, Z, y, theta)[0]) for theta in thetas]
-    steps, norm, loss = messages.text("steps"), messages.text("norm"), messages.text("loss")
+    # The separable run comes last, since the debugger repeats the last call.
+    mixed_norms, mixed_ends = run(trial, data.NOTES_Y)
+    norms, ends = run(trial, data.SEPARABLE_Y)
+    norm, loss = messages.text("norm"), messages.text("loss")
+    rows = zip(STEPS, norms, ends, mixed_norms, mixed_ends, strict=True)
     trial.table = [
-        (steps, norm, loss),
-        *((f"{k:,}", f"{a:.4f}", f"{b:.5f}") for k, a, b in zip(STEPS, norms, ends, strict=True)),
+        list(map(messages.text, ("steps", "separable-norm", "loss", "mixed-norm", "loss"))),
+        *((f"{steps:,}", *(f"{value:.4f}" for value in values)) for steps, *values in rows),
     ]
     trial.plots = [
-        Plot(title, [Series("", list(map(float, STEPS)), values)], x_label=steps, log_x=True)
-        for title, values in ((norm, norms), (loss, ends))
-        if np.isfinite(values).all()
+        plot(title, separable, mixed)
+        for title, separable, mixed in ((norm, norms, mixed_norms), (loss, ends, mixed_ends))
+        if np.isfinite([separable, mixed]).all()
     ]
     trial.expect(
         (np.diff(norms) > 0).all() and (np.diff(ends) < 0).all(),

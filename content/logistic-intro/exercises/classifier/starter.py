@@ -11,9 +11,9 @@ class LogisticClassifier:
         self.num_iterations = num_iterations
 
     def fit(self, X: np.ndarray, y: np.ndarray) -> None:
-        # en: X is (n, d), with no intercept column.
+        # en: X is (n, k), with no intercept column.
         # en: Learn self.weights and self.bias from zeros.
-        # zh: X 的形状是 (n, d)，不含截距列。
+        # zh: X 的形状是 (n, k)，不含截距列。
         # zh: 从全零出发，学出 self.weights 和 self.bias。
         raise NotImplementedError
 

@@ -1,5 +1,6 @@
 """One call of an implementation, with its results as arrays of floats."""
 
+import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from inspect import Parameter
@@ -47,6 +48,7 @@ def call(
 ) -> Call:
     """Calls the implementation with copies of the arguments: fresh ones, or those `given`."""
     given = given or tuple(map(_copied, arguments))
+    started = time.process_time()  # noqa: F841 (`overrun` reads it from the stack.)
     try:
         returned = function.via(implementation, *given) if function.via else implementation(*given)
         results = as_results(returned, len(function.returns))

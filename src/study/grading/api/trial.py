@@ -30,6 +30,7 @@ from study.grading.api.display import (
     show_named,
     without_noise,
 )
+from study.grading.cells import Place
 from study.grading.report import Problem
 from study.language import tr
 from study.plot import Plot
@@ -96,10 +97,21 @@ class Trial:
                 self._fail(earlier, message, earlier.results or (), now)
             earlier = made
 
-    def call(self, function: Specification, *arguments: Any) -> Any:
-        """The solution's result, or a tuple of them. Ends the check if any has the wrong shape."""
+    def call(
+        self, function: Specification, *arguments: Any, shapes: Sequence[tuple[int, ...]] = ()
+    ) -> Any:
+        """The solution's result, or a tuple of them. Ends the check if any has the wrong shape.
+
+        Giving the right `shapes` saves a run of the reference, where that is slow.
+        """
         made = self._call(function, arguments)
-        if not self._is_well_formed(made, right_results(function, arguments)):
+        fits = made.results and [result.shape for result in made.results] == list(shapes)
+        right = (
+            made.results
+            if made.results and fits and not made.changed
+            else right_results(function, arguments)
+        )
+        if not self._is_well_formed(made, right):
             raise CheckAbandoned
         assert made.results
         return made.results if len(made.results) > 1 else made.results[0]
@@ -162,7 +174,8 @@ class Trial:
             problem = self._solution.explain(made.error)
             got = type(made.error).__name__
             if problem.line:
-                got += tr(f" at line {problem.line}", f"（第 {problem.line} 行）")
+                place = Place(problem.line, problem.cell)
+                got += tr(f" at {place}", f"（{place}）")
             case = _described(made, problem.message, right, ())
             self.failures.append(replace(case, got=got, problem=problem))
             return False

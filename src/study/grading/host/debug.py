@@ -1,11 +1,11 @@
 """An exercise's checks under pytest, stopping in the debugger at the first that fails."""
 
 import os
-import subprocess
 import sys
 from pathlib import Path
 
 from study.grading.host.grader import fresh_seed
+from study.grading.host.terminal_run import run_attached
 from study.grading.source_code import read_solution
 from study.language import current_language
 
@@ -36,10 +36,5 @@ def debug(folder: Path, path: Path, seed: int | None, *, interactive: bool = Tru
     """0 if every check passes, otherwise 1. There is no time limit."""
     read_solution(path)  # An unreadable file is bad input, not a failed check.
     command = pytest_command(folder, path, fresh_seed() if seed is None else seed)
-    command += ["-rN", "--pdb"] if interactive else ["-rN"]
-    with subprocess.Popen(command, cwd=path.absolute().parent, env=pytest_environment()) as run:
-        while True:
-            try:
-                return 1 if run.wait() else 0
-            except KeyboardInterrupt:
-                continue  # Ctrl-C reached pytest too, and is for it or pdb to act on.
+    command += ["-rN", "--step", "--tb=no"] if interactive else ["-rN"]
+    return 1 if run_attached(command, path, pytest_environment()) else 0

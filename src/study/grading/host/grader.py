@@ -17,8 +17,9 @@ if TYPE_CHECKING:
 
     from study.grading.host.transcript import Transcript
     from study.grading.protocol import Request
-    from study.grading.report import FaultyLine, Report
+    from study.grading.report import FaultyLine, ProgramRun, Report
 
+# In seconds of CPU time.
 TIME_LIMIT = 10.0
 # By the wall clock. It leaves time to end the worker within 3 seconds.
 SEARCH_LIMIT = 2.8
@@ -115,6 +116,26 @@ class Grader:
             seed=seed,
         )
         return self.ask(request, ticket).lines
+
+    def run(
+        self, code: bytes, path: Path, *, figures: Path, ticket: int | None = None
+    ) -> ProgramRun:
+        """Runs `code` as the program at `path`, main guard included, within the same limits."""
+        ticket = self.ticket() if ticket is None else ticket
+
+        from study.grading.protocol import Run
+        from study.grading.source_code import solution_text
+        from study.language import current_language
+
+        request = Run(
+            folder=str(path.absolute().parent),
+            language=current_language(),
+            seconds=self._seconds,
+            code=solution_text(code),
+            path=str(path.absolute()),
+            figures=str(figures.absolute()),
+        )
+        return self.ask(request, ticket).program_run(request)
 
     def ask(self, request: Request, ticket: int | None = None) -> Transcript:
         """Sends the request to a worker, which is ended afterwards."""

@@ -10,6 +10,7 @@ from queue import SimpleQueue
 
 OUTPUT_LIMIT = 64 << 20
 _KEPT_AT_EACH_END = 4000
+_MOST_SECTIONS = 1000
 
 # Imports make no garbage, so collecting it while they run only delays the verdict.
 _LAUNCH = "import gc; gc.disable(); from study.grading.worker.serving import main; main()"
@@ -28,6 +29,25 @@ _ENVIRONMENT = {
 }
 
 
+class ClippedOutput:
+    """Keeps the start and the end of what is added to it."""
+
+    def __init__(self, kept: int = _KEPT_AT_EACH_END) -> None:
+        self._kept, self._size = kept, 0
+        self._head = self._tail = b""
+
+    def add(self, chunk: bytes) -> None:
+        room = self._kept - len(self._head)
+        self._head += chunk[:room]
+        self._tail = (self._tail + chunk[room:])[-self._kept :]
+        self._size += len(chunk)
+
+    def __str__(self) -> str:
+        left_out = self._size - len(self._head) - len(self._tail)
+        gap = f"\n[… {left_out:,} B …]\n".encode() if left_out else b""
+        return (self._head + gap + self._tail).decode(errors="replace")
+
+
 class WorkerProcess:
     def __init__(self, preload: bool) -> None:
         self._process = subprocess.Popen(
@@ -43,7 +63,9 @@ class WorkerProcess:
         # The worker's messages. An empty one means that there is no point in waiting for more.
         self.lines: SimpleQueue[bytes] = SimpleQueue()
         self.printed = 0
-        self._head = self._tail = b""
+        self.section_end = b""
+        # What was printed on loading, during each check, and after the last.
+        self.sections = [ClippedOutput()]
         self._readers = [
             threading.Thread(target=read, daemon=True)
             for read in (self._read_messages, self._read_output)
@@ -61,21 +83,29 @@ class WorkerProcess:
     def exit_status(self) -> int | None:
         return self._process.poll()
 
-    def cpu_seconds(self) -> float:
-        import psutil  # Deferred: it takes 20 ms to load, and only an accident needs it.
+    def usage(self) -> tuple[float, bool]:
+        """The CPU seconds of the worker and its children, and whether any is ready to compute.
 
-        try:
-            # On Windows a virtual environment's Python is a launcher, and its child does the work.
+        Only Linux tells the latter: elsewhere it is False.
+        """
+        import psutil  # Deferred: it takes 20 ms to load, and only a long run needs it.
+
+        seconds, ready = 0.0, False
+        with suppress(psutil.Error):
             worker = psutil.Process(self._process.pid)
-            return sum(sum(p.cpu_times()[:2]) for p in [worker, *worker.children()])
-        except psutil.Error:
-            return 0.0
+            for process in worker, *worker.children(recursive=True):
+                with suppress(psutil.Error):
+                    seconds += sum(process.cpu_times()[:4])
+                    for thread in process.threads() if sys.platform == "linux" else ():
+                        ready |= psutil.Process(thread.id).status() == psutil.STATUS_RUNNING
+        return seconds, ready
 
-    def output(self) -> str:
-        """The start and the end of what was printed."""
-        left_out = self.printed - len(self._head) - len(self._tail)
-        gap = f"\n[… {left_out:,} B …]\n".encode() if left_out else b""
-        return (self._head + gap + self._tail).decode(errors="replace")
+    def ask_where(self) -> bool:
+        """Tells the worker that its time is up. False where there is no signal for that."""
+        if sys.platform == "win32":
+            return False
+        self._process.send_signal(signal.SIGUSR1)
+        return True
 
     def end_strays(self, worker_pid: int | None) -> int:
         """Ends the processes that the solution left running, and counts them."""
@@ -122,9 +152,12 @@ class WorkerProcess:
         assert self._process.stderr
         with self._process.stderr as output:
             while chunk := os.read(output.fileno(), 1 << 16):
-                room = _KEPT_AT_EACH_END - len(self._head)
-                self._head += chunk[:room]
-                self._tail = (self._tail + chunk[room:])[-_KEPT_AT_EACH_END:]
+                room = _MOST_SECTIONS - len(self.sections)
+                first, *rest = chunk.split(self.section_end, room) if self.section_end else [chunk]
+                self.sections[-1].add(first)
+                for part in rest:
+                    self.sections.append(ClippedOutput(_KEPT_AT_EACH_END // 4))
+                    self.sections[-1].add(part)
                 self.printed += len(chunk)
                 if self.printed > OUTPUT_LIMIT:
                     self.lines.put(b"")

@@ -2,32 +2,42 @@
 
 import pickle
 import re
-import signal
+import sys
 import time
+from pathlib import Path
 from queue import Empty
 
 import msgspec
 from msgspec.structs import replace
 
+from study.grading.cells import place_of
 from study.grading.host.process import OUTPUT_LIMIT, WorkerProcess
-from study.grading.problems import frame_text, problem_of
+from study.grading.problems import crash, frame_text, messages, problem_of
 from study.grading.protocol import (
+    SECTION_END,
     Answer,
     CheckDone,
     FinalReport,
     Grade,
     LinesSoFar,
+    Loaded,
     Message,
+    Prove,
     ReportSoFar,
     Request,
+    Run,
     Spawned,
     Stopped,
 )
-from study.grading.report import CheckResult, FaultyLine, Problem, Report
+from study.grading.report import CheckResult, FaultyLine, Problem, ProgramRun, Report
 from study.language import tr
 
 # A solution that runs out of time after printing this much was stuck in printing.
 _FLOOD = 1 << 20
+# How many times its CPU limit a run may spend asleep.
+_SLEEP_ALLOWANCE = 1.5
+_SAMPLING = 0.2
+_TIME_TO_SAY_WHERE = 3
 _DECODER = msgspec.json.Decoder(Message)
 
 
@@ -43,7 +53,8 @@ class Transcript(msgspec.Struct):
     # The worker's process id, once it has said that it started another process.
     spawner: int | None = None
     strays: int = 0
-    output: str = ""
+    # What was printed on loading, during each check, and after the last.
+    printed: list[str] = []
 
     def report(self, request: Grade) -> Report:
         if isinstance(self.answer, FinalReport):
@@ -59,51 +70,80 @@ class Transcript(msgspec.Struct):
             noun = "process" if self.strays == 1 else "processes"
             en = f"Your code left {self.strays} child {noun} running, now stopped."
             remarks += (tr(en, f"代码留下了 {self.strays} 个仍在运行的子进程，现已终止。"),)
-        return replace(report, output=self.output, remarks=remarks)
+        loading, *later = self.printed + [""] * (len(report.checks) + 1)
+        checks = tuple(replace(c, output=out) for c, out in zip(report.checks, later, strict=False))
+        # Once all checks are done, prints come from the grader's own experiments.
+        cut_short = "" if self.report_so_far else later[len(self.checks) :][:1]
+        return replace(report, checks=checks, output=loading + "".join(cut_short), remarks=remarks)
 
-    def _located(self, problem: Problem, request: Grade) -> Problem:
+    def program_run(self, request: Run) -> ProgramRun:
+        if isinstance(self.answer, ProgramRun):
+            return replace(self.answer, output=self.printed[0])
+        assert isinstance(self.answer, Stopped)
+        problem = self._located(self.answer.problem, request)
+        if problem.kind == "slow":
+            problem = replace(problem, message=messages.text("slow-run", seconds=request.seconds))
+        return ProgramRun(self.printed[0], problem=problem)
+
+    def _located(self, problem: Problem, request: Grade | Run) -> Problem:
         # faulthandler writes what is not ASCII as escapes.
         path = request.path.encode("ascii", "backslashreplace").decode()
         frame = re.search(rf'File "{re.escape(path)}", line (\d+)', "".join(self.stack))
         lines = request.code.split("\n")
         if problem.line or not frame or not 0 < int(frame[1]) <= len(lines):
             return problem
-        line = int(frame[1])
-        trace = frame_text(request.path, line, lines[line - 1])
-        return replace(problem, line=line, trace=trace)
+        place = place_of(request.code, Path(request.path), int(frame[1]))
+        trace = frame_text(request.path, place, lines[int(frame[1]) - 1])
+        return replace(problem, line=place.line, cell=place.cell, trace=trace)
 
 
 def follow(worker: WorkerProcess, request: Request) -> Transcript:
     """Sends the request and listens until the answer or the time limit. Always ends the worker."""
     heard = Transcript()
-    accident = None
+    accident, started = None, time.monotonic()
     try:
-        deadline = time.monotonic() + request.seconds
+        worker.section_end = SECTION_END if isinstance(request, Grade) else b""
         # Pickled, because a path need not be valid Unicode.
-        worker.send(pickle.dumps((request, time.time())))
-        if not _listen(worker, heard, deadline - request.seconds / 10):
-            before = worker.cpu_seconds()
-            if not _listen(worker, heard, deadline):
-                busy = worker.cpu_seconds() - before > request.seconds / 500
-                accident = problem_of("timeout" if busy else "sleep", seconds=request.seconds)
+        worker.send(pickle.dumps(request))
+        if isinstance(request, Grade | Run | Prove):
+            accident = _listen_within_limits(worker, heard, request.seconds)
+        elif not _listen(worker, heard, started + request.seconds):
+            accident = problem_of("timeout", seconds=request.seconds)
     finally:
         try:
-            if heard.spawner or not heard.answer:
+            if heard.spawner or accident or not heard.answer:
                 heard.strays = worker.end_strays(heard.spawner) * bool(heard.spawner)
         finally:
             worker.end()
-    if not heard.answer:
+    if accident or not heard.answer:
         if worker.printed > (_FLOOD if accident else OUTPUT_LIMIT):
             accident = problem_of("output")
-        heard.answer = Stopped(accident or _crash(worker.exit_status()))
-    heard.output = worker.output()
+        heard.answer = Stopped(accident or crash(worker.exit_status()))
+    heard.printed = list(map(str, worker.sections))
     return heard
 
 
-def _crash(status: int | None) -> Problem:
-    names = {-number: number.name for number in signal.Signals}
-    cause = names.get(status or 0) or tr(f"exit status {status}", f"退出码 {status}")
-    return problem_of("crash", cause=cause)
+def _listen_within_limits(
+    worker: WorkerProcess, heard: Transcript, seconds: float
+) -> Problem | None:
+    """Listens until the worker has computed, or slept, for too long, and then says which.
+
+    Time spent waiting for a busy processor counts as neither.
+    """
+    used = asleep = 0.0
+    wait = min(seconds, 1)
+    while not _listen(worker, heard, time.monotonic() + wait):
+        before, (used, ready), wait = used, worker.usage(), _SAMPLING
+        asleep += wait * (not ready and (sys.platform == "linux" or used == before))
+        if used > seconds or asleep > seconds * _SLEEP_ALLOWANCE:
+            if worker.ask_where():
+                _listen(worker, heard, time.monotonic() + _TIME_TO_SAY_WHERE)
+            if used <= seconds:
+                return problem_of("sleep", seconds=seconds * _SLEEP_ALLOWANCE)
+            if isinstance(heard.answer, Stopped):
+                return heard.answer.problem
+            return Problem("timeout", messages.text("out-of-time", seconds=seconds))
+    return None
 
 
 def _listen(worker: WorkerProcess, heard: Transcript, until: float) -> bool:
@@ -139,6 +179,8 @@ def _note(heard: Transcript, line: bytes) -> None:
             heard.report_so_far = report
         case LinesSoFar(lines):
             heard.lines = lines
+        case Loaded():
+            pass
         case Spawned(pid):
             heard.spawner = pid
         case _:

@@ -1,23 +1,32 @@
 """An error in a solution as a plain message, with the learner's own lines and none of ours."""
 
+import ast
 import linecache
 import re
 import sys
 import traceback
 from collections.abc import Iterable
-from importlib.util import find_spec
+from functools import cache
 from pathlib import Path
 from types import FrameType
 
 from msgspec.structs import replace
 
 from study.errors import StudyError
+from study.grading.cells import Place, place_of
 from study.grading.problems import frame_text, messages, problem_of
 from study.grading.protocol import MEMORY_LIMIT
 from study.grading.report import Problem
+from study.grading.worker.hints.missing_names import closest, import_line, missing_module
+from study.grading.worker.hints.shape_errors import operand_shapes
+from study.grading.worker.hints.syntax_trees import (
+    failed_nodes,
+    in_global_scope,
+    source_of,
+    statements_of,
+)
 
 _MOST_FRAMES = 5
-_PACKAGES = {"sklearn": "scikit-learn", "cv2": "opencv-python", "skimage": "scikit-image"}
 _ASCII_FOR = {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)} | dict(
     zip("。、“”‘’【】《》—−×\u3000\u00a0", ".,\"\"''[]<>--*  ", strict=True)
 )
@@ -26,7 +35,7 @@ _ASCII_FOR = {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)} | dic
 def explain(error: BaseException, path: Path) -> Problem:
     """What went wrong in the solution at `path`, and where."""
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
-        return _syntax(error, error.filename, error.lineno)
+        return explain_syntax(error, error.filename, error.lineno)
     if isinstance(error, MemoryError):
         # Whatever filled the memory is probably still held by these frames.
         traceback.clear_frames(error.__traceback__)
@@ -35,25 +44,34 @@ def explain(error: BaseException, path: Path) -> Problem:
         problem = problem_of("exit", how="sys.exit")
     # No installation would mend a dotted name, such as numpy.nonsense.
     elif isinstance(error, ModuleNotFoundError) and error.name and "." not in error.name:
-        problem = _missing_package(error.name)
+        problem = Problem("missing-package", missing_module(error.name, path.parent))
     elif isinstance(error, NotImplementedError):
         problem = problem_of("unwritten")
     else:
-        problem = Problem("exception", _summary(error))
+        problem = Problem("exception", f"{_summary(error)}\n{_hint(error, path)}".strip())
+    return with_traceback(problem, error, path)
+
+
+def with_traceback(problem: Problem, error: BaseException, path: Path) -> Problem:
     return locate(problem, traceback.walk_tb(error.__traceback__), path)
 
 
 def locate(problem: Problem, frames: Iterable[tuple[FrameType, int]], path: Path) -> Problem:
     """Adds the learner's lines among the frames, which run from outermost to innermost."""
-    places = [(frame.f_code.co_filename, line) for frame, line in frames]
-    own = list(dict.fromkeys(place for place in places if is_own(place[0], path)))
-    trace = [frame_text(*place, linecache.getline(*place)) for place in own]
-    lines = [line for file, line in own if file == str(path)]
-    return replace(
-        problem, line=lines[-1] if lines else None, trace="\n".join(trace[-_MOST_FRAMES:])
-    )
+    places = dict.fromkeys((frame.f_code.co_filename, line) for frame, line in frames)
+    own = [place for place in places if is_own(place[0], path)]
+    trace = "\n".join(_frame_text(*place) for place in own[-_MOST_FRAMES:])
+    places_in_file = [place_in(file, line) for file, line in own if file == str(path)]
+    if not places_in_file:
+        return replace(problem, trace=trace)
+    return replace(problem, line=places_in_file[-1].line, cell=places_in_file[-1].cell, trace=trace)
 
 
+def place_in(file: str, line: int) -> Place:
+    return place_of(source_of(file), Path(file), line)
+
+
+@cache
 def is_own(file: str, path: Path) -> bool:
     """Whether the file is the solution or a module beside it, not a library installed there."""
     ours = Path(__file__).parents[1]
@@ -65,12 +83,26 @@ def is_own(file: str, path: Path) -> bool:
 
 
 def missing_function(name: str, defined: Iterable[str]) -> Problem:
-    import difflib  # Deferred: it would add 2 ms to every cold run.
+    near = closest(name, {other: other for other in defined})
+    advice = messages.text("misspelt", other=near) if near else messages.text("define-it")
+    return problem_of("missing-function", name=name, advice=advice)
 
-    spellings = {other.lower(): other for other in defined}
-    near = difflib.get_close_matches(name.lower(), spellings, n=1)
-    advice = messages.text("misspelt", other=spellings[near[0]]) if near else None
-    return problem_of("missing-function", name=name, advice=advice or messages.text("define-it"))
+
+def rebound(name: str, value: object, file: str) -> Problem:
+    """The problem of a function's name that now holds something else."""
+    lines = [
+        node.lineno
+        for statement in statements_of(file)
+        for node in in_global_scope(statement)
+        if isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Store)
+    ]
+    message = messages.text("rebound", name=name, type=type(value).__name__)
+    if not lines:
+        return Problem("missing-function", message)
+    place = place_in(file, lines[-1])
+    return Problem(
+        "missing-function", message, place.line, _frame_text(file, lines[-1]), place.cell
+    )
 
 
 def broken_exercise(error: BaseException, folder: Path) -> Problem:
@@ -87,29 +119,42 @@ def _summary(error: BaseException) -> str:
     return f"{type(error).__name__}: {text}" if text else type(error).__name__
 
 
-def _syntax(error: SyntaxError, file: str, line: int) -> Problem:
+def _hint(error: BaseException, path: Path) -> str:
+    """What the learner's own operation, the last in the traceback, adds to the error's text."""
+    entry, last = error.__traceback__, None
+    while entry:
+        last = entry if is_own(entry.tb_frame.f_code.co_filename, path) else last
+        entry = entry.tb_next
+    if last is None:
+        return ""
+    names, file = last.tb_frame.f_globals, last.tb_frame.f_code.co_filename
+    match error, failed_nodes(last):
+        case UnboundLocalError(), [ast.Name(name), *_] if name in names:
+            return messages.text("shadowed", name=name)
+        case UnboundLocalError(), _:
+            return ""
+        case NameError(), [ast.Name(name), use, *_] if line := import_line(name, use):
+            return messages.text("import-it", line=line)
+        case TypeError(), [ast.Call(ast.Name(name)), *_] if "not callable" in str(error):
+            value = last.tb_frame.f_locals.get(name, names.get(name, print))
+            return "" if callable(value) else rebound(name, value, file).message
+    return operand_shapes(error, last)
+
+
+def _frame_text(file: str, line: int) -> str:
+    return frame_text(file, place_in(file, line), linecache.getline(file, line))
+
+
+def explain_syntax(error: SyntaxError, file: str, line: int) -> Problem:
     source = linecache.getline(file, line) or error.text or ""
-    trace = frame_text(file, line, source)
+    place = place_in(file, line)
+    problem = problem_of("syntax", place=place, error=f"{type(error).__name__}: {error.msg}")
     named = re.search(r"U\+([0-9A-F]{4})", error.msg)
     # In `range(3，5)` Python blames the number, and in `f("a”)` the string.
     suspects = chr(int(named[1], 16)) if named else source[(error.offset or 1) - 1 :][:2]
     if "unterminated string" in error.msg:
         suspects = "".join(re.findall("[“”‘’]", source))
-    for character in suspects:
-        if meant := _ASCII_FOR.get(character):
-            fields = {"typed": character, "code": f"{ord(character):04X}", "meant": meant}
-            return replace(problem_of("full-width", line=line, **fields), line=line, trace=trace)
-    problem = problem_of("syntax", line=line, error=f"{type(error).__name__}: {error.msg}")
-    return replace(problem, line=line, trace=trace)
-
-
-def _missing_package(module: str) -> Problem:
-    package = _PACKAGES.get(module, module)
-    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-    if Path(sys.prefix, "pipx_metadata.json").exists():
-        command = f"pipx inject study {package}"
-    elif find_spec("pip"):
-        command = f"{python} -m pip install {package}"
-    else:
-        command = f"uv pip install --python {python} {package}"
-    return problem_of("missing-package", module=module, command=command)
+    if typed := next(filter(_ASCII_FOR.get, suspects), None):
+        fields = {"typed": typed, "code": f"{ord(typed):04X}", "meant": _ASCII_FOR[typed]}
+        problem = problem_of("full-width", place=place, **fields)
+    return replace(problem, line=place.line, cell=place.cell, trace=frame_text(file, place, source))

@@ -1,13 +1,15 @@
-"""Lets pytest collect an exercise's checks, and hands pdb the learner's frame."""
+"""Lets pytest collect an exercise's checks, and opens pdb on the call that fails."""
 
+import pdb
 import sys
 import traceback
-from collections.abc import Iterator
+from bdb import BdbQuit
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from types import FrameType, TracebackType
-from typing import Any
+from typing import Any, NoReturn
 
 import pytest
 
@@ -28,6 +30,7 @@ class CheckFailed(Exception):
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--solution", type=Path, help="the file to check")
     parser.addoption("--seed", type=int, default=0)
+    parser.addoption("--step", action="store_true", help="step through the failing call in pdb")
     parser.addoption("--lang", choices=LANGUAGES, default="en")
 
 
@@ -66,8 +69,7 @@ class CheckItem(pytest.Item):
             solution = self._file.solution
         except (Exception, SystemExit) as error:
             problem = explain(error, path)
-            failed = CheckFailed(f"{problem.message}\n{problem.trace}")
-            raise failed.with_traceback(_own_frames(error, path)) from None
+            self._fail(f"{problem.message}\n{problem.trace}", partial(_post_mortem, error, path))
         passed, case = run_check(self._check, solution, seed).verdict()
         if not passed:
             lines = [
@@ -77,7 +79,17 @@ class CheckItem(pytest.Item):
                 tr("got:      ", "得到：") + case.got,
                 tr("seed:     ", "种子：") + str(seed),
             ]
-            raise CheckFailed("\n".join(lines)).with_traceback(_frame_to_debug(case, solution))
+            trace = [case.problem.trace] if case.problem else []
+            self._fail("\n".join(lines + trace), partial(_step_through, case, solution))
+
+    def _fail(self, why: str, debug: Callable[[], None]) -> NoReturn:
+        if self.config.option.step:
+            capture: Any = self.config.pluginmanager.getplugin("capturemanager")
+            capture.suspend_global_capture(in_=True)
+            print(f"\n✗ {self._check.title}\n{why}\n")
+            debug()
+            capture.resume_global_capture()
+        raise CheckFailed(why) from None
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, CheckFailed):
@@ -88,26 +100,36 @@ class CheckItem(pytest.Item):
         return self.path, None, str(self._check.title)
 
 
-def _frame_to_debug(case: CaseResult, solution: Solution) -> TracebackType | None:
-    """The learner's frames where the code raised, or where it returned the wrong answer."""
+class LearnersPdb(pdb.Pdb):
+    """Stops only in the learner's files, so that no step leads into NumPy or the grader."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        self._path = path
+
+    def stop_here(self, frame: FrameType) -> bool:
+        return is_own(frame.f_code.co_filename, self._path) and super().stop_here(frame)
+
+    def user_call(self, frame: FrameType, argument_list: None) -> None:
+        """Goes on to the function's first line, where pdb would stop at its `def`."""
+
+
+def _step_through(case: CaseResult, solution: Solution) -> None:
+    """Makes the failing call again, from its first line. If it raises, pdb stops there too."""
     if case.call is None:
-        return None
-    if case.call.error:
-        return _own_frames(case.call.error, solution.path)
-    returned: list[FrameType] = []
-
-    def keep(frame: FrameType, event: str, _: object) -> None:
-        if event == "return" and frame.f_code.co_filename == str(solution.path):
-            returned[:] = [frame]
-
-    implementation = getattr(solution.module, case.call.function.name)
+        return
+    function, debugger = case.call.function, LearnersPdb(solution.path)
+    implementation = getattr(solution.module, function.name)
     with solution.noting_warnings(), suppress(SystemExit):
-        sys.setprofile(keep)
-        try:
-            call(case.call.function, implementation, case.call.arguments)
-        finally:
-            sys.setprofile(None)
-    return next((TracebackType(None, f, f.f_lasti, f.f_lineno) for f in returned), None)
+        made = debugger.runcall(call, function, implementation, case.call.arguments)
+        if made and made.error and not isinstance(made.error, BdbQuit):
+            print(solution.explain(made.error).message)
+            _post_mortem(made.error, solution.path)
+
+
+def _post_mortem(error: BaseException, path: Path) -> None:
+    if frames := _own_frames(error, path):
+        pdb.post_mortem(frames)
 
 
 def _own_frames(error: BaseException, path: Path) -> TracebackType | None:

@@ -9,11 +9,11 @@ import pickle
 import signal
 import sys
 import threading
-import time
 import tomllib  # noqa: F401 (The checks will need it. Now it loads while the main process does.)
 import traceback
 from contextlib import suppress
 from pathlib import Path
+from types import FrameType
 from typing import NoReturn
 
 import msgspec
@@ -21,11 +21,14 @@ from msgspec.structs import replace
 
 from study.grading import protocol
 from study.grading.api.suite import load_suite
-from study.grading.problems import problem_of
+from study.grading.problems import messages, problem_of
 from study.grading.report import Problem
 from study.grading.worker.error_messages import broken_exercise, locate
 from study.grading.worker.figures import Figures
 from study.grading.worker.loading import Solution
+from study.grading.worker.notebook_cells import without_unreadable_scratch
+from study.grading.worker.overrun import overrun
+from study.grading.worker.program_run import run_program
 from study.grading.worker.verdict import grade_code
 from study.language import use_language
 
@@ -45,6 +48,7 @@ class Channel:
         self.replies = os.fdopen(os.dup(1), "wb")
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
+        self._output = os.dup(2)
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(line_buffering=True)
 
@@ -54,14 +58,15 @@ class Channel:
     def send(self, message: protocol.Message) -> None:
         if self.is_forked():
             _exit(0)
+        if isinstance(message, protocol.Loaded | protocol.CheckDone):
+            _flush_prints()
+            os.write(self._output, protocol.SECTION_END)
         self.replies.write(msgspec.json.encode(message) + b"\n")
         self.replies.flush()
 
     def answer(self, answer: protocol.Answer) -> NoReturn:
         """Stays alive afterwards, so that the main process can still find any children."""
-        for stream in (sys.stdout, sys.__stdout__, sys.__stderr__):
-            with suppress(Exception):
-                stream.flush()  # type: ignore[union-attr]
+        _flush_prints()
         if "multiprocessing.process" in sys.modules:
             self.send(protocol.Spawned(self._pid))
         self.send(answer)
@@ -75,6 +80,12 @@ class Channel:
         _exit(1)
 
 
+def _flush_prints() -> None:
+    for stream in (sys.stdout, sys.__stdout__, sys.__stderr__):
+        with suppress(Exception):
+            stream.flush()  # type: ignore[union-attr]
+
+
 def main() -> None:
     channel = Channel()
     if "--preload" in sys.argv:
@@ -86,13 +97,12 @@ def main() -> None:
     gc.freeze()
     gc.enable()
     try:
-        request, sent_at = pickle.load(channel.requests)
+        request = pickle.load(channel.requests)
     except EOFError:
         return
     threading.Thread(target=channel.die_with_parent, daemon=True).start()
     use_language(request.language)
-    # The host's clock started when it sent the request, perhaps before this process had loaded.
-    _set_limits(max(request.seconds - (time.time() - sent_at), 0.1), channel)
+    _set_limits(request, channel)
     try:
         channel.answer(_serve(request, channel))
     except BaseException as error:
@@ -100,6 +110,9 @@ def main() -> None:
 
 
 def _serve(request: protocol.Request, channel: Channel) -> protocol.Answer:
+    if isinstance(request, protocol.Run):
+        _catch_accidents(Path(request.path), channel, as_program=True)
+        return run_program(request)
     suite = load_suite(Path(request.folder))
     if not isinstance(request, protocol.Grade | protocol.Locate):
         # Deferred: only a proof needs it, and it takes 3 ms to load.
@@ -118,7 +131,8 @@ def _serve(request: protocol.Request, channel: Channel) -> protocol.Answer:
 
         reference = reference_code(suite.folder)
         loaded = Solution(reference, path, suite)
-        for lines in faulty_lines(suite, request.code, reference, loaded, request.seed):
+        code = without_unreadable_scratch(request.code, path)
+        for lines in faulty_lines(suite, code, reference, loaded, request.seed):
             channel.send(protocol.LinesSoFar(lines))
         return protocol.SearchOver()
     figures = Figures(Path(request.figures))
@@ -126,28 +140,45 @@ def _serve(request: protocol.Request, channel: Channel) -> protocol.Answer:
     return protocol.FinalReport(replace(report, figures=figures.finish()))
 
 
-def _set_limits(seconds: float, channel: Channel) -> None:
+def _set_limits(request: protocol.Request, channel: Channel) -> None:
+    """The host keeps the time. When it is up, a signal asks this process where it is."""
+
+    def time_is_up(_: int, frame: FrameType | None) -> None:
+        frames = list(traceback.walk_stack(frame))[::-1]
+        path = Path(getattr(request, "path", request.folder))
+        problem = overrun(frames, path, request.seconds)
+        channel.answer(protocol.Stopped(locate(problem, frames, path)))
+
     faulthandler.enable(channel.replies)
-    faulthandler.dump_traceback_later(seconds * 0.8, file=channel.replies)
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        faulthandler.dump_traceback_later(request.seconds * 0.8, file=channel.replies)
+        return
+    signal.signal(signal.SIGUSR1, time_is_up)
+    # This prints the stack even inside a long operation in C, where no handler can run.
+    faulthandler.register(signal.SIGUSR1, channel.replies, chain=True)
+    for limit, size in (
+        (resource.RLIMIT_AS, protocol.MEMORY_LIMIT),
+        (resource.RLIMIT_CORE, 0),
         # For when the main process is gone and the code is stuck where no other thread can run.
-        signal.alarm(int(seconds) + 3)
-        for limit, size in (resource.RLIMIT_AS, protocol.MEMORY_LIMIT), (resource.RLIMIT_CORE, 0):
-            with suppress(ValueError, OSError):
-                resource.setrlimit(limit, (size, size))
+        (resource.RLIMIT_CPU, int(request.seconds) + 10),
+    ):
+        with suppress(ValueError, OSError):
+            resource.setrlimit(limit, (size, size))
 
 
-def _catch_accidents(path: Path, channel: Channel) -> None:
+def _catch_accidents(path: Path, channel: Channel, *, as_program: bool = False) -> None:
     def stop(problem: Problem) -> NoReturn:
         frames = list(traceback.walk_stack(sys._getframe()))
         channel.answer(protocol.Stopped(locate(problem, reversed(frames), path)))
 
     def refuse_input(prompt: object = "") -> NoReturn:
-        stop(problem_of("input"))
+        stop(Problem("input", messages.text("input-in-app" if as_program else "input")))
 
     def refuse_exit(status: int) -> NoReturn:
         if channel.is_forked():
             _exit(status)
+        if as_program:
+            sys.exit(status)
         stop(problem_of("exit", how="os._exit"))
 
     def note_spawning(event: str, _: object) -> None:

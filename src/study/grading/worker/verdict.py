@@ -3,6 +3,7 @@
 import ast
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,10 +13,11 @@ from study.grading.api.function import Check
 from study.grading.api.suite import Suite, run_check
 from study.grading.api.trial import Trial
 from study.grading.problems import problem_of
-from study.grading.protocol import CheckDone, Message, ReportSoFar
+from study.grading.protocol import CheckDone, Loaded, Message, ReportSoFar
 from study.grading.report import CheckResult, Report
 from study.grading.worker.error_messages import explain
 from study.grading.worker.loading import Solution
+from study.grading.worker.ready_made import ready_made_remark
 
 Listener = Callable[[Message], None]
 
@@ -27,13 +29,18 @@ def grade_code(
         solution = Solution(code, path, suite)
     except BaseException as error:
         return Report(False, seed, problem=explain(error, path))
+    tell(Loaded())
     try:
         report = grade_loaded(suite, solution, seed, tell)
     except (MemoryError, SystemExit) as error:
         return Report(False, seed, problem=explain(error, path))
     if not any(check.passed for check in report.checks) and _is_starter(code, suite.folder):
         return Report(False, seed, problem=problem_of("untouched"))
-    return report
+    if not report.passed:
+        return report
+    tell(ReportSoFar(report))
+    remarks = tuple(filter(None, (ready_made_remark(f, solution) for f in suite.functions)))
+    return replace(report, remarks=remarks + report.remarks, ready_made=bool(remarks))
 
 
 def grade_loaded(
@@ -80,5 +87,6 @@ def _is_starter(code: str, folder: Path) -> bool:
     """Compares syntax trees, so that the language of its comments does not matter."""
     from study.grading.source_code import starter_code
 
-    with warnings.catch_warnings(action="ignore"):
+    with suppress(SyntaxError), warnings.catch_warnings(action="ignore"):
         return ast.dump(ast.parse(code)) == ast.dump(ast.parse(starter_code(folder)))
+    return False
