@@ -17,10 +17,10 @@ from study.language import tr
 from study.progress.events import Letter
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
+from study.tui.editor.file_editor import Editor
 from study.tui.exercise import panes
 from study.tui.exercise.attempts_screen import Attempts
 from study.tui.exercise.background_grading import BackgroundGrading
-from study.tui.exercise.editor import Editor
 from study.tui.exercise.reflection_screen import ReflectionScreen
 from study.tui.page import Page
 from study.tui.review import letter_choice
