@@ -1,12 +1,14 @@
 """A text area that colours, indents and comments Python, and shows matching brackets."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.geometry import Region
+from textual.strip import Strip
 from textual.widgets import TextArea
 from textual.widgets.text_area import Location, Selection, TextAreaTheme
 
@@ -44,6 +46,7 @@ class CodeArea(TextArea):
         Binding("ctrl+underscore,ctrl+slash", "toggle_comments"),
     ]
 
+    _brackets: Sequence[Location] = ()
     # Where and when Enter left the cursor, until the next key.
     _entered: tuple[Location, float] | None = None
     # Whether the latest line was indented with the space bar.
@@ -65,13 +68,17 @@ class CodeArea(TextArea):
         before = "\n".join([*lines[:row], lines[row][:column]])
         return before, "\n".join([lines[row][column:], *lines[row + 1 :]])
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._brackets = []
+        if self.language and self.has_focus and self.selection.is_empty:
+            self._brackets = bracket_pair(*self.split_at(self.cursor_location))
+        return super().render_lines(crop)
+
     def get_line(self, line_index: int) -> Text:
         line = super().get_line(line_index)
-        if self.language and self.has_focus and self.selection.is_empty:
-            for offset in bracket_pair(*self.split_at(self.cursor_location)):
-                column = offset - sum(len(above) + 1 for above in self.document.lines[:line_index])
-                if column >= 0:
-                    line.stylize(f"bold underline {palette_of(self.app).bad}", column, column + 1)
+        for row, column in self._brackets:
+            if row == line_index:
+                line.stylize(f"bold underline {palette_of(self.app).code}", column, column + 1)
         return line
 
     def on_key(self, event: events.Key) -> None:

@@ -111,8 +111,9 @@ class CompletingArea(CodeArea):
         if self._process:
             earlier, self._typing = self._typing, self._at_cursor()
             if not earlier or earlier[0] != self._typing[0]:
-                # The signature stays until the answer comes, so that it does not flicker.
-                self._offer = self._offer._replace(names=())
+                # An open call's signature stays until the answer comes, or it would flicker.
+                call_ended = self._typing[0][0].endswith(")")
+                self._offer = Offer() if call_ended else self._offer._replace(names=())
                 self._process.ask(self._typing[0])
             self.refresh()
 

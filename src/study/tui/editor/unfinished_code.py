@@ -1,7 +1,6 @@
 """Finds the strings, brackets and statements of Python that is still being typed."""
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 _COMMENT_OR_STRING = re.compile(
@@ -64,12 +63,12 @@ def statements(code: str) -> list[Statement]:
     return [*found, current._replace(masked=masked[current.start :])]
 
 
-@lru_cache(maxsize=1)
-def bracket_pair(before: str, after: str) -> tuple[int, ...]:
-    """The offsets of the bracket just before the cursor, or else under it, and of its partner."""
+def bracket_pair(before: str, after: str) -> list[tuple[int, int]]:
+    """The rows and columns of the bracket before the cursor, or else under it, and its partner."""
     code, cursor = before + after, len(before)
     if not set(before[-1:] + after[:1]) & set("()[]{}"):
-        return ()
+        return []
     pairs = [pair for statement in statements(code) for pair in statement.pairs]
     touching = (pair for at in (cursor - 1, cursor) for pair in pairs if at in pair)
-    return next((p for p in touching if code[p[0]] + code[p[1]] in ("()", "[]", "{}")), ())
+    pair = next((p for p in touching if code[p[0]] + code[p[1]] in ("()", "[]", "{}")), ())
+    return [(code.count("\n", 0, at), at - code.rfind("\n", 0, at) - 1) for at in pair]
