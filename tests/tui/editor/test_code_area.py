@@ -2,6 +2,8 @@ import pytest
 from textual import events
 from textual.widgets.text_area import Selection
 
+from study.render.palette import DARK
+
 pytestmark = pytest.mark.anyio
 
 # The code so far, the keys typed, and what they add.
@@ -85,13 +87,13 @@ async def test_comments_toggle_and_shifts_undo_in_one_step(open_editor):
 async def test_the_bracket_at_the_cursor_and_its_partner_stand_out(open_editor):
     def marked():
         strips = user.app.screen._compositor.render_strips()
-        return "".join(s.text for strip in strips for s in strip if s.style and s.style.underline)
+        styled = (s for strip in strips for s in strip if s.style and s.style.underline)
+        return "".join(s.text for s in styled if s.style.color.name == DARK.code)
 
     async with open_editor("x") as user:
-        plain = marked()
         await user.type(' = f["]", (1,\n2)]')
-        assert marked() == plain + "[]"
+        assert marked() == "[]"
         await user.press("left")
-        assert marked() == plain + "()"
+        assert marked() == "()"
         await user.press("left", "left")
-        assert marked() == plain
+        assert marked() == ""

@@ -33,7 +33,8 @@ def _theme(name: str, palette: Palette) -> TextAreaTheme:
         palette.muted: "comment",
     }
     styles = {token: Style(color=c) for c, tokens in colours.items() for token in tokens.split()}
-    return TextAreaTheme(name, syntax_styles=styles)
+    # A style for the cursor's line would paint over the matching brackets.
+    return TextAreaTheme(name, syntax_styles=styles, cursor_line_style=Style())
 
 
 class CodeArea(TextArea):
@@ -78,7 +79,8 @@ class CodeArea(TextArea):
         line = super().get_line(line_index)
         for row, column in self._brackets:
             if row == line_index:
-                line.stylize(f"bold underline {palette_of(self.app).code}", column, column + 1)
+                colours = f"{palette_of(self.app).code} on {self.app.current_theme.panel}"
+                line.stylize(f"bold underline {colours}", column, column + 1)
         return line
 
     def on_key(self, event: events.Key) -> None:

@@ -60,6 +60,10 @@ EXERCISE_KEYS = (
         "Indent; Shift-Tab takes it back", "缩进；Shift-Tab 取消缩进"
     ),
     Key("", "editor_key", shown="^z ^y").help("Undo and redo typing", "撤销、重做输入"),
+    Key("", "editor_key", shown="^/").help("Comment or uncomment", "注释或取消注释"),
+    Key("", "editor_key", shown="↑↓").help(
+        "Choose a completion; Tab takes it, Esc closes", "选择补全项；Tab 采用，Esc 关闭"
+    ),
     Key("", "editor_key", shown="f7").help("Select all", "全选"),
     Key("o ctrl+o", "outside", "$EDITOR", "$EDITOR").help(
         "Write in your own editor; each save is graded", "用自己的编辑器写，保存后自动批改"
