@@ -28,9 +28,9 @@ async def screenshot(folder: Path) -> str:
         (work := workspace.home.work / "loss-grad").mkdir(parents=True)
         (work / "solution.py").write_text(SOLUTION, "utf-8")
         app = StudyApp(workspace, lambda: Review(["loss-grad"]))
-        async with app.run_test(size=(130, 27)) as pilot:
+        async with app.run_test(size=(130, 30)) as pilot:
             await pilot.press("ctrl+s")
-            while not workspace.history("loss-grad"):
+            while "shows&#160;the&#160;repair" not in app.export_screenshot():
                 await pilot.pause(0.1)
             await pilot.pause(0.3)
             return app.export_screenshot()

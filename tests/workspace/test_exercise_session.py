@@ -1,7 +1,13 @@
+import json
 import signal
+import sys
 from pathlib import Path
 
 import pytest
+
+from study.grading.host.grader import Grader
+from study.workspace.exercise_session import ExerciseSession
+from study.workspace.workspace import Workspace
 
 
 def reference(study, exercise):
@@ -100,3 +106,66 @@ def test_the_untouched_starter_is_no_attempt(study, monkeypatch, command):
     study("--lang", "zh", "start", "sigmoid")
     assert "still the starter" in study(command, "sigmoid", status=command == "submit").out
     assert not recorded(study, "sigmoid", "attempt")
+
+
+SLIP = """import numpy as np
+from scipy.special import expit
+
+def logistic_loss_grad(Z, y, theta):
+    z = Z @ theta
+    p = expit(z + y)
+    return np.mean(np.logaddexp(0, z) - y * z), Z.T @ (p - y) / len(y)
+"""
+READY_MADE = "from scipy.special import expit as sigmoid, logit\n"
+
+
+def test_the_repair_is_kept_back_until_asked_for_and_is_recorded_as_help(study):
+    out = submit(study, "loss-grad", SLIP, status=1)
+    assert out.index("line 6  p = expit(z + y)") < out.index("`p`") < out.index("tried")
+    assert "--repair" in out and "p = expit(z)" not in out
+    report = json.loads(submit(study, "loss-grad", SLIP, "--json", status=1))
+    assert report["lines"] == [{"line": 6, "function": "logistic_loss_grad"}]
+    assert (report["suggested"], report["remarks"]) == ("C", [])
+    assert not recorded(study, "loss-grad", "peek")
+
+    assert "p = expit(z)\n" in submit(study, "loss-grad", SLIP, "--repair", status=1)
+    # The task's own first hint is still to be opened.
+    study("show", "loss-grad", "--hint")
+    looks = [(peek["what"], "repair" in peek) for peek in recorded(study, "loss-grad", "peek")]
+    assert looks == [("hint", True), ("hint", False)]
+
+
+def test_a_notebook_s_faulty_line_is_given_within_its_cell(study):
+    cells = [{"cell_type": "code", "source": source} for source in SLIP.split("\n\n")]
+    Path("mine.ipynb").write_text(json.dumps({"nbformat": 4, "cells": cells}))
+    lines = study("submit", "loss-grad", "mine.ipynb", "--json", status=1).json["lines"]
+    assert lines == [{"line": 3, "cell": 2, "function": "logistic_loss_grad"}]
+    assert "cell 2, line 3  p =" in study("submit", "loss-grad", "mine.ipynb", status=1).out
+
+
+def test_only_code_that_ran_and_was_wrong_is_searched_and_after_its_verdict(study, monkeypatch):
+    printed = []
+    monkeypatch.setattr(
+        Grader, "locate", lambda *_, **__: printed.append(sys.stdout.getvalue()) or ()
+    )
+    starter = Path(study("start", "sigmoid").out.strip()).read_text("utf-8")
+    for code in (starter, starter + "# Later.\n", "def sigmoid(z:\n"):
+        submit(study, "sigmoid", code, "--repair", status=1)
+    submit(study, "sigmoid", reference(study, "sigmoid"), "--repair")
+    assert not printed
+    assert "repair" not in submit(study, "sigmoid", WRONG_SIGMOID, "--repair", status=1)
+    assert len(printed) == 1 and "Not yet" in printed[0]
+    assert not recorded(study, "sigmoid", "peek")
+
+
+@pytest.mark.parametrize(("looks", "letter"), [((), "A"), (("--answer",), "B")])
+def test_a_ready_made_pass_suggests_b_until_one_s_own_code_passes(study, looks, letter):
+    report = json.loads(submit(study, "sigmoid", READY_MADE, "--json"))
+    assert report["suggested"] == "B" and "expit" in report["remarks"][0]
+    with Workspace() as workspace:
+        workspace.refresh()
+        later = ExerciseSession.named(workspace, "sigmoid")
+        assert later.offer().suggested == "B"
+    study("show", "sigmoid", *looks)
+    own = submit(study, "sigmoid", later.reference, "--json", "--rate", "C")
+    assert json.loads(own)["suggested"] == letter

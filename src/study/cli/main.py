@@ -21,7 +21,7 @@ from study.text import printable
 _COMMANDS = {
     Phrase("Study", "学习"): {"app": "review lab", "reading": "read show", "list": "due list"},
     Phrase("Exercises", "练习"): {
-        "exercise": "start submit watch debug",
+        "exercise": "start submit watch run debug",
         "attempt": "explain attempts",
     },
     Phrase("Progress", "进度"): {

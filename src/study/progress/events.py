@@ -75,6 +75,8 @@ class Attempt(Event, frozen=True, kw_only=True):
     diagnosis: tuple[str, ...] = ()
     # Why the checks could not run, such as a syntax error or an untouched starter.
     problem: str = ""
+    # It passed by running a library's version of the function, or the reference.
+    ready_made: bool = False
 
 
 class Explanation(Event, frozen=True, kw_only=True):
@@ -85,6 +87,8 @@ class Peek(Event, frozen=True, kw_only=True):
     """A look at an exercise's help, which bears on the suggested letter."""
 
     what: Help
+    # The hint was the repair of a faulty line. Older versions would refuse another `what`.
+    repair: bool = False
 
 
 class Reminder(Event, frozen=True, kw_only=True):

@@ -29,12 +29,16 @@ def describe(event: events.Event) -> str:
     match event:
         case events.Rating(rating=letter, practice=practice):
             return f"{letter}  {MEANINGS[letter]}{tr(', in practice', '（加练）') * practice}"
+        case events.Attempt(ready_made=True):
+            return tr("✓  passed with ready-made code", "✓  用现成的实现通过")
         case events.Attempt(passed=True):
             return tr("✓  passed", "✓  通过")
         case events.Attempt(mistakes=mistakes):
             return "  ".join([tr("✗  did not pass", "✗  未通过"), *mistakes])
         case events.Explanation(text=text):
             return f"“{text}”"
+        case events.Peek(repair=True):
+            return tr("opened the repair of a line", "看了出错行的改法")
         case events.Peek(what="hint"):
             return tr("opened a hint", "看了提示")
         case events.Peek(what="section"):

@@ -1,19 +1,20 @@
-"""A grading report: the verdict, the root cause once, then the checks."""
+"""A grading report: the verdict, the root cause once, the faulty lines, then the checks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from pathlib import Path
 
 from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
-from study.grading.report import CheckResult, Mistake, Problem, Report
+from study.grading.report import CheckResult, Mistake, Problem, ProgramRun, Report
 from study.language import counted, tr
 from study.plot import Plot
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
 from study.render.wrap import wrap
+from study.text import printable
 from study.views.text_layout import (
-    fitted,
     hanging,
     heading,
     marked,
@@ -21,40 +22,116 @@ from study.views.text_layout import (
     parted,
     side_by_side,
 )
-from study.workspace.exercise_session import Lesson
+from study.workspace.exercise_session import ExerciseSession, Finding, Lesson
 
 _PLOT_HEIGHT = 11
+# How much of its prints a check shows when it is not shown in full.
+_BRIEF_OUTPUT_ROWS = 3
 
 
 def report_lines(
-    report: Report,
-    lessons: Mapping[str, Lesson],
-    width: int,
-    palette: Palette,
-    *,
-    in_app: bool,
-    details: bool,
+    session: ExerciseSession, width: int, palette: Palette, *, in_app: bool, details: bool
+) -> list[Text]:
+    """The whole of the session's report, in its three parts."""
+    return parted(
+        verdict_lines(session, width, palette, in_app=in_app),
+        finding_lines(session, width, palette, in_app=in_app),
+        check_lines(session, width, palette, in_app=in_app, details=details),
+    )
+
+
+def verdict_lines(
+    session: ExerciseSession, width: int, palette: Palette, *, in_app: bool
+) -> list[Text]:
+    """The verdict and its causes. A pass has its remarks here, since they may qualify it."""
+    if (report := session.report) is None:
+        return []
+    return parted(
+        _verdict(report, width, palette),
+        _problem(report.problem, width, palette) if report.problem else [],
+        *(_mistake(m, session.lessons.get(m.id), width, palette, in_app) for m in report.mistakes),
+        _remarks(report.remarks, width, palette) if report.passed else [],
+    )
+
+
+def finding_lines(
+    session: ExerciseSession, width: int, palette: Palette, *, in_app: bool
+) -> list[Text]:
+    """The faulty lines, and how to ask for their repair. Empty if none were found."""
+    lines = [line for finding in session.findings for line in _finding(finding, width, palette)]
+    # Two lines in one function may be two faults, or two places to mend the same one.
+    if len({finding.function for finding in session.findings}) < len(session.findings):
+        advice = tr(
+            "Change one line, then grade again: that may be enough.",
+            "先改其中一行再批改，也许就够了。",
+        )
+        lines += paragraph(advice, width - 2, palette.muted)
+    if session.offers_repair:
+        how = "m" if in_app else "`study submit --repair`"
+        offer = tr(
+            f"{'Outside the editor, ' * in_app}{how} shows the repair. It counts as a hint.",
+            f"{'在编辑器外按' if in_app else '用'} {how} 可查看改法，算作使用了提示。",
+        )
+        lines += paragraph(offer, width - 2, palette.muted)
+    return [Text.assemble(("▎ ", palette.bad), line) for line in lines]
+
+
+def check_lines(
+    session: ExerciseSession, width: int, palette: Palette, *, in_app: bool, details: bool
 ) -> list[Text]:
     """With `details`, every check shows what it tried, expected and got."""
-    figures = [tr(f"Figure saved as {path}", f"图已保存到 {path}") for path in report.figures]
-    remarks = [*report.remarks, *figures]
+    if (report := session.report) is None:
+        return []
     how = tr("Press d", "按 d ") if in_app else tr("Add --details", "加上 --details ")
     more = tr(
         f"{how} for what each check tried, expected and got.",
         f"{how}可查看每项检查的输入、预期和结果。",
     )
     checks = _every_check if details else _main_checks
+    printed = _printed(report.output, width)
     return parted(
-        _verdict(report, width, palette),
-        _problem(report.problem, width, palette) if report.problem else [],
-        *(_mistake(m, lessons.get(m.id), width, palette, in_app) for m in report.mistakes),
         _plots(report.plots, width, palette) if report.passed else [],
         checks(report.checks, width, palette),
         [] if report.passed else _plots(report.plots, width, palette),
-        [line for remark in remarks for line in marked("• ", palette.warning, remark, width)],
-        _output(report.output, width, palette),
+        [] if report.passed else _remarks(report.remarks, width, palette),
+        _figures(report.figures, width, palette),
+        printed and [heading(tr("Your code printed", "你的代码打印了"), width, palette), *printed],
         paragraph(more, width, palette.muted) if report.checks and not details else [],
     )
+
+
+def run_lines(run: ProgramRun, width: int, palette: Palette) -> list[Text]:
+    """What came of running a file. The error and figures come first, above any long output."""
+    silent = tr("The program ended without printing anything.", "程序运行结束，没有输出。")
+    return parted(
+        _problem(run.problem, width, palette) if run.problem else [],
+        _figures(run.figures, width, palette),
+        _printed(run.output, width),
+    ) or paragraph(silent, width, palette.muted)
+
+
+def _finding(finding: Finding, width: int, palette: Palette) -> list[Text]:
+    place = f"{finding.place}  "
+    lines = marked(place, f"bold {palette.bad}", finding.source, width - 2, palette.code)
+    lines += paragraph(finding.observed, width - 2)
+    if finding.repair:
+        label = tr("repair", "改法")
+        label += " " * max(cell_len(place) - cell_len(label), 2)
+        lines += marked(label, f"bold {palette.good}", finding.repair, width - 2, palette.good)
+    return lines
+
+
+def _remarks(remarks: Sequence[str], width: int, palette: Palette) -> list[Text]:
+    return [line for remark in remarks for line in marked("• ", palette.warning, remark, width)]
+
+
+def _figures(paths: Sequence[str], width: int, palette: Palette) -> list[Text]:
+    lines = []
+    for path in paths:
+        link = Style(color=palette.link, underline=True, link=Path(path).as_uri())
+        saved = Text.assemble(tr("Figure saved as ", "图已保存到 "), (printable(path), link))
+        lines += wrap(saved, width)
+    return lines
 
 
 def _verdict(report: Report, width: int, palette: Palette) -> list[Text]:
@@ -101,13 +178,18 @@ def _every_check(checks: Sequence[CheckResult], width: int, palette: Palette) ->
 
 
 def _main_checks(checks: Sequence[CheckResult], width: int, palette: Palette) -> list[Text]:
-    """Shows the first failure in full, and any table. Later failures usually repeat it."""
+    """Shows the first failure in full, and any table or prints. Later failures often repeat it."""
     failed = [check for check in checks if not check.passed]
-    tabled = [check for check in (failed[1:] if failed else checks) if check.table]
+    brief = [check for check in failed[1:] if check.table or check.output.strip()]
+    rest = len(failed[1:]) - len(brief)
+    brief += [check for check in checks if check.passed and (check.output.strip() or not failed)]
     lines = _every_check(failed[:1], width, palette)
-    for check in tabled if failed else checks:
-        lines += _check(check, _table(check.table, width - 2, palette), width, palette)
-    if rest := len(failed) - len(failed[:1]) - len(tabled) * bool(failed):
+    for check in brief:
+        printed = _check_output(check, width - 2, palette)
+        if len(printed) > _BRIEF_OUTPUT_ROWS:
+            printed[_BRIEF_OUTPUT_ROWS:] = [Text("…", palette.muted)]
+        lines += _check(check, _table(check.table, width - 2, palette) + printed, width, palette)
+    if rest:
         others = counted(rest, "more check", "项检查")
         lines += marked("✗ ", palette.bad, tr(f"{others} failed", f"另有 {others}未通过"), width)
     return lines
@@ -128,7 +210,12 @@ def _evidence(check: CheckResult, width: int, palette: Palette) -> list[Text]:
     ):
         if text:
             lines += marked(label, palette.muted, text, width, style)
-    return lines + _table(check.table, width, palette)
+    return lines + _table(check.table, width, palette) + _check_output(check, width, palette)
+
+
+def _check_output(check: CheckResult, width: int, palette: Palette) -> list[Text]:
+    label = Text.assemble((tr("printed  ", "打印  "), palette.muted))
+    return hanging(label, _printed(check.output, width - label.cell_len))
 
 
 def _table(rows: Sequence[Sequence[str]], width: int, palette: Palette) -> list[Text]:
@@ -146,16 +233,12 @@ def _plots(plots: Sequence[Plot], width: int, palette: Palette) -> list[Text]:
     # Deferred: charts take about 6 ms to load, and few reports have one.
     from study.render.plots.chart import draw
 
-    if len(plots) == 2 and width >= 70:
+    if len(plots) == 2 and width >= 60:
         halves = [draw(plot, width // 2 - 1, _PLOT_HEIGHT, palette) for plot in plots]
         return side_by_side(halves, width // 2 + 1)
     return parted(*(draw(plot, width, _PLOT_HEIGHT, palette) for plot in plots))
 
 
-def _output(output: str, width: int, palette: Palette) -> list[Text]:
-    if not output.strip():
-        return []
-    printed = [fitted(line.expandtabs(4), width, palette.muted) for line in output.splitlines()]
-    for line in printed:
-        line.rstrip()
-    return [heading(tr("Your code printed", "你的代码打印了"), width, palette), *printed]
+def _printed(output: str, width: int) -> list[Text]:
+    lines = output.rstrip().expandtabs(4).splitlines()
+    return [row for line in lines for row in paragraph(line, width) or [Text()]]

@@ -6,12 +6,18 @@ from typing import NamedTuple, Self
 from study.course.model import Card, Exercise
 from study.errors import StudyError
 from study.files import write_text
+from study.grading.cells import Place, place_of
 from study.grading.host.grader import Grader
-from study.grading.report import Report
+from study.grading.report import ProgramRun, Report
 from study.grading.source_code import read_solution, reference_code, solution_text
 from study.index.catalogue import Entry
 from study.progress.events import Attempt, Event, Explanation, Peek, Reminder, in_time_order
-from study.progress.scheduling.suggestion import Effort, effort_on, since_last_rating
+from study.progress.scheduling.suggestion import (
+    Effort,
+    effort_on,
+    is_failed_check,
+    since_last_rating,
+)
 from study.workspace.sitting import ItemSession
 from study.workspace.working_file import WorkingFile
 from study.workspace.workspace import Workspace
@@ -25,6 +31,25 @@ class Lesson(NamedTuple):
     title: str
 
 
+class Finding(NamedTuple):
+    """A faulty line, as the learner is shown it."""
+
+    place: Place
+    function: str
+    source: str
+    observed: str
+    # The mended line. Empty if none was found, or until the learner asks for it.
+    repair: str
+
+
+class _Failure(NamedTuple):
+    """What the search for faulty lines needs of a failed attempt."""
+
+    code: bytes
+    path: Path
+    seed: int
+
+
 class ExerciseSession(ItemSession[Exercise]):
     """The log holds the state, so the app and each command carry on where another left off."""
 
@@ -34,6 +59,9 @@ class ExerciseSession(ItemSession[Exercise]):
         self.report: Report | None = None
         # Where each mistake in the report is taught, by the mistake's id.
         self.lessons: dict[str, Lesson] = {}
+        self._failure: _Failure | None = None
+        self._found: tuple[Finding, ...] = ()
+        self._repair_open = False
         # The learner has seen the reference explanation.
         self.compared = False
         self._draft = self.work.folder / "explanation-draft.md"
@@ -53,7 +81,8 @@ class ExerciseSession(ItemSession[Exercise]):
         """Reads the exercise's history again, which another program may have added to."""
         self._history = sorted(self.workspace.history(self.item.id), key=in_time_order)
         self._recent = since_last_rating(self._history)
-        hints = sum(isinstance(event, Peek) and event.what == "hint" for event in self._recent)
+        peeks = [event for event in self._recent if isinstance(event, Peek)]
+        hints = sum(peek.what == "hint" and not peek.repair for peek in peeks)
         self.hints_open = min(max(hints, self.hints_open), len(self.item.hints))
 
     @property
@@ -100,11 +129,13 @@ class ExerciseSession(ItemSession[Exercise]):
         mistakes = self.report.mistakes if self.report else ()
         return self.workspace.catalogue.entries(list({m.card: m for m in mistakes if m.card}))
 
-    def submit(self, grader: Grader, path: Path, seed: int | None = None) -> Report:
+    def submit(
+        self, grader: Grader, path: Path, seed: int | None = None, ticket: int | None = None
+    ) -> Report:
         """Grades a file and records the attempt."""
         code = read_solution(path)
-        report = self.grade(grader, code, path, seed=seed)
-        self.take_report(code, report)
+        report = self.grade(grader, code, path, seed=seed, ticket=ticket)
+        self.take_report(code, path, report)
         return report
 
     def grade(
@@ -120,9 +151,10 @@ class ExerciseSession(ItemSession[Exercise]):
         checks, figures = self.require_checks(), self.work.figures
         return grader.grade(checks, code, path, seed=seed, figures=figures, ticket=ticket)
 
-    def take_report(self, code: bytes, report: Report) -> list[str]:
+    def take_report(self, code: bytes, path: Path, report: Report) -> list[str]:
         """Records the attempt. Returns the cards that teach its mistakes, now in today's queue."""
         self.report, self.lessons = report, {}
+        self._failure, self._found, self._repair_open = None, (), False
         text, problem = solution_text(code), _why_unchecked(report)
         if problem == "untouched" or (not report.passed and text == self.work.starter()):
             return []
@@ -135,7 +167,10 @@ class ExerciseSession(ItemSession[Exercise]):
             mistakes=tuple(mistake.id for mistake in report.mistakes),
             diagnosis=tuple(mistake.message for mistake in report.mistakes),
             problem=problem,
+            ready_made=report.ready_made,
         )
+        if is_failed_check(attempt):
+            self._failure = _Failure(code, path, report.seed)
         self._record(attempt, *(Reminder.new(c.id) for c in cards if c.standing.called is None))
         for card in cards:
             section = self.workspace.item(card.id).section
@@ -143,6 +178,44 @@ class ExerciseSession(ItemSession[Exercise]):
                 lesson = Lesson(card.chapter, section, title)
                 self.lessons |= {m.id: lesson for m in report.mistakes if m.card == card.id}
         return [card.id for card in cards]
+
+    @property
+    def can_search(self) -> bool:
+        """Whether the last report leaves a wrong result, or an error, to find the line of."""
+        return self._failure is not None
+
+    def search(self, grader: Grader, ticket: int | None = None) -> tuple[Finding, ...]:
+        """Looks for the last attempt's faulty lines, in any thread. `take_findings` follows it."""
+        if (failure := self._failure) is None:
+            return ()
+        code, path, seed = failure
+        lines = grader.locate(self.require_checks(), code, path, seed=seed, ticket=ticket)
+        text = solution_text(code)
+        return tuple(
+            Finding(place_of(text, path, at.line), at.function, at.source, at.observed, at.repair)
+            for at in lines
+        )
+
+    def take_findings(self, found: tuple[Finding, ...]) -> None:
+        self._found = found
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [one if self._repair_open else one._replace(repair="") for one in self._found]
+
+    @property
+    def offers_repair(self) -> bool:
+        return not self._repair_open and any(finding.repair for finding in self._found)
+
+    def open_repair(self) -> None:
+        """Adds the mended lines to `findings`, and records that as help if there are any."""
+        if self.offers_repair:
+            self._record(Peek.new(self.item.id, what="hint", repair=True))
+            self._repair_open = True
+
+    def run(self, grader: Grader, code: bytes, ticket: int | None = None) -> ProgramRun:
+        """Runs the code as the working file, in any thread, and records nothing."""
+        return grader.run(code, self.work.file, figures=self.work.figures, ticket=ticket)
 
     @property
     def owes_explanation(self) -> bool:

@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from itertools import takewhile
 from pathlib import Path
 
@@ -73,7 +74,7 @@ def test_show_keeps_hints_and_the_reference_back(study):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
-def test_watch_grades_each_save_also_one_made_by_renaming(reference, tmp_path):
+def test_watch_grades_each_save_and_drops_the_run_before_it(reference, tmp_path):
     path = tmp_path / "mine.py"
     path.write_text(reference.replace("p - y", "y - p"))
     # A test run in the background inherits a SIGINT that is ignored.
@@ -87,10 +88,36 @@ def test_watch_grades_each_save_also_one_made_by_renaming(reference, tmp_path):
         def report():
             return "".join(takewhile(lambda line: "Watching" not in line, watching.stdout))
 
-        assert "Not yet" in report()
+        assert "Not yet" in (first := report()) and "grad = Z.T @ (y - p)" in first
+        path.write_text("open('begun', 'w')\nwhile True: pass")
+        while not (tmp_path / "begun").exists() and watching.poll() is None:
+            time.sleep(0.02)
+        # Many editors save by renaming.
         (tmp_path / "new").write_text(reference)
         (tmp_path / "new").replace(path)
         assert "Passed" in report()
         watching.send_signal(signal.SIGINT)
         assert "study rate loss-grad B" in watching.stdout.read()
     assert watching.returncode == 0
+
+
+def test_run_runs_the_main_guard_and_records_nothing(study, tmp_path, capfd):
+    path = Path(study("start", "sigmoid").out.strip())
+    path.write_text(
+        "import matplotlib.pyplot as plt\n"
+        "if __name__ == '__main__':\n    print('hello')\n    plt.plot([1, 2])\n"
+    )
+    figure = study("run", "sigmoid").out.strip().removeprefix("Figure saved as ")
+    assert Path(figure).read_bytes().startswith(b"\x89PNG") and "hello" in capfd.readouterr().out
+    (tmp_path / "mine.py").write_text("x = 0\n1 / x\n")
+    error = study("run", "sigmoid", "mine.py", status=1).err
+    assert "ZeroDivisionError" in error and "line 2" in error
+    assert study("history", "sigmoid", "--json").json == []
+
+
+def test_prints_show_under_the_check_that_made_them(study, reference, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        reference.replace("    return float", "    print('rows', len(y))\n    return float")
+    )
+    first, second = study("submit", "loss-grad", "mine.py").out.split("\n✓ ")[1:3]
+    assert "printed  rows 2" in first and "printed  rows 2\n" not in second

@@ -1,6 +1,9 @@
+import threading
+
 import psutil
 import pytest
 
+from study.grading.host.grader import Grader
 from study.tui.review.review_screen import Review
 
 pytestmark = pytest.mark.anyio
@@ -95,3 +98,101 @@ async def test_typing_on_after_a_save_is_still_typing(study, open_app, solution)
         assert "return z a v" in user.screen
     assert "reference" not in study("history", "sigmoid").out
     assert study.items()["sigmoid"]["rating"] is None
+
+
+SLIP = """import numpy as np
+from scipy.special import expit
+
+def sigmoid(z):
+    return np.exp(-np.logaddexp(0, -z))
+
+def logit(p):
+    odds = p / (1 + p)
+    return np.log(odds)
+"""
+
+
+@pytest.fixture
+def slip(study, solution):
+    study("start", "sigmoid")
+    solution.write_text(SLIP)
+
+
+@pytest.fixture
+def search_may_begin(monkeypatch):
+    """Holds back the real search until this event is set."""
+    allowed, locate = threading.Event(), Grader.locate
+    monkeypatch.setattr(Grader, "locate", lambda *a, **k: allowed.wait(30) and locate(*a, **k))
+    yield allowed
+    allowed.set()
+
+
+async def test_the_line_joins_the_verdict_and_its_repair_is_the_last_hint(
+    study, open_app, slip, search_may_begin
+):
+    hints = study("show", "sigmoid", "--json").json["hints"]
+    async with open_app(sigmoid, size=(140, 40)) as user:
+        await user.press("enter", "ctrl+s")
+        await user.sees("Not yet")
+        editor = user.app.focused
+        search_may_begin.set()
+        await user.sees("line 8  odds = p / (1 + p)")
+        assert user.app.focused is editor and "The fine print" in user.screen
+        assert editor.get_line(7).spans and not editor.get_line(4).spans
+        await user.press("escape", *"h" * len(hints))
+        assert "odds = p / (1 - p)" not in user.screen
+        await user.press("h")
+        await user.sees("odds = p / (1 - p)")
+    assert study("history", "sigmoid").out.count("repair") == 1
+
+
+async def test_the_lines_do_not_move_what_is_being_read(open_app, slip, search_may_begin):
+    async with open_app(sigmoid) as user:
+        await user.press("ctrl+s")
+        await user.sees("Not yet")
+        await user.press("d", *"j" * 8)
+        before = [row[:76].rstrip() for row in user.screen.split("\n")[3:-2]]
+        search_may_begin.set()
+        await user.sees("m repair")
+        await user.pilot.pause(0.2)
+        assert [row[:76].rstrip() for row in user.screen.split("\n")[3:-2]] == before
+
+
+async def test_a_new_save_cancels_the_search_and_the_run_before_it(
+    study, open_app, slip, solution, search_may_begin
+):
+    async with open_app(sigmoid) as user:
+        await user.press("ctrl+s")
+        await user.sees("Not yet")
+        solution.write_text("while True: pass")
+        await user.sees("Grading")
+        search_may_begin.set()
+        solution.write_text(study("show", "sigmoid", "--json").json["answer"])
+        await user.sees("Passed")
+        await user.pilot.pause(1)
+        assert "line 8" not in user.screen
+    assert len(study("attempts", "sigmoid").out.splitlines()) == 2
+
+
+async def test_the_file_runs_from_inside_the_editor(study, open_app, slip, solution, monkeypatch):
+    solution.write_text("from matplotlib import pyplot\nif __name__ == '__main__':\n    ")
+    async with open_app(sigmoid, size=(140, 40)) as user:
+        monkeypatch.setattr(user.app, "open_url", (opened := []).append)
+        await user.press("enter", "pagedown", "end")
+        user.app.focused.insert("print(6 * 7, '[b]'); pyplot.plot([1])")
+        await user.press("ctrl+r")
+        await user.sees("42 [b]")
+        await user.click(str(solution)[:5])
+    assert opened == [(solution.parent / "figures" / "figure-1.png").as_uri()]
+    assert study("history", "sigmoid", "--json").json == []
+
+
+async def test_one_key_goes_from_the_code_to_the_task_and_back(open_app):
+    async with open_app(sigmoid) as user:
+        await user.press("enter", *"return 12", "left", "ctrl+s")
+        await user.sees("Not yet")
+        assert "\n" + "─" * 80 + "\n" in user.screen
+        await user.press("ctrl+l")
+        assert "For example" in user.screen and "return 12" not in user.screen
+        await user.press("ctrl+l", "0")
+        assert "return 102" in user.screen and "Not yet" in user.screen

@@ -1,4 +1,4 @@
-"""`study explain` and `study attempts`, and what `submit` and `watch` print after grading."""
+"""`study explain` and `study attempts`, and what `submit` and `watch` do after a pass."""
 
 from functools import partial
 
@@ -11,13 +11,11 @@ from study.cli.output import at_terminal, say, show
 from study.course.markdown.spans import fenced
 from study.course.model import Exercise
 from study.errors import StudyError
-from study.grading.report import Report
 from study.language import tr
 from study.render.markdown.title import plain_line
 from study.views.history_view import describe, difference_lines
 from study.views.markdown_view import markdown_lines
 from study.views.phrases import MEANINGS, how_soon
-from study.views.report_view import report_lines
 from study.workspace.exercise_session import ExerciseSession
 
 
@@ -64,13 +62,6 @@ def attempts_command(id: str, number: int | None, compare: bool) -> None:
             session.reveal()
             return show(partial(difference_lines, code, session.reference))
         return _print_markdown(fenced(code)) if at_terminal() else say(code.removesuffix("\n"))
-
-
-def print_report(
-    report: Report, session: ExerciseSession, *, details: bool = False, spare_rows: int = 0
-) -> None:
-    lines = partial(report_lines, report, session.lessons, in_app=False, details=details)
-    show(lines, spare_rows=spare_rows)
 
 
 def after_a_pass(session: ExerciseSession, *, rated: bool) -> None:

@@ -1,4 +1,4 @@
-"""`study start`, `submit`, `watch` and `debug`."""
+"""`study start`, `submit`, `watch`, `run` and `debug`."""
 
 import sys
 from pathlib import Path
@@ -12,10 +12,11 @@ from study.cli.output import at_terminal, json_option, print_json, remark, say
 from study.errors import StudyError
 from study.grading.host.debug import debug
 from study.grading.host.grader import Grader
+from study.grading.host.terminal_run import run_in_terminal
 from study.grading.report import Report
 from study.grading.source_code import read_solution
 from study.progress.events import Letter
-from study.workspace.exercise_session import ExerciseSession
+from study.workspace.exercise_session import ExerciseSession, Finding
 from study.workspace.trust import not_trusted
 from study.workspace.workspace import Workspace
 
@@ -65,6 +66,11 @@ def start_command(id: str, fresh: bool) -> None:
     "Show what every check tried, expected and got, as a pipe always does.",
     "显示每项检查的输入、预期和结果；输出到管道时总是显示。",
 )
+@flag(
+    "--repair",
+    "Show how to mend the faulty lines, which counts as a hint.",
+    "显示出错行的改法，这算作使用了提示。",
+)
 @json_option
 def submit_command(
     id: str,
@@ -72,6 +78,7 @@ def submit_command(
     seed: int | None,
     letter: Letter | None,
     details: bool,
+    repair: bool,
     as_json: bool,
 ) -> None:
     warm = click.get_current_context().find_object(Grader)
@@ -80,13 +87,24 @@ def submit_command(
         path = file or _working_file(session)
         if not as_json:
             # Deferred: Rich takes about 25 ms to load. Here it loads while the worker does.
-            from study.cli.commands.attempt_commands import after_a_pass, print_report
+            from study.cli.commands.attempt_commands import after_a_pass
+            from study.cli.report_printing import print_report
         report = session.submit(grader, path, seed)
+        suggested = session.effort.suggested
+        # Ahead of the search, so that Ctrl-C during it cannot lose the rating.
         rated = letter and session.rate(letter)
+
+        def search() -> None:
+            session.take_findings(session.search(grader))
+            if repair:
+                session.open_repair()
+
         if as_json:
-            print_json(_as_json(report))
+            search()
+            lines = [_finding_as_json(finding) for finding in session.findings]
+            print_json(_as_json(report) | {"lines": lines, "suggested": suggested})
         else:
-            print_report(report, session, details=details or not sys.stdout.isatty())
+            print_report(session, search, details=details or not sys.stdout.isatty())
             if rated:
                 say(f"\n{rated_message(workspace, rated)}")
             if report.passed:
@@ -102,30 +120,39 @@ def submit_command(
 @_file
 def watch_command(id: str, file: Path | None) -> None:
     # Deferred: Rich and watchfiles take about 35 ms to load, and `submit --json` needs neither.
-    from study.cli.commands.attempt_commands import after_a_pass, print_report
-    from study.cli.file_watching import saves
+    from study.cli.commands.attempt_commands import after_a_pass
+    from study.cli.file_watching import grade_each_save
 
     with Grader() as grader, open_workspace() as workspace:
         grader.warm()
         session = _runnable(workspace, id)
         path = file or _started(session, afresh=False)
         read_solution(path)
-        passed = False
         try:
-            for _ in saves(path):
-                click.clear()
-                try:
-                    report = session.submit(grader, path)
-                    print_report(report, session, spare_rows=3)
-                    passed = report.passed
-                except StudyError as error:
-                    say(str(error))
-                say(f"\nWatching {path}. Ctrl-C stops.", f"\n正在监视 {path}，按 Ctrl-C 结束。")
-                grader.warm()
+            grade_each_save(session, grader, path)
         except KeyboardInterrupt:
             say()
-        if passed:
+        if session.report and session.report.passed:
             after_a_pass(session, rated=False)
+
+
+@command(
+    "Run a solution as a program, with no checks.\n\n"
+    "Nothing is recorded. The exit status is 1 if it ends with an error.",
+    "把代码当作程序运行，不做检查。\n\n不会留下记录。程序出错时退出码为 1。",
+)
+@exercise_argument
+@_file
+def run_command(id: str, file: Path | None) -> None:
+    with open_workspace() as workspace:
+        session = _runnable(workspace, id)
+        path = file or _working_file(session)
+    run = run_in_terminal(path, session.work.figures)
+    for figure in run.figures:
+        say(f"Figure saved as {figure}", f"图已保存到 {figure}")
+    if run.problem:
+        remark(f"{run.problem.message}\n{run.problem.trace}".rstrip())
+        raise click.exceptions.Exit(1)
 
 
 @command(
@@ -141,8 +168,10 @@ def debug_command(id: str, file: Path | None, seed: int | None) -> None:
         path = file or _working_file(session)
     if at_terminal():
         remark(
-            "At (Pdb): a name shows its value, ll lists your function, and q leaves.",
-            "在 (Pdb) 提示符下：输入变量名查看它的值，ll 显示你的函数，q 退出。",
+            "At (Pdb): n runs the next line, s steps into a call, c continues and q quits.\n"
+            "A name shows its value, and ll lists your function.",
+            "在 (Pdb) 提示符下：n 执行下一行，s 进入函数调用，c 继续运行，q 退出。\n"
+            "输入变量名查看它的值，ll 显示你的函数。",
         )
     status = debug(session.require_checks(), path, seed, interactive=at_terminal())
     raise click.exceptions.Exit(status)
@@ -173,3 +202,9 @@ def _as_json(report: Report) -> dict[str, object]:
     fields = {name: getattr(report, name) for name in report.__struct_fields__}
     ids = [mistake.id for mistake in report.mistakes]
     return fields | {"mistakes": ids, "diagnosis": report.mistakes}
+
+
+def _finding_as_json(finding: Finding) -> dict[str, object]:
+    optional = {"cell": finding.place.cell, "repair": finding.repair}
+    given = {name: value for name, value in optional.items() if value}
+    return {"line": finding.place.line, "function": finding.function, **given}

@@ -1,4 +1,4 @@
-"""An exercise: its task and report beside, or in turn with, the editor.
+"""An exercise: its task, the editor, and the result of grading or running the code.
 
 A report never takes the focus from the editor, or the next letters typed would act as commands.
 """
@@ -8,27 +8,25 @@ from functools import partial
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Center, Container, VerticalScroll
+from textual.containers import Center, Container, Vertical, VerticalScroll
 
 from study.course.markdown.spans import fenced
 from study.course.model import Exercise
 from study.grading.report import Report
-from study.language import tr
 from study.progress.events import Letter
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
-from study.tui.editor.file_editor import Editor
 from study.tui.exercise import panes
 from study.tui.exercise.attempts_screen import Attempts
-from study.tui.exercise.background_grading import BackgroundGrading
+from study.tui.exercise.marking_editor import MarkingEditor
 from study.tui.exercise.reflection_screen import ReflectionScreen
+from study.tui.exercise.result_sheet import ResultSheet
 from study.tui.page import Page
 from study.tui.review import letter_choice
 from study.tui.review.review_keys import EXERCISE_KEYS
 from study.tui.widgets.lines import Lines
 from study.views.markdown_view import markdown_lines
-from study.views.report_view import report_lines
-from study.views.text_layout import boxed, paragraph
+from study.views.text_layout import boxed
 from study.workspace.exercise_session import ExerciseSession
 from study.workspace.sitting import Sitting, Turn
 
@@ -36,7 +34,7 @@ from study.workspace.sitting import Sitting, Turn
 class ExerciseScreen(Page):
     KEYS = EXERCISE_KEYS
     FOOTER_ROWS = 2
-    AUTO_FOCUS = "VerticalScroll"
+    AUTO_FOCUS = "#task"
     CSS_PATH = "exercise.tcss"
 
     def __init__(self, sitting: Sitting, turn: Turn) -> None:
@@ -45,38 +43,40 @@ class ExerciseScreen(Page):
         self._sitting, self._turn, self._exercise = sitting, turn, turn.item
         self._session = ExerciseSession(self.workspace, turn.item)
         self._start(afresh=False)
-        self._grading = BackgroundGrading(self._session, partial(self.call_later, self._graded))
         self.HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (130, "wide")]
+        # The pane that was turned to last, and the one that the task's sheet holds.
         self._pane: panes.Pane = "task"
-        # Shown in place of the report, when the last run gave none.
-        self._no_report = tr("Ctrl-S grades.", "按 Ctrl-S 批改。")
-        self._details = self._finishing = False
-        self._tabs, self._text = Lines(self._draw_tabs, id="tabs"), Lines(self._draw_pane)
+        self._reading: panes.Pane = "task"
+        # While the learner looks from the code to the task: the pane to come back to.
+        self._looked_from: panes.Pane | None = None
+        self._finishing = False
+        self._tabs, self._text = Lines(self._draw_tabs, id="tabs"), Lines(self._draw_task)
         self._next_step = Lines(self._draw_next_step, id="next-step")
-        self._sheet = VerticalScroll(self._text, classes="sheet")
-        self._editor = Editor(self._session.work, is_code=self._exercise.folder is not None)
+        self._sheet = VerticalScroll(self._text, classes="sheet", id="task")
+        self._result = ResultSheet(self._session, self._take_report)
+        self._editor = MarkingEditor(self._session.work, is_code=self._exercise.folder is not None)
 
     def compose_body(self) -> ComposeResult:
         yield self._tabs
-        yield Container(self._sheet, self._editor)
+        yield Container(self._sheet, Vertical(self._editor, self._result, id="bench"))
         yield Center(self._next_step)
-
-    def on_mount(self) -> None:
-        if self._exercise.folder:
-            self.call_after_refresh(self._grading.grader.warm)
-
-    def on_unmount(self) -> None:
-        self._grading.grader.close()
 
     def reload(self) -> None:
         self._session.refresh()
+        # A click can move the focus from one sheet to the other.
+        if self.focused is self._sheet:
+            self._pane = self._reading
+        elif self.focused is self._result:
+            self._pane = self._result.pane or "report"
         self.set_class(self._editing, "editing")
-        self.set_class(self._pane == "report", "reporting")
+        self.set_class(self._pane == self._result.pane, "reporting")
+        self.set_class(self._result.pane is not None, "has-result")
+        self._editor.mark([] if self._result.notes["report"] else self._session.findings)
         self._tabs.draw()
         self._next_step.draw()
         self.refresh_keys()
 
-    on_descendant_focus = reload
+    on_descendant_focus = on_result_sheet_searched = reload
 
     @property
     def _editing(self) -> bool:
@@ -84,22 +84,26 @@ class ExerciseScreen(Page):
 
     @property
     def _asks_letter(self) -> bool:
-        busy = self._editing or self._grading.running or self._session.owes_explanation
+        busy = self._editing or self._result.busy or self._session.owes_explanation
         return bool(self._finishing or self._session.effort.solved) and not busy
 
     def available(self) -> dict[str, object]:
         session, graded = self._session, self._exercise.folder is not None
         return {
             "write": not self._editing,
+            "back_to_code": self._looked_from and not self._editing,
             "leave_editor": self._editing,
             "editor_key": self._editing,
             "grade": graded,
             "keep": not graded,
-            "cancel": self._grading.running,
+            "run_file": graded,
+            "look_at_task": self._editing,
+            "cancel": self._result.busy,
+            "repair": session.offers_repair and not self._result.notes["report"],
             "hint": session.hints_open < len(self._exercise.hints),
             "rate": self._asks_letter,
             "explain": session.owes_explanation,
-            "finish": not (self._asks_letter or self._grading.running or session.owes_explanation),
+            "finish": not (self._asks_letter or self._result.busy or session.owes_explanation),
             "other_pane": session.report,
             "details": session.report,
             "reference": graded,
@@ -108,31 +112,50 @@ class ExerciseScreen(Page):
         }
 
     def action_show(self, pane: panes.Pane) -> None:
-        self.set_focus(self._sheet)
         self._turn_to(pane)
+        self.action_leave_editor()
 
     def _turn_to(self, pane: panes.Pane) -> None:
+        """Shows the pane from its top, but leaves the task where it was scrolled to."""
+        if pane in ("report", "output"):
+            self._result.turn_to(pane)
+        elif pane != self._reading:
+            self._reading = pane
+            self._text.draw()
+            self._sheet.scroll_home(animate=False, immediate=True)
         self._pane = pane
-        self._text.draw()
-        self._sheet.scroll_home(animate=False, immediate=True)
-        self.reload()
+        if self._editing:
+            self.reload()
+        else:
+            self.action_leave_editor()
 
     def action_other_pane(self) -> None:
         self.action_show("task" if self._pane == "report" else "report")
 
+    def action_look_at_task(self) -> None:
+        self._looked_from = self._pane
+        self.action_show("task")
+
+    def action_back_to_code(self) -> None:
+        if self._looked_from in ("report", "output"):
+            self._pane = self._result.pane or self._pane
+        self.action_write()
+
     def action_details(self) -> None:
-        self._details = not self._details
+        self._result.details = not self._result.details
         self.action_show("report")
 
     def action_write(self) -> None:
-        self._finishing = False
+        self._finishing, self._looked_from = False, None
         self.add_class("editing")
         self.set_focus(self._editor)
 
     def action_leave_editor(self) -> None:
         self.remove_class("editing")
-        self.set_focus(self._sheet)
+        self.set_class(reporting := self._pane == self._result.pane, "reporting")
+        self.set_focus(self._result if reporting else self._sheet)
         self._text.draw()
+        self.reload()
 
     def action_outside(self) -> None:
         self._editor.save()
@@ -148,6 +171,10 @@ class ExerciseScreen(Page):
         self._session.open_hints(self._session.hints_open + 1)
         self.action_show("task")
         self._sheet.scroll_end(animate=False)
+
+    def action_repair(self) -> None:
+        self._session.open_repair()
+        self.action_show("report")
 
     def action_reference(self) -> None:
         self._session.reveal()
@@ -181,23 +208,22 @@ class ExerciseScreen(Page):
 
     def action_grade(self) -> None:
         self._editor.save()
+        self.study.once_trusted(str(self._session.require_checks()), self._result.grade)
 
-        def start() -> None:
-            self._grading.start()
-            self._turn_to("report")
-
-        self.study.once_trusted(str(self._session.require_checks()), start)
+    def action_run_file(self) -> None:
+        self._editor.save()
+        # The file began as the chapter's starter, so it holds the chapter's Python.
+        self.study.once_trusted(str(self._session.require_checks()), self._result.run_file)
 
     def action_cancel(self) -> None:
-        self._grading.cancel()
+        self._result.cancel()
 
-    def _graded(self, code: bytes, result: Report | str) -> None:
-        self._no_report = result if isinstance(result, str) else ""
-        if isinstance(result, Report):
-            with self.study.showing_errors():
-                self._sitting.add(self._session.take_report(code, result))
-        self._grading.finish()
-        self._turn_to("report")
+    def _take_report(self, code: bytes, report: Report) -> None:
+        with self.study.showing_errors():
+            self._sitting.add(self._session.take_report(code, self._session.work.file, report))
+
+    def on_result_sheet_filled(self, filled: ResultSheet.Filled) -> None:
+        self._turn_to(filled.pane)
 
     def action_explain(self) -> None:
         self.app.push_screen(ReflectionScreen(self._session))
@@ -224,29 +250,20 @@ class ExerciseScreen(Page):
     def _leave(self, step: Callable[[], None] | None) -> None:
         """Takes the step and closes, unless saving fails. Without a step, the sitting ends."""
         self._keep_text()
-        self._grading.cancel()
         if step:
             step()
         self.dismiss(step is None)
 
     def _draw_tabs(self, width: int, palette: Palette) -> list[Text]:
         current = "code" if self._editing else self._pane
-        return panes.tab_lines(self._exercise, current, self._session.report, width, palette)
+        report, has_output = self._session.report, "output" in self._result.notes
+        return panes.tab_lines(self._exercise, current, report, has_output, width, palette)
 
-    def _draw_pane(self, width: int, palette: Palette) -> list[Text]:
-        session = self._session
-        if self._pane == "task":
-            written = "" if self._exercise.folder or self.has_class("wide") else self._editor.text
-            return panes.task_lines(self._exercise, session.hints_open, written, width, palette)
-        if self._pane == "reference":
-            return markdown_lines(fenced(session.reference), width, palette)
-        if self._grading.running:
-            return [Text(tr("Grading…", "正在批改……"), palette.warning)]
-        if self._no_report or not session.report:
-            return paragraph(self._no_report, width)
-        return report_lines(
-            session.report, session.lessons, width, palette, in_app=True, details=self._details
-        )
+    def _draw_task(self, width: int, palette: Palette) -> list[Text]:
+        if self._reading == "reference":
+            return markdown_lines(fenced(self._session.reference), width, palette)
+        written = "" if self._exercise.folder or self.has_class("wide") else self._editor.text
+        return panes.task_lines(self._exercise, self._session.hints_open, written, width, palette)
 
     def _draw_next_step(self, width: int, palette: Palette) -> list[Text]:
         session = self._session

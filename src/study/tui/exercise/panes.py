@@ -15,7 +15,7 @@ from study.tui.keys import Key
 from study.tui.review.card_lines import hint_lines
 from study.views.text_layout import heading, paragraph, parted
 
-Pane = Literal["task", "report", "reference"]
+Pane = Literal["task", "reference", "report", "output"]
 GO_ON = Key(
     "escape",
     "leave_editor",
@@ -31,7 +31,12 @@ EXPLAIN = Key(
 
 
 def tab_lines(
-    exercise: Exercise, current: str, report: Report | None, width: int, palette: Palette
+    exercise: Exercise,
+    current: str,
+    report: Report | None,
+    has_output: bool,
+    width: int,
+    palette: Palette,
 ) -> list[Text]:
     verdict = "" if report is None else " ✓" if report.passed else " ✗"
     tabs = {"task": (tr("Task", "任务"), "show('task')")}
@@ -40,6 +45,8 @@ def tab_lines(
         tabs["report"] = tr("Report", "报告") + verdict, "show('report')"
     else:
         tabs["code"] = tr("Your answer", "你的答案"), "write"
+    if has_output:
+        tabs["output"] = tr("Output", "输出"), "show('output')"
     if current == "reference":
         tabs["reference"] = tr("Reference", "参考实现"), "show('reference')"
     names, rule = Text(), Text()
