@@ -17,8 +17,7 @@ from scipy.special import expit
 def logistic_loss_grad(Z, y, theta):
     z = Z @ theta
     loss = np.mean(np.logaddexp(0, z) - y * z)
-    grad = Z.T @ (expit(z) - y)
-    return loss, grad
+    return loss, Z.T @ (expit(z) - y)
 """
 
 
