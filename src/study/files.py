@@ -13,14 +13,18 @@ from study.text import decode
 _PRIVATE_FILE, _PRIVATE_FOLDER = 0o600, 0o700
 
 
+def check_size(path: Path, size: int, limit_mb: int) -> None:
+    if size > limit_mb * 2**20:
+        raise StudyError(
+            f"{path} is over the {limit_mb} MB limit.", f"{path} 超过 {limit_mb} MB 上限。"
+        )
+
+
 def read_bytes(path: Path, limit_mb: int) -> bytes:
     try:
         if path.exists() and not path.is_file():
             raise StudyError(f"{path} is not a file.", f"{path} 不是文件。")
-        if path.stat().st_size > limit_mb * 2**20:
-            raise StudyError(
-                f"{path} is over the {limit_mb} MB limit.", f"{path} 超过 {limit_mb} MB 上限。"
-            )
+        check_size(path, path.stat().st_size, limit_mb)
         return path.read_bytes()
     except FileNotFoundError:
         raise StudyError(f"{path} does not exist.", f"{path} 不存在。") from None

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from study.errors import StudyError
 from study.grading.notebook import notebook_code
 from study.grading.source_code import (
-    CODE_LIMIT,
+    CODE_LIMIT_MB,
     read_solution,
     reference_code,
     solution_text,
@@ -40,8 +40,8 @@ def test_a_gb18030_file_is_graded(grade, right):
 @pytest.mark.parametrize(
     ("name", "data", "words"),
     [
-        ("absent.py", None, "no file"),
-        ("big.py", b"#" * (CODE_LIMIT + 1), "too large"),
+        ("absent.py", None, "does not exist"),
+        ("big.py", b"#" * (CODE_LIMIT_MB * 2**20 + 1), "1 MB limit"),
         ("picture.py", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "not text"),
         ("cut.ipynb", b'{"cells": [', "not a Jupyter notebook"),
         ("other.IPYNB", b"[]", "not a Jupyter notebook"),

@@ -6,14 +6,14 @@ from importlib.util import decode_source
 from pathlib import Path
 
 from study.errors import StudyError
+from study.files import check_size, read_bytes
 from study.grading.notebook import notebook_code
 from study.language import current_language
 from study.text import decode
 
-MEGABYTE = 1 << 20
-CODE_LIMIT = MEGABYTE
+CODE_LIMIT_MB = 1
 # A notebook also holds its pictures.
-NOTEBOOK_LIMIT = 50 * MEGABYTE
+NOTEBOOK_LIMIT_MB = 50
 
 _SHARING = "study.grading.sharing"
 _BORROWED = re.compile(r'^\w+ = borrow\(\s*__file__,\s*"(.+)",?\s*\)\.\w+$', re.MULTILINE)
@@ -24,9 +24,10 @@ _TRANSLATED_COMMENT = re.compile(r"^([ \t]*# )(en|zh): (.*\n)", re.MULTILINE)
 def read_solution(path: Path) -> bytes:
     """The Python source in a .py file, as it was saved, or in a Jupyter notebook's code cells."""
     if path.suffix.lower() == ".ipynb":
-        code = notebook_code(_read(path, NOTEBOOK_LIMIT), path).encode(errors="replace")
-        return _within(CODE_LIMIT, code, path)
-    code = _read(path, CODE_LIMIT)
+        code = notebook_code(read_bytes(path, NOTEBOOK_LIMIT_MB), path).encode(errors="replace")
+        check_size(path, len(code), CODE_LIMIT_MB)
+        return code
+    code = read_bytes(path, CODE_LIMIT_MB)
     try:
         solution_text(code)
     except StudyError as error:
@@ -62,14 +63,9 @@ def reference_code(folder: Path) -> str:
 
 
 def _shown(path: Path) -> str:
-    try:
-        code = _assembled(path)
-    except OSError as error:
-        raise _unreadable(Path(error.filename or path), error) from None
-    except UnicodeError:
-        raise StudyError(f"Save {path} as UTF-8.", f"请把 {path} 另存为 UTF-8。") from None
     return _TRANSLATED_COMMENT.sub(
-        lambda comment: comment[1] + comment[3] if comment[2] == current_language() else "", code
+        lambda comment: comment[1] + comment[3] if comment[2] == current_language() else "",
+        _assembled(path),
     )
 
 
@@ -96,31 +92,5 @@ def _pasted(path: Path, seen: set[Path]) -> str:
     seen.add(path)
     return _BORROWED.sub(
         lambda line: f"\n\n{_pasted((path.parent / line[1]).resolve(), seen)}\n\n",
-        path.read_text(encoding="utf-8-sig"),
-    )
-
-
-def _read(path: Path, limit: int) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return _within(limit, file.read(limit + 1), path)
-    except OSError as error:
-        raise _unreadable(path, error) from None
-
-
-def _within(limit: int, data: bytes, path: Path) -> bytes:
-    if len(data) > limit:
-        size = limit // MEGABYTE
-        raise StudyError(
-            f"{path} is too large for a solution: the limit is {size} MB.",
-            f"{path} 太大，无法提交：上限是 {size} MB。",
-        )
-    return data
-
-
-def _unreadable(path: Path, error: OSError) -> StudyError:
-    if isinstance(error, FileNotFoundError):
-        return StudyError(f"There is no file {path}.", f"找不到文件 {path}。")
-    return StudyError(
-        f"Cannot read {path}: {error.strerror}.", f"无法读取 {path}：{error.strerror}。"
+        solution_text(read_solution(path)),
     )
