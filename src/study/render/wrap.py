@@ -67,8 +67,6 @@ _FORCED = (
     re.compile(r".(?!m)"),
 )
 
-_Rule = Callable[[int, int], list[int]]
-
 
 def wrap(line: Text, width: int) -> list[Text]:
     """The text as lines of at most `width` cells. A newline in it always starts a line."""
@@ -101,14 +99,14 @@ class _Breaker:
         kept = [span for span in spans if span.style is KEEP_TOGETHER]
         self.inside = {at for span in kept for at in range(span.start + 1, span.end)}
         # From the best places to break to the worst. A rule applies only to what is still too wide.
-        self.rules: list[_Rule] = [
+        self.rules: list[Callable[[int, int], list[int]]] = [
             self.between_words,
-            partial(self.at_operators, relations=True, deepest=0),
-            partial(self.at_operators, relations=False, deepest=0),
-            partial(self.at_operators, relations=False, deepest=1),
+            partial(self.at_operators, _RELATION, deepest=0),
+            partial(self.at_operators, _OPERATOR, deepest=0),
+            partial(self.at_operators, _OPERATOR, deepest=1),
             self.allowed,
-            self.after_slashes,
-            *(partial(self.forced, pattern) for pattern in _FORCED),
+            partial(_match_ends, _SLASH, plain),
+            *(partial(_match_ends, pattern, self.classes) for pattern in _FORCED),
         ]
 
     def lines(self) -> Iterator[tuple[int, int]]:
@@ -152,10 +150,10 @@ class _Breaker:
     def between_words(self, start: int, end: int) -> list[int]:
         return [at for at in self.allowed(start, end) if at not in self.inside]
 
-    def at_operators(self, start: int, end: int, relations: bool, deepest: int) -> list[int]:
+    def at_operators(self, signs: re.Pattern[str], start: int, end: int, deepest: int) -> list[int]:
         """After the operators that lie within at most `deepest` brackets."""
         breaks, depth, done = [], 0, start
-        for found in (_RELATION if relations else _OPERATOR).finditer(self.plain, start, end):
+        for found in signs.finditer(self.plain, start, end):
             passed = self.classes[done : found.start()]
             depth += passed.count("o") - sum(map(self.plain[done : found.start()].count, ")]}⟩"))
             done = found.start()
@@ -163,8 +161,6 @@ class _Breaker:
                 breaks.append(found.end())
         return breaks
 
-    def after_slashes(self, start: int, end: int) -> list[int]:
-        return [found.end() for found in _SLASH.finditer(self.plain, start, end)]
 
-    def forced(self, pattern: re.Pattern[str], start: int, end: int) -> list[int]:
-        return [found.end() for found in pattern.finditer(self.classes, start, end)]
+def _match_ends(pattern: re.Pattern[str], text: str, start: int, end: int) -> list[int]:
+    return [found.end() for found in pattern.finditer(text, start, end)]

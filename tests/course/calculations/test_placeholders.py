@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from study.course.calculations.number import BadArithmetic
+from study.course.calculations.arithmetic import BadArithmetic
 from study.course.calculations.placeholders import fill
 
 NAMES = {"g": Fraction(-1, 2), "p": Fraction(2, 3), "n": Fraction(10)}

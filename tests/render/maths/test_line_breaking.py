@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from study.render.maths.line_breaking import typeset_display
 from study.render.maths.one_line import typeset_line
+from study.render.maths.two_dimensions import typeset_display
 
 PICTURES = {
     r"J = \frac1n\sum_{i=1}^n \ell_i": """

@@ -6,8 +6,8 @@ from itertools import islice
 from pathlib import Path
 
 from study.course.authoring.translation_faults import translation_faults
-from study.course.calculations.draws import Draw, first_draw, named_value, other_draws, worked_out
-from study.course.calculations.number import BadArithmetic
+from study.course.calculations.arithmetic import BadArithmetic
+from study.course.calculations.draws import Draw, first_draw, other_draws, value_if_any, worked_out
 from study.course.calculations.placeholders import fill, written
 from study.course.calculations.posing import pose, posed_with
 from study.course.links import find_image, links_in, names_file
@@ -157,9 +157,6 @@ def _check_texts(card: Card, calculation: Calculation, names: Draw) -> None:
 
 def _slips_with_values(calculation: Calculation, names: Draw) -> Iterator[str]:
     for slip in calculation.slips:
-        try:
-            named_value(slip.value, names)
-        except BadArithmetic:
-            continue
-        fill(slip.message, names)
-        yield slip.value
+        if value_if_any(slip.value, names) is not None:
+            fill(slip.message, names)
+            yield slip.value

@@ -2,14 +2,13 @@
 
 import re
 import shutil
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from study.course.markdown.naming import slug
 from study.errors import StudyError
 from study.files import cannot_write
-from study.language import current_language, tr
+from study.language import current_language
 from study.text import printable
 
 _TEMPLATE = Path(__file__).parents[2] / "chapter_template"
@@ -22,15 +21,11 @@ def write_chapter(folder: Path) -> None:
         existed = folder.exists()
         if existed and (not folder.is_dir() or any(folder.iterdir())):
             raise StudyError(
-                tr(
-                    f"{folder} already exists. Choose another name, or an empty folder.",
-                    f"{folder} 已存在。请换一个名字，或指定一个空文件夹。",
-                )
+                f"{folder} already exists. Choose another name, or an empty folder.",
+                f"{folder} 已存在。请换一个名字，或指定一个空文件夹。",
             )
         try:
-            for name, text in _files(" ".join(printable(folder.name).split())):
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                (folder / name).write_text(text, encoding="utf-8")
+            _copy_template(folder)
         except BaseException:
             _clear(folder, keep_folder=existed)
             raise
@@ -38,8 +33,9 @@ def write_chapter(folder: Path) -> None:
         raise cannot_write(folder, error.strerror or str(error)) from error
 
 
-def _files(title: str) -> Iterator[tuple[str, str]]:
-    """Each file's path in the chapter, and its text in the current language."""
+def _copy_template(folder: Path) -> None:
+    """Writes the template's files in the current language, named and titled after the folder."""
+    title = " ".join(printable(folder.name).split())
     fills = {"CHAPTER-ID": slug(title), "CHAPTER-TITLE": _MARKUP.sub(r"\\\g<0>", title)}
 
     def filled(text: str) -> str:
@@ -49,7 +45,9 @@ def _files(title: str) -> Iterator[tuple[str, str]]:
     patterns = f"*{language}.*", "*.py", "checks.toml"
     for path in (path for pattern in patterns for path in _TEMPLATE.rglob(pattern)):
         name = path.relative_to(_TEMPLATE).as_posix().replace(language, "")
-        yield filled(name), filled(path.read_text(encoding="utf-8"))
+        copy = folder / filled(name)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_text(filled(path.read_text(encoding="utf-8")), encoding="utf-8")
 
 
 def _clear(folder: Path, keep_folder: bool) -> None:

@@ -1,33 +1,93 @@
-"""Arithmetic as authors and learners write it, parsed and worked out without eval."""
+"""Arithmetic as authors and learners write it, parsed and worked out without eval.
 
+Values are exact fractions where possible and floats otherwise, within size limits.
+"""
+
+import math
 import operator
 import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 
-from study.course.calculations.number import (
-    CONSTANTS,
-    FUNCTIONS,
-    BadArithmetic,
-    Number,
-    add,
-    compare,
-    literal,
-    power,
-    settled,
-)
+from study.errors import StudyError
 
 MAX_LENGTH = 1000
 MAX_NESTING = 40
+# Enough for every double and then some. Past it, working out could take for ever.
+_MAX_BITS = 4096
+_ROUNDING_ERROR = 1e-13
 
+Number = Fraction | float
 Names = Mapping[str, Number]
 _Formula = Callable[[Names], Number]
+_Operation = Callable[[Number, Number], Number]
 
 NUMERAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _TOKEN = re.compile(rf"{NUMERAL}|[^\W\d]\w*|\*\*|[<>=!]=|\S")
 
 
+class BadArithmetic(StudyError):
+    """Its text says why, as a clause in the learner's language."""
+
+
+def _settled(value: Number) -> Number:
+    """A float that is a simple fraction but for rounding, like exp(ln 2), as that fraction."""
+    if isinstance(value, Fraction):
+        size = value.numerator.bit_length(), value.denominator.bit_length()
+        if max(size) > _MAX_BITS or size[0] - size[1] > 1000:
+            raise OverflowError
+        return value
+    if not abs(value) < 2.0**1000:
+        raise OverflowError
+    if abs(value) < 1e6:
+        simple = Fraction(value).limit_denominator(10_000)
+        if math.isclose(simple, value, rel_tol=_ROUNDING_ERROR / 10):
+            return simple
+    return value
+
+
+def _add(left: Number, right: Number) -> Number:
+    """ln 6 - ln 2 - ln 3 is zero, whatever rounding leaves over."""
+    return Fraction(0) if _compare(left, -right) == 0 else left + right
+
+
+def _compare(left: Number, right: Number) -> int:
+    inexact = isinstance(left, float) or isinstance(right, float)
+    if inexact and math.isclose(left, right, rel_tol=_ROUNDING_ERROR):
+        return 0
+    return (left > right) - (left < right)
+
+
+def _power(base: Number, exponent: Number) -> Number:
+    if isinstance(base, Fraction) and isinstance(exponent, Fraction) and exponent.denominator == 1:
+        bits = max(base.numerator.bit_length(), base.denominator.bit_length()) - 1
+        if bits * abs(exponent) <= _MAX_BITS // 2:
+            return base**exponent.numerator
+    value = math.pow(base, exponent)
+    if base and not value:
+        raise OverflowError
+    return value
+
+
+def _sigmoid(z: Number) -> float:
+    return 1 / (1 + math.exp(-z)) if z >= 0 else math.exp(z) / (1 + math.exp(z))
+
+
+_CONSTANTS: dict[str, Number] = {"e": math.e, "pi": math.pi}
+_FUNCTIONS: dict[str, Callable[..., Number]] = {
+    "ln": math.log,
+    "log": math.log,
+    "log2": math.log2,
+    "log10": math.log10,
+    "exp": math.exp,
+    "sqrt": math.sqrt,
+    "abs": abs,
+    "min": lambda *values: min(values),
+    "max": lambda *values: max(values),
+    "sigmoid": _sigmoid,
+    "logit": lambda p: math.log(p / (1 - p)),
+}
 _COMPARISONS = {
     "<": operator.lt,
     "<=": operator.le,
@@ -36,15 +96,18 @@ _COMPARISONS = {
     "==": operator.eq,
     "!=": operator.ne,
 }
-_SUMS: dict[str, Callable[[Number, Number], Number]] = {"+": add, "-": lambda a, b: add(a, -b)}
+_SUMS: dict[str, _Operation] = {"+": _add, "-": lambda a, b: _add(a, -b)}
 _PRODUCTS = {"*": operator.mul, "/": operator.truediv}
-RESERVED = frozenset({"and", "or", "not", *FUNCTIONS})
+RESERVED = frozenset({"and", "or", "not", *_FUNCTIONS})
 
 
 def evaluate(text: str, names: Names) -> Number:
     """The value, exact where it can be. A condition is 1 or 0. Raises BadArithmetic."""
     try:
-        return _parse(text)(names)
+        return _parse(text)({**_CONSTANTS, **names})
+    except KeyError as unknown:
+        name = unknown.args[0]
+        raise BadArithmetic(f"“{name}” is not a known name", f"无法识别“{name}”") from None
     except ZeroDivisionError:
         raise BadArithmetic("it divides by zero", "除数为零") from None
     except OverflowError:
@@ -112,7 +175,7 @@ class _ArithmeticParser:
             left = right
 
         def holds(names: Names) -> Number:
-            return Fraction(all(test(compare(a(names), b(names)), 0) for test, a, b in tests))
+            return Fraction(all(test(_compare(a(names), b(names)), 0) for test, a, b in tests))
 
         return holds if tests else first
 
@@ -137,7 +200,7 @@ class _ArithmeticParser:
         if self._take("%"):
             base = _folded(base, [(operator.truediv, lambda _: Fraction(100))])
         if self._take("^", "**"):
-            return _folded(base, [(power, self._nested(self._signed))])
+            return _folded(base, [(_power, self._nested(self._signed))])
         return base
 
     def _atom(self) -> _Formula:
@@ -145,15 +208,13 @@ class _ArithmeticParser:
             inner = self._nested(self.either)
             self.expect(")")
             return inner
-        if name := self._take(*FUNCTIONS):
+        if name := self._take(*_FUNCTIONS):
             return self._call(name)
-        token = self._next
-        if re.fullmatch(NUMERAL, token):
-            value = literal(self._tokens.pop())
+        if re.fullmatch(NUMERAL, self._next):
+            value = _literal(self._tokens.pop())
             return lambda _: value
-        if _is_name(token):
-            self._tokens.pop()
-            return lambda names: _look_up(token, names)
+        if _is_name(self._next):
+            return operator.itemgetter(self._tokens.pop())
         raise self._surprise()
 
     def _call(self, name: str) -> _Formula:
@@ -164,7 +225,7 @@ class _ArithmeticParser:
             self.expect(")")
         else:
             arguments = [self._nested(self._signed)]
-        return lambda names: settled(FUNCTIONS[name](*(each(names) for each in arguments)))
+        return lambda names: _settled(_FUNCTIONS[name](*(each(names) for each in arguments)))
 
     def _nested(self, rule: Callable[[], _Formula]) -> _Formula:
         self._depth += 1
@@ -175,23 +236,21 @@ class _ArithmeticParser:
         return formula
 
 
-def _folded(
-    first: _Formula, steps: list[tuple[Callable[[Number, Number], Number], _Formula]]
-) -> _Formula:
+def _folded(first: _Formula, steps: list[tuple[_Operation, _Formula]]) -> _Formula:
     def work_out(names: Names) -> Number:
         value = first(names)
         for apply, operand in steps:
-            value = settled(apply(value, operand(names)))
+            value = _settled(apply(value, operand(names)))
         return value
 
     return work_out if steps else first
 
 
+def _literal(numeral: str) -> Number:
+    if abs(int(numeral.lower().partition("e")[2] or 0)) > 1000:
+        raise OverflowError
+    return _settled(Fraction(numeral))
+
+
 def _is_name(token: str) -> bool:
     return token.isidentifier() and token not in ("and", "or", "not")
-
-
-def _look_up(name: str, names: Names) -> Number:
-    if (value := names.get(name, CONSTANTS.get(name))) is None:
-        raise BadArithmetic(f"“{name}” is not a known name", f"无法识别“{name}”")
-    return value

@@ -7,8 +7,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from study.course.calculations.arithmetic import RESERVED
-from study.course.calculations.number import BadArithmetic
+from study.course.calculations.arithmetic import RESERVED, BadArithmetic
 from study.course.calculations.posing import notes_numbers, posed_with
 from study.course.markdown.front_matter import Whole, checked, parse_toml
 from study.course.markdown.naming import title_of
@@ -53,7 +52,7 @@ def with_calculations(
             yield card
         elif table := tables[card.id]:
             try:
-                yield _calculating(card, _calculation(table, language))
+                yield _with_table(card, table, language)
             except BadArithmetic as error:
                 refused = f"The card {card.id} is not taken: {error}."
                 file.report(lines.get(card.id, 0), refused, f"卡片 {card.id} 未收录：{error}。")
@@ -67,11 +66,11 @@ def _header_lines(text: str) -> dict[str, int]:
     return lines
 
 
-def _calculation(table: _Table, language: Language) -> Calculation:
+def _with_table(card: Card, table: _Table, language: Language) -> Card:
     for name in (*table.given, *table.let):
         if name in RESERVED or not name.isidentifier():
             raise BadArithmetic(f"“{name}” cannot be a name", f"“{name}”不能用作变量名")
-    return Calculation(
+    calculation = Calculation(
         given={name: tuple(map(str, values)) for name, values in table.given.items()},
         answer=str(table.answer),
         let={name: str(formula) for name, formula in table.let.items()},
@@ -82,9 +81,6 @@ def _calculation(table: _Table, language: Language) -> Calculation:
             if slip.en or slip.zh
         ),
     )
-
-
-def _calculating(card: Card, calculation: Calculation) -> Card:
     posed = posed_with(card, calculation, notes_numbers(calculation))
     return replace(card, calculation=calculation, title=title_of(posed.question))
 

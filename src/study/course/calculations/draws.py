@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from hashlib import blake2b
 from itertools import islice
 
-from study.course.calculations.arithmetic import evaluate
-from study.course.calculations.number import BadArithmetic, Number
+from study.course.calculations.arithmetic import BadArithmetic, Number, evaluate
 from study.course.model import Calculation
 
 Draw = dict[str, Number]
@@ -40,7 +39,7 @@ def worked_out(calculation: Calculation, draw: Draw) -> Draw | None:
             names[name] = named_value(formula, names)
     except BadArithmetic:
         # A condition may be there precisely to keep a `let` from dividing by zero.
-        if any(_rules_out(condition, names) for condition in calculation.require):
+        if any(value_if_any(condition, names) == 0 for condition in calculation.require):
             return None
         raise
     return names if all(named_value(each, names) for each in calculation.require) else None
@@ -51,14 +50,15 @@ def named_value(formula: str, names: Draw) -> Number:
     try:
         return evaluate(formula, names)
     except BadArithmetic as error:
-        raise error.quoting(formula[:80]) from None
+        raise BadArithmetic(f"{formula[:80]}: {error}") from None
 
 
-def _rules_out(condition: str, names: Draw) -> bool:
+def value_if_any(formula: str, names: Draw) -> Number | None:
+    """As `evaluate`, but None for a formula that cannot be worked out."""
     try:
-        return not evaluate(condition, names)
+        return evaluate(formula, names)
     except BadArithmetic:
-        return False
+        return None
 
 
 def _choices(calculation: Calculation) -> dict[str, list[Number]]:

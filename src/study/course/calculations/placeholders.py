@@ -4,8 +4,7 @@ import math
 import re
 from fractions import Fraction
 
-from study.course.calculations.arithmetic import Names, evaluate
-from study.course.calculations.number import BadArithmetic, Number
+from study.course.calculations.arithmetic import BadArithmetic, Names, Number, evaluate
 from study.course.markdown.spans import pieces
 
 PLACEHOLDER = re.compile(r"<<(?!<)([^<>\n]++)>>")
@@ -25,7 +24,7 @@ def _fill_piece(piece: str, names: Names, in_maths: bool) -> str:
         try:
             shown = written(evaluate(formula, names), *styles)
         except BadArithmetic as error:
-            raise error.quoting(placeholder[0]) from None
+            raise BadArithmetic(f"{placeholder[0]}: {error}") from None
         if not in_maths:
             return shown
         # To TeX, % opens a comment, and 10^-3 raises the minus sign alone.
@@ -52,7 +51,7 @@ def written(value: Number, *styles: str) -> str:
     elif places is not None:
         shown = _rounded(value, places)
     elif isinstance(value, float):
-        shown = _approximate(value)
+        shown = _rounded(value, 3 if abs(value) >= 0.1 else 3 - _magnitude(value))
     elif "frac" not in styles and 10_000 % value.denominator == 0:
         shown = _trimmed(_rounded(value, 4))
     else:
@@ -66,10 +65,6 @@ def _percentage(value: Number, places: int | None) -> str:
     if isinstance(value, Fraction) and 100 % value.denominator == 0:
         return f"{_trimmed(_rounded(value, 2))}%"
     return f"{_rounded(value, max(1, 1 - _magnitude(value)))}%"
-
-
-def _approximate(value: float) -> str:
-    return _rounded(value, 3 if abs(value) >= 0.1 else 3 - _magnitude(value))
 
 
 def _magnitude(value: Number) -> int:

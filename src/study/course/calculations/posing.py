@@ -9,8 +9,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from study.course.calculations.arithmetic import BadArithmetic, Number
 from study.course.calculations.draws import Draw, first_draw, named_value, other_draws, worked_out
-from study.course.calculations.number import BadArithmetic, Number
 from study.course.calculations.placeholders import fill
 from study.course.calculations.typed_number import Typed, read_typed
 from study.course.model import Calculation, Card
@@ -94,8 +94,10 @@ def _fresh_draws(seed: str, calculation: Calculation) -> Iterator[Draw]:
     """Yields new numbers, putting off a draw whose answer equals the previous one."""
     previous = named_value(calculation.answer, notes_numbers(calculation))
     waiting: list[tuple[Number, Draw]] = []
-    for solved in _solved_draws(seed, calculation):
-        waiting.append(solved)
+    for draw in other_draws(calculation, seed):
+        with suppress(BadArithmetic):
+            if (names := worked_out(calculation, draw)) is not None:
+                waiting.append((named_value(calculation.answer, names), names))
         while waiting:
             ready = next((each for each in waiting if not _equal(each[0], previous)), None)
             if ready is None and len(waiting) < _MAX_WAITING:
@@ -106,29 +108,19 @@ def _fresh_draws(seed: str, calculation: Calculation) -> Iterator[Draw]:
     yield from (names for _, names in waiting)
 
 
-def _solved_draws(seed: str, calculation: Calculation) -> Iterator[tuple[Number, Draw]]:
-    for draw in other_draws(calculation, seed):
-        with suppress(BadArithmetic):
-            if (names := worked_out(calculation, draw)) is not None:
-                yield named_value(calculation.answer, names), names
-
-
 def judge(posed: Posed, typed: str) -> Judgement:
     value = posed.value
     if value is None:
-        return Judgement(
-            "unreadable", tr("This card's answer is not a number.", "这张卡片的答案不是数值。")
-        )
+        message = tr("This card's answer is not a number.", "这张卡片的答案不是数值。")
+        return Judgement("unreadable", message)
     try:
         number = read_typed(typed)
     except BadArithmetic as error:
-        return Judgement(
-            "unreadable",
-            tr(
-                f"That cannot be read: {error}. Try a form like -0.5, 2/3, 66.7% or ln 2.",
-                f"无法读取：{error}。可以写成 -0.5、2/3、66.7% 或 ln 2 这样的形式。",
-            ),
+        message = tr(
+            f"That cannot be read: {error}. Try a form like -0.5, 2/3, 66.7% or ln 2.",
+            f"无法读取：{error}。可以写成 -0.5、2/3、66.7% 或 ln 2 这样的形式。",
         )
+        return Judgement("unreadable", message)
     slips = [slip for slip in posed.slips if _stands_for(number, slip.value)]
     if _equal(number.value, value) or (_stands_for(number, value) and not slips):
         return Judgement("right", tr("Right.", "正确。"))
@@ -137,9 +129,8 @@ def judge(posed: Posed, typed: str) -> Judgement:
         messages = dict.fromkeys(slip.message for slip in slips)
         return Judgement("slip", tr(" Or else: ", "也可能是：").join(messages))
     if _stands_for(number, -value):
-        return Judgement(
-            "slip", tr("The size is right, but the sign is reversed.", "大小对了，但符号反了。")
-        )
+        message = tr("The size is right, but the sign is reversed.", "大小对了，但符号反了。")
+        return Judgement("slip", message)
     return Judgement("wrong", _how_wrong(number, value))
 
 

@@ -5,8 +5,7 @@ import unicodedata
 from fractions import Fraction
 from typing import NamedTuple
 
-from study.course.calculations.arithmetic import NUMERAL, evaluate
-from study.course.calculations.number import BadArithmetic, Number
+from study.course.calculations.arithmetic import NUMERAL, BadArithmetic, Number, evaluate
 
 MAX_TYPED = 200
 

@@ -25,12 +25,10 @@ _PYTHON_LINE = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
-_BULLET = re.compile(r"[ \t]*+(?:[•◦▪●‣]|[-*+·](?= ))[ \t]*+")
-_NUMBERED = re.compile(r"[ \t]*+([0-9]{1,3})[.)][ \t]++")
+_LIST_MARK = re.compile(r"[ \t]*+(?:[•◦▪●‣]|[-*+·](?= )|(?P<number>[0-9]{1,3})[.)][ \t])[ \t]*+")
 _MARKS = re.compile(r"[\\`*<\[\]$~|]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
 _BLOCK_MARK = re.compile(r"^(?=[#>=+-])")
 _FENCE = re.compile(r"`{3,}")
-
 
 Scanner = Callable[[str], Iterator[Span]]
 
@@ -72,8 +70,8 @@ def paragraphs(lines: Sequence[str], scan: Scanner = verbatim_spans) -> Iterator
         elif display := _display_at(lines, start, scan):
             markdown, end = display
             yield Paragraph(ParagraphKind.DISPLAY, start, markdown)
-        elif mark := _BULLET.match(line) or _NUMBERED.match(line):
-            bullet = f"{mark[1]}." if mark.re is _NUMBERED else "-"
+        elif mark := _LIST_MARK.match(line):
+            bullet = f"{mark['number']}." if mark["number"] else "-"
             text = escaped(line[mark.end() :], scan)
             yield Paragraph(ParagraphKind.ITEM, start, f"{bullet} {text}")
         else:
@@ -105,7 +103,7 @@ def _display_at(lines: Sequence[str], start: int, scan: Scanner) -> tuple[str, i
 
 def without_bullet(line: str) -> str | None:
     """The text of a list item, or None for any other line."""
-    mark = _BULLET.match(line) or _NUMBERED.match(line)
+    mark = _LIST_MARK.match(line)
     return line[mark.end() :] if mark else None
 
 

@@ -13,8 +13,8 @@ from study.render.markdown.code_blocks import code_lines
 from study.render.markdown.inline import formula_line, maths_text, styled
 from study.render.markdown.markdown_parser import parse
 from study.render.markdown.tables import table_lines
-from study.render.maths.line_breaking import typeset_display
 from study.render.maths.one_line import typeset_line
+from study.render.maths.two_dimensions import typeset_display
 from study.render.palette import Palette
 from study.render.wrap import wrap
 

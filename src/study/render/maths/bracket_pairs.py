@@ -89,10 +89,8 @@ class RowBuilder:
 
     def _fold(self, right: str) -> None:
         start = self._open.pop()
-        fenced = tree.Fenced(
-            text_of(self._nodes[start]), _ungrouped(self._nodes[start + 1 :]), right
-        )
-        self._nodes[start:] = [fenced]
+        left, *body = self._nodes[start:]
+        self._nodes[start:] = [tree.Fenced(text_of(left), _ungrouped(body), right)]
 
 
 def _ungrouped(nodes: list[Node]) -> Row:

@@ -6,8 +6,7 @@ from functools import reduce
 from itertools import dropwhile
 
 from study.render.maths import tree
-from study.render.maths.grouping import ends_term, is_divisor, is_ending, is_factor, is_product
-from study.render.maths.spacing import gap
+from study.render.maths.spacing import ends_term, gap, is_divisor, is_ending, is_factor, is_product
 from study.render.maths.symbols import ACCENTS, FRACTIONS, SUBSCRIPTS, SUPERSCRIPTS
 from study.render.maths.tex_parser import parse
 from study.render.maths.tree import Kind, Node, Row, TexError, kind_of, nucleus, text_of, unmarked
@@ -21,9 +20,8 @@ _SMALL = frozenset([*SUPERSCRIPTS.values(), *SUBSCRIPTS.values()]) - {"*"}
 
 def typeset_line(tex: str) -> str | None:
     """The formula, with the marks for bold and italic; None if it cannot be typeset."""
-    row = parse(tex)
     try:
-        return None if row is None else line(row).strip()
+        return line(parse(tex)).strip()
     except TexError:
         return None
 

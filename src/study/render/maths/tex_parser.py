@@ -25,14 +25,11 @@ _WORD_ALPHABETS = ("mathrm", "mathit", "mathsf", "mathtt", "rm", "it", "bf")
 
 
 @lru_cache(maxsize=2048)
-def parse(tex: str) -> Row | None:
-    """The formula's tree, or None if it is malformed, unknown or past the limits."""
+def parse(tex: str) -> Row:
+    """The formula's tree. Raises TexError if it is malformed, unknown or past the limits."""
     if len(tex) > MAX_LENGTH or _MAYBE_COMMENT.search(tex):
-        return None
-    try:
-        return _TexParser(_EMOJI_JOINERS.sub("", without_aliases(unmarked(tex)))).formula()
-    except TexError:
-        return None
+        raise TexError("too long, or may hold a comment")
+    return _TexParser(_EMOJI_JOINERS.sub("", without_aliases(unmarked(tex)))).formula()
 
 
 class _TexParser:

@@ -1,4 +1,4 @@
-"""A formula in two dimensions."""
+"""A formula in two dimensions, broken where a typesetter would if it is wider than the screen."""
 
 from itertools import zip_longest
 from typing import NamedTuple
@@ -6,10 +6,13 @@ from typing import NamedTuple
 from study.render.maths import tree
 from study.render.maths.boxes import Box, beside, bracket, flat, padded, stacked
 from study.render.maths.one_line import accented, line, small_scripts
-from study.render.maths.spacing import gap
-from study.render.maths.tree import Kind, Node, Row, kind_of, nucleus, text_of
+from study.render.maths.spacing import gap, is_ending
+from study.render.maths.symbols import COMMANDS
+from study.render.maths.tex_parser import parse
+from study.render.maths.tree import Kind, Node, Row, TexError, kind_of, nucleus, text_of
 
 _BLANK = flat("")
+_INDENT = 2
 # What is drawn over a wide body: the left end, the middle, the right end, and the filling.
 _WIDE_ACCENTS = {
     **dict.fromkeys(("bar", "overline"), ("", "", "", "_")),
@@ -30,15 +33,85 @@ class Piece(NamedTuple):
     cost: int | None = None
 
 
-def draw(row: Row) -> Box:
-    return joined(pieces(row))
+def typeset_display(tex: str, width: int) -> Box | None:
+    """The formula in two dimensions; None if it cannot be typeset, or not within `width`."""
+    try:
+        row = parse(tex)
+        whole = _draw(row)  # scripts are on one line, which cannot hold everything
+    except TexError:
+        return None
+    if whole.width <= width:
+        return whole
+    runs = [
+        run for equation in _equations(row) for run in _runs(_pieces(equation), width - _INDENT)
+    ]
+    lines = [_indented(run) for run in runs]
+    if any(box.height > 1 for box in lines):
+        lines = [box for each in lines for box in (_BLANK, each)][1:]
+    broken = stacked(lines, align="l")
+    return broken if broken.width <= width else None
 
 
-def joined(parts: list[Piece]) -> Box:
+def _equations(row: Row) -> list[Row]:
+    """Splits aligned equations into separate rows, so that each can break by itself."""
+    array = row[0]
+    alone = all(map(is_ending, row[1:2]))
+    if not (alone and isinstance(array, tree.Array) and array.layout in ("aligned", "gathered")):
+        return [row]
+    equations: list[Row] = [()] * len(array.rows)
+    for at, cells in enumerate(array.rows):
+        for column, cell in enumerate(cells):
+            equations[at] += (COMMANDS["quad"], *cell) if column and column % 2 == 0 else cell
+    equations[-1] += row[1:]
+    return equations
+
+
+def _indented(run: list[Piece]) -> Box:
+    """Draws a line, indented if it carries on from an operator and starts no new statement."""
+    indent = _INDENT if (run[0].cost or 0) > 1 else 0
+    return beside([flat(" " * indent), _joined(_trimmed(run))])
+
+
+def _runs(parts: list[Piece], width: int) -> list[list[Piece]]:
+    """Breaks at the cheapest places, and at costlier ones only within what is still too wide."""
+    costs = [part.cost for part in parts[1:] if part.cost is not None]
+    if not costs or _width(parts) <= width:
+        return [parts] if parts else []
+    cheapest = min(costs)
+    starts = [0, *(at for at, part in enumerate(parts) if at and part.cost == cheapest)]
+    runs: list[list[Piece]] = []
+    was_broken = False
+    for start, end in zip(starts, [*starts[1:], len(parts)], strict=True):
+        first, *rest = _runs(parts[start:end], width)
+        # Two statements share a line only if both are whole.
+        apart = was_broken or (bool(rest) and cheapest <= 1)
+        if runs and not apart and _width(runs[-1] + first) <= width:
+            first = runs.pop() + first
+        runs += [first, *rest]
+        was_broken = bool(rest)
+    return runs
+
+
+def _trimmed(run: list[Piece]) -> list[Piece]:
+    run = [run[0]._replace(space=""), *run[1:]]
+    while len(run) > 1 and not "".join(run[-1].box.rows).strip():
+        run.pop()
+    return run
+
+
+def _width(run: list[Piece]) -> int:
+    return sum(len(part.space) + part.box.width for part in _trimmed(run))
+
+
+def _draw(row: Row) -> Box:
+    return _joined(_pieces(row))
+
+
+def _joined(parts: list[Piece]) -> Box:
     return beside([box for part in parts for box in (flat(part.space), part.box)])
 
 
-def pieces(row: Row) -> list[Piece]:
+def _pieces(row: Row) -> list[Piece]:
     parts: list[Piece] = []
     for at, node in enumerate(row):
         first, *rest = _fenced(node) if isinstance(node, tree.Fenced) else [Piece(_node(node))]
@@ -88,8 +161,8 @@ def _is_tall(node: Node) -> bool:
 
 
 def _fenced(fenced: tree.Fenced) -> list[Piece]:
-    inner = pieces(fenced.body)
-    body = joined(inner) if _is_tall(fenced) else _BLANK
+    inner = _pieces(fenced.body)
+    body = _joined(inner) if _is_tall(fenced) else _BLANK
     roomy = body.height > 1 and any(isinstance(n, tree.Array | tree.Fraction) for n in fenced.body)
     padding = " " if roomy else ""
     # A line breaks inside brackets only when it cannot outside them.
@@ -105,12 +178,12 @@ def _node(node: Node) -> Box:
         case tree.Atom():
             return flat(node.text)
         case tree.Fraction():
-            above, below = draw(node.above), draw(node.below)
+            above, below = _draw(node.above), _draw(node.below)
             width = max(above.width, below.width, 1)
             nested = any(isinstance(nucleus(n), tree.Fraction) for n in node.above + node.below)
             return stacked([above, flat("─" * (width + 2 * (nested or width > 1))), below], main=1)
         case tree.Binomial():
-            body = stacked([draw(node.above), _BLANK, draw(node.below)], main=1)
+            body = stacked([_draw(node.above), _BLANK, _draw(node.below)], main=1)
             return beside([bracket("(", body), body, bracket(")", body)])
         case tree.Root():
             return _root(node)
@@ -119,13 +192,13 @@ def _node(node: Node) -> Box:
         case tree.Accent():
             return _accent(node)
         case tree.Fenced():
-            return joined(_fenced(node))
+            return _joined(_fenced(node))
         case tree.Array():
             return _array(node)
 
 
 def _root(root: tree.Root) -> Box:
-    body = draw(root.body)
+    body = _draw(root.body)
     degree = line(root.degree, tight=True)
     if body.height == 1:
         sign, roof = flat("√"), "_"
@@ -137,7 +210,7 @@ def _root(root: tree.Root) -> Box:
 
 
 def _accent(accent: tree.Accent) -> Box:
-    body = draw(accent.body)
+    body = _draw(accent.body)
     if body.height == 1 and (text := accented(accent.name, body.rows[0])):
         return flat(text)
     if accent.name == "boxed":
@@ -186,7 +259,7 @@ def _limit(row: Row) -> list[Box]:
 
 
 def _array(array: tree.Array) -> Box:
-    table = [[draw(cell) for cell in cells] for cells in array.rows]
+    table = [[_draw(cell) for cell in cells] for cells in array.rows]
     widths = [max(box.width for box in column) for column in zip_longest(*table, fillvalue=_BLANK)]
     # Two rows in brackets take three, so that there is a middle one for the rest of the formula.
     two_rows = array.layout in ("cases", "matrix") and len(table) == 2

@@ -134,10 +134,8 @@ def _labels(marks: list[Decimal], log: bool) -> list[str]:
         powers = (int(mark) for mark in marks)
         return [{0: "1", 1: "10"}.get(n, "10" + str(n).translate(_RAISED)) for n in powers]
     plain = -4 < max(abs(mark) for mark in marks).adjusted() < 6
-    return [
-        f"{mark.normalize():{'f' if plain or not mark else 'e'}}".replace("e+", "e")
-        for mark in marks
-    ]
+    written = (format(mark.normalize(), "f" if plain or not mark else "e") for mark in marks)
+    return [label.replace("e+", "e") for label in written]
 
 
 def _spacing_cost(ticks: tuple[Tick, ...], cells: int, upright: bool) -> float:

@@ -33,16 +33,13 @@ class Canvas:
                 x, y = self._dot(point)
                 self._cells[x // 2, y // 4] = (symbol, colour)
 
-    def lines(self) -> list[Text]:
-        """From the top down."""
-        lines = []
-        for row in reversed(range(self._rows)):
-            cells = (self._cells.get((column, row), (" ", "")) for column in range(self._columns))
-            line = Text()
-            for colour, run in groupby(cells, key=lambda cell: cell[1]):
-                line.append("".join(symbol for symbol, _ in run), colour)
-            lines.append(line)
-        return lines
+    def line(self, row: int) -> Text:
+        """The rows count upwards from 0."""
+        cells = (self._cells.get((column, row), (" ", "")) for column in range(self._columns))
+        line = Text()
+        for colour, run in groupby(cells, key=lambda cell: cell[1]):
+            line.append("".join(symbol for symbol, _ in run), colour)
+        return line
 
     def _dot(self, point: Point) -> tuple[int, int]:
         x, y = point

@@ -92,22 +92,17 @@ def _chart(
         paint = canvas.mark if series.style == "points" else canvas.stroke
         paint(_points(series, x_axis, y_axis), pattern, colour)
     if not with_axes:
-        return canvas.lines()
+        return [canvas.line(row) for row in reversed(range(rows))]
 
-    labels = {rows - 1 - tick.cell: tick.label for tick in y_axis.ticks}
+    labels, lines = dict(y_axis.ticks), []
+    for row in reversed(range(rows)):
+        edge = labels[row] + "┤" if row in labels else "│"
+        lines.append(Text.assemble((edge.rjust(margin + 1), palette.muted), canvas.line(row)))
     marked = {tick.cell for tick in x_axis.ticks}
     rule = "".join("┬" if column in marked else "─" for column in range(columns))
-    edges = [
-        f"{labels[row]:>{margin}}┤" if row in labels else f"{'':{margin}}│" for row in range(rows)
-    ]
-    return [
-        *(
-            Text.assemble((edge, palette.muted), line)
-            for edge, line in zip(edges, canvas.lines(), strict=True)
-        ),
-        Text(f"{'':{margin}}└{rule}", palette.muted),
-        Text(_tick_labels(x_axis.ticks, margin + 1, width), palette.muted),
-    ]
+    lines.append(Text(f"{'':{margin}}└{rule}", palette.muted))
+    lines.append(Text(_tick_labels(x_axis.ticks, margin + 1, width), palette.muted))
+    return lines
 
 
 def _points(series: Series, x_axis: Axis, y_axis: Axis) -> list[Point | None]:
