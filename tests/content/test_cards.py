@@ -9,9 +9,15 @@ from scipy import differentiate, optimize, special
 from sklearn import metrics
 from sklearn.preprocessing import StandardScaler
 
-from study.course.calculations.draws import other_draws, worked_out
+from study.course.calculations.judging import judge
 from study.course.calculations.placeholders import written
-from study.course.calculations.posing import judge, notes_numbers, pose, posed_with
+from study.course.calculations.posing import (
+    notes_numbers,
+    other_draws,
+    pose,
+    posed_with,
+    worked_out,
+)
 from study.course.formats.registry import read_chapter
 from study.course.model import Card
 from study.course.sources import BUILT_IN, find_sources

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from itertools import pairwise
 
@@ -89,6 +89,14 @@ def widest_word(text: Text) -> int:
     plain = text.plain.replace("\n", " ")
     breaks = _Breaker(plain, text.spans, 0).between_words(0, len(plain))
     return max(cell_len(plain[a:b].strip(" ")) for a, b in pairwise([0, *breaks, len(plain)]))
+
+
+def stack(groups: Iterable[list[Text]], spaced: bool = True) -> list[Text]:
+    """The groups' lines in order, with a blank line between two groups if `spaced`."""
+    lines: list[Text] = []
+    for group in filter(None, groups):
+        lines += [Text(), *group] if lines and spaced else group
+    return lines
 
 
 class _Breaker:

@@ -2,7 +2,8 @@
 
 import unicodedata
 
-from study.course.calculations.posing import Judgement, judge, pose
+from study.course.calculations.judging import Judgement, judge
+from study.course.calculations.posing import pose
 from study.course.model import Card
 from study.progress.scheduling.suggestion import Effort
 from study.workspace.sitting import ItemSession

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from study.course.calculations.posing import Posed, PosedSlip, judge, pose
+from study.course.calculations.judging import judge
+from study.course.calculations.posing import Posed, PosedSlip, pose
 from study.course.model import Calculation, Card, Place, Slip
 
 

@@ -9,7 +9,8 @@ from study.cli.arguments import complete_chapter, complete_item, mention_open_ma
 from study.cli.click_translation import command, flag, option
 from study.cli.commands.match_commands import ask_each
 from study.cli.output import at_terminal, json_option, print_json, say, show
-from study.course.calculations.posing import Posed, judge
+from study.course.calculations.judging import judge
+from study.course.calculations.posing import Posed
 from study.course.markdown.spans import fenced
 from study.course.model import Card
 from study.did_you_mean import unknown

@@ -6,10 +6,9 @@ from itertools import islice
 from pathlib import Path
 
 from study.course.authoring.translation_faults import translation_faults
+from study.course.calculations import posing
 from study.course.calculations.arithmetic import BadArithmetic
-from study.course.calculations.draws import Draw, first_draw, other_draws, value_if_any, worked_out
 from study.course.calculations.placeholders import fill, written
-from study.course.calculations.posing import pose, posed_with
 from study.course.links import find_image, links_in, names_file
 from study.course.markdown.naming import slug
 from study.course.model import Calculation, Card, Chapter, Fault, Place
@@ -28,12 +27,7 @@ def content_faults(
         targets = link_targets(course)
         faults += _duplicate_ids(course)
         for chapter in course:
-            faults += (
-                Fault(place, _why_unknown(target, chapter))
-                for place, target in _references(chapter)
-                if target not in targets and target not in known
-            )
-            faults += _missing_images(chapter)
+            faults += _broken_links(chapter, targets, known)
             for card in chapter.items:
                 if chapter.folder and not card.hints:
                     missing = tr("This has no hint: add an H: line.", "缺少提示：请添加一行 H:。")
@@ -53,7 +47,7 @@ def texts_of(chapter: Chapter) -> Iterator[tuple[Place, str]]:
         yield Place(chapter.path, section.line), section.text
     for item in chapter.items:
         if isinstance(item, Card):
-            texts = pose(item, 0).texts
+            texts = posing.pose(item, 0).texts
         else:
             texts = [item.task, *item.hints]
             texts += [item.reflection.question, item.reflection.answer] if item.reflection else []
@@ -91,18 +85,25 @@ def _duplicate_ids(course: Sequence[Chapter]) -> Iterator[Fault]:
                 )
 
 
-def _references(chapter: Chapter) -> Iterator[tuple[Place, str]]:
+def _broken_links(chapter: Chapter, targets: set[str], known: Container[str]) -> Iterator[Fault]:
+    """The references to ids that nothing has, and then the images that are missing."""
+    links = [(place, *link) for place, text in texts_of(chapter) for link in links_in(text)]
     top = Place(chapter.path, 1)
     # A prerequisite in plain words is advice, and names nothing.
-    yield from ((top, name) for name in chapter.prerequisites if _ID.fullmatch(name))
-    yield from ((top, name) for objective in chapter.objectives for name in objective.items)
+    references = [(top, name) for name in chapter.prerequisites if _ID.fullmatch(name)]
+    references += ((top, name) for objective in chapter.objectives for name in objective.items)
     for part in (*chapter.items, *chapter.labs):
         if part.section and not isinstance(part, Card):
-            yield part.place, f"{chapter.id}#{part.section}"
-    for place, text in texts_of(chapter):
-        for target, _ in links_in(text):
-            if target.startswith("study:"):
-                yield place, target.removeprefix("study:")
+            references.append((part.place, f"{chapter.id}#{part.section}"))
+    for place, target, _ in links:
+        if target.startswith("study:"):
+            references.append((place, target.removeprefix("study:")))
+    for place, target in references:
+        if target not in targets and target not in known:
+            yield Fault(place, _why_unknown(target, chapter))
+    for place, name, is_image in links:
+        if is_image and names_file(name) and not find_image(Path(place.path).parent, name):
+            yield place.fault(f"The image {name} is missing.", f"找不到图片 {name}。")
 
 
 def _why_unknown(target: str, chapter: Chapter) -> str:
@@ -115,20 +116,13 @@ def _why_unknown(target: str, chapter: Chapter) -> str:
     return unknown
 
 
-def _missing_images(chapter: Chapter) -> Iterator[Fault]:
-    for place, text in texts_of(chapter):
-        for name, is_image in links_in(text):
-            if is_image and names_file(name) and not find_image(Path(place.path).parent, name):
-                yield place.fault(f"The image {name} is missing.", f"找不到图片 {name}。")
-
-
 def _calculation_faults(card: Card, calculation: Calculation) -> Iterator[Fault]:
     """Tries every draw of numbers. Reports the first that fails, and slips that never work."""
     usable = 0
     working_slips: set[str] = set()
-    for draw in (first_draw(calculation), *other_draws(calculation, card.id)):
+    for draw in (posing.first_draw(calculation), *posing.other_draws(calculation, card.id)):
         try:
-            if (names := worked_out(calculation, draw)) is not None:
+            if (names := posing.worked_out(calculation, draw)) is not None:
                 usable += 1
                 _check_texts(card, calculation, names)
                 working_slips.update(_slips_with_values(calculation, names))
@@ -148,15 +142,15 @@ def _calculation_faults(card: Card, calculation: Calculation) -> Iterator[Fault]
             )
 
 
-def _check_texts(card: Card, calculation: Calculation, names: Draw) -> None:
-    for text in posed_with(card, calculation, names).texts:
+def _check_texts(card: Card, calculation: Calculation, names: posing.Draw) -> None:
+    for text in posing.posed_with(card, calculation, names).texts:
         if left := _LEFT_OVER.search(text):
             near = text[max(left.start() - 10, 0) : left.end() + 10]
             raise BadArithmetic(f"a placeholder is left in {near!r}", f"{near!r} 中残留占位符")
 
 
-def _slips_with_values(calculation: Calculation, names: Draw) -> Iterator[str]:
+def _slips_with_values(calculation: Calculation, names: posing.Draw) -> Iterator[str]:
     for slip in calculation.slips:
-        if value_if_any(slip.value, names) is not None:
+        if posing.value_if_any(slip.value, names) is not None:
             fill(slip.message, names)
             yield slip.value

@@ -1,21 +1,22 @@
-"""Asking a card with this review's numbers, and judging the answer that the learner types."""
+"""Asking a card with the numbers that are drawn for this review."""
 
 import math
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from hashlib import blake2b
 from itertools import islice
-from typing import Literal
 
 from msgspec import Struct
 
-from study.course.calculations.arithmetic import BadArithmetic, Number
-from study.course.calculations.draws import Draw, first_draw, named_value, other_draws, worked_out
+from study.course.calculations.arithmetic import BadArithmetic, Number, evaluate
 from study.course.calculations.placeholders import fill
-from study.course.calculations.typed_number import Typed, read_typed
 from study.course.model import Calculation, Card
-from study.language import tr
 
+Draw = dict[str, Number]
+
+# Only so many combinations are ever looked at, by a review or by `study check`.
+MAX_COMBINATIONS = 5000
 # After so many fresh draws they come round again, which keeps posing quick.
 _DRAWS_IN_CYCLE = 100
 # When this many draws in a row have the same answer, one is used anyway.
@@ -39,13 +40,6 @@ class Posed(Struct, frozen=True):
     @property
     def texts(self) -> list[str]:
         return [self.question, *self.hints, self.answer, *(slip.message for slip in self.slips)]
-
-
-class Judgement(Struct, frozen=True):
-    """The message is Markdown."""
-
-    outcome: Literal["right", "slip", "wrong", "unreadable"]
-    message: str
 
 
 def pose(card: Card, reviews: int) -> Posed:
@@ -79,7 +73,7 @@ def posed_with(card: Card, calculation: Calculation, names: Draw) -> Posed:
         # A wrong method may well have no value for some numbers.
         with suppress(BadArithmetic):
             wrong = named_value(slip.value, names)
-            if not _equal(wrong, value):
+            if not same_value(wrong, value):
                 slips.append(PosedSlip(wrong, fill(slip.message, names)))
     return Posed(
         fill(card.question, names),
@@ -95,11 +89,11 @@ def _fresh_draws(seed: str, calculation: Calculation) -> Iterator[Draw]:
     previous = named_value(calculation.answer, notes_numbers(calculation))
     waiting: list[tuple[Number, Draw]] = []
     for draw in other_draws(calculation, seed):
-        with suppress(BadArithmetic):
+        with suppress(BadArithmetic):  # `study check` reports such a draw
             if (names := worked_out(calculation, draw)) is not None:
                 waiting.append((named_value(calculation.answer, names), names))
         while waiting:
-            ready = next((each for each in waiting if not _equal(each[0], previous)), None)
+            ready = next((each for each in waiting if not same_value(each[0], previous)), None)
             if ready is None and len(waiting) < _MAX_WAITING:
                 break
             waiting.remove(chosen := ready or waiting[0])
@@ -108,66 +102,70 @@ def _fresh_draws(seed: str, calculation: Calculation) -> Iterator[Draw]:
     yield from (names for _, names in waiting)
 
 
-def judge(posed: Posed, typed: str) -> Judgement:
-    value = posed.value
-    if value is None:
-        message = tr("This card's answer is not a number.", "这张卡片的答案不是数值。")
-        return Judgement("unreadable", message)
-    try:
-        number = read_typed(typed)
-    except BadArithmetic as error:
-        message = tr(
-            f"That cannot be read: {error}. Try a form like -0.5, 2/3, 66.7% or ln 2.",
-            f"无法读取：{error}。可以写成 -0.5、2/3、66.7% 或 ln 2 这样的形式。",
-        )
-        return Judgement("unreadable", message)
-    slips = [slip for slip in posed.slips if _stands_for(number, slip.value)]
-    if _equal(number.value, value) or (_stands_for(number, value) and not slips):
-        return Judgement("right", tr("Right.", "正确。"))
-    if slips and not _stands_for(number, value):
-        # Where two slips give the same number, there is no telling which was made.
-        messages = dict.fromkeys(slip.message for slip in slips)
-        return Judgement("slip", tr(" Or else: ", "也可能是：").join(messages))
-    if _stands_for(number, -value):
-        message = tr("The size is right, but the sign is reversed.", "大小对了，但符号反了。")
-        return Judgement("slip", message)
-    return Judgement("wrong", _how_wrong(number, value))
-
-
-def _how_wrong(number: Typed, value: Number) -> str:
-    units = _units_off(number, value)
-    if units <= Fraction(1, 2) and (number.digits > 1 or (number.unit or 1) < 1):
-        return tr(
-            "That is too rough to count: give more digits, or the exact value.",
-            "精度不够，请多写几位，或给出精确值。",
-        )
-    if units <= 2 and _is_precise(number):
-        return tr("Close, but the last digit is off.", "很接近，但最后一位不对。")
-    return tr("That is not the answer.", "答案不对。")
-
-
-def _equal(one: Number, other: Number) -> bool:
+def same_value(one: Number, other: Number) -> bool:
+    """Whether the two agree to twelve digits."""
     return abs(Fraction(one) - Fraction(other)) <= abs(Fraction(other)) / 10**12
 
 
-def _stands_for(number: Typed, value: Number) -> bool:
-    """Whether the number is the value, exactly or rounded to enough digits."""
-    if _equal(number.value, value):
-        return True
-    if number.unit is None:
-        # A formula over rounded parts, like 0.693 / 2, is as good as those parts.
-        error = abs(Fraction(number.value) - Fraction(value))
-        return number.digits >= 3 and error <= abs(Fraction(value)) / 10**number.digits
-    return _is_precise(number) and _units_off(number, value) <= Fraction(1, 2)
+def first_draw(calculation: Calculation) -> Draw:
+    """The notes' own numbers."""
+    return {name: values[0] for name, values in _choices(calculation).items()}
 
 
-def _is_precise(number: Typed) -> bool:
-    """Three significant digits, or two that reach the hundredths: 0.67, but not 2.7 or 0.05."""
-    return number.digits >= 3 or (number.digits == 2 and -1 < number.value < 1)
+def other_draws(calculation: Calculation, seed: str) -> Iterator[Draw]:
+    """Every other combination of the given values, in an order that the seed alone decides."""
+    choices = _choices(calculation)
+    others = math.prod(map(len, choices.values())) - 1
+    for index in islice(_shuffled(others, seed), MAX_COMBINATIONS):
+        draw, rest = {}, index + 1
+        for name, values in choices.items():
+            rest, position = divmod(rest, len(values))
+            draw[name] = values[position]
+        yield draw
 
 
-def _units_off(number: Typed, value: Number) -> Number:
-    """The error, counted in the last digit that was typed."""
-    if number.unit is None:
-        return math.inf
-    return abs(Fraction(number.value) - Fraction(value)) / number.unit
+def worked_out(calculation: Calculation, draw: Draw) -> Draw | None:
+    """The draw with every `let` added, or None if `require` rules it out."""
+    names = dict(draw)
+    try:
+        for name, formula in calculation.let.items():
+            names[name] = named_value(formula, names)
+    except BadArithmetic:
+        # A condition may be there precisely to keep a `let` from dividing by zero.
+        if any(value_if_any(condition, names) == 0 for condition in calculation.require):
+            return None
+        raise
+    return names if all(named_value(each, names) for each in calculation.require) else None
+
+
+def named_value(formula: str, names: Draw) -> Number:
+    """As `evaluate`, but the error quotes the formula."""
+    try:
+        return evaluate(formula, names)
+    except BadArithmetic as error:
+        raise BadArithmetic(f"{formula[:80]}: {error}") from None
+
+
+def value_if_any(formula: str, names: Draw) -> Number | None:
+    """As `evaluate`, but None for a formula that cannot be worked out."""
+    try:
+        return evaluate(formula, names)
+    except BadArithmetic:
+        return None
+
+
+def _choices(calculation: Calculation) -> dict[str, list[Number]]:
+    return {
+        name: list(dict.fromkeys(named_value(value, {}) for value in values))
+        for name, values in calculation.given.items()
+    }
+
+
+def _shuffled(count: int, seed: str) -> Iterator[int]:
+    """Fisher-Yates, one step at a time. `random` may change between versions of Python."""
+    moved: dict[int, int] = {}
+    for step in range(count):
+        chance = int.from_bytes(blake2b(f"{seed}:{step}".encode()).digest())
+        pick = step + chance % (count - step)
+        yield moved.get(pick, pick)
+        moved[pick] = moved.get(step, step)

@@ -1,6 +1,6 @@
 """Renders Markdown with maths as lines of terminal text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from study.render.markdown.tables import table_lines
 from study.render.maths.one_line import typeset_line
 from study.render.maths.two_dimensions import typeset_display
 from study.render.palette import Palette
-from study.render.wrap import wrap
+from study.render.wrap import stack, wrap
 
 _WIDEST = 1000  # a formula that does not fit in so many cells fits no screen
 _BULLETS = "•◦"
@@ -60,20 +60,13 @@ def _nested(tokens: Iterator[Token]) -> list[_Block]:
     return blocks
 
 
-def _stacked(groups: Sequence[list[Text]], spaced: bool = True) -> list[Text]:
-    lines: list[Text] = []
-    for group in filter(None, groups):
-        lines += [Text(), *group] if lines and spaced else group
-    return lines
-
-
 class _Page(NamedTuple):
     palette: Palette
     base: Path | None
     list_depth: int = 0
 
     def blocks(self, blocks: list[_Block], width: int, spaced: bool = True) -> list[Text]:
-        return _stacked([self.block(block, width) for block in blocks], spaced)
+        return stack([self.block(block, width) for block in blocks], spaced)
 
     def block(self, block: _Block, width: int) -> list[Text]:
         token = block.token
@@ -106,7 +99,7 @@ class _Page(NamedTuple):
                 formula = _with_punctuation(token.meta["formula"], tokens[at + 1 : at + 2])
                 groups.append(self.display(formula, width))
                 start = at + 1
-        return _stacked([*groups, self.prose(tokens[start:], width)])
+        return stack([*groups, self.prose(tokens[start:], width)])
 
     def prose(self, tokens: list[Token], width: int) -> list[Text]:
         text = styled(tokens, self.palette, self.base)
@@ -153,7 +146,7 @@ class _Page(NamedTuple):
             inner.indented(item.children, width, mark.rjust(size), " " * size, spaced)
             for item, mark in zip(items, marks, strict=True)
         ]
-        return _stacked(groups, spaced)
+        return stack(groups, spaced)
 
     def indented(
         self, blocks: list[_Block], width: int, first: str, rest: str, spaced: bool = True

@@ -6,13 +6,13 @@ from functools import cache, lru_cache
 from markdown_it import MarkdownIt, rules_block, rules_inline
 from markdown_it.parser_block import RuleFuncBlockType
 from markdown_it.rules_block import StateBlock
+from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from study.course.markdown.literal_marks import DUNDER, LEADING_SIGN, STAR_OPERATOR
-from study.course.markdown.spans import Span, formula_of, verbatim_spans
+from study.course.markdown.spans import Span, formula_of, pieces, verbatim_spans
 from study.render.markdown.newlines import CHINESE, newline_meanings
-from study.render.markdown.table_bars import hide_bars, restore_bars
 from study.text import printable
 
 MAX_LENGTH = 1_000_000  # longer text shows as it is written
@@ -25,6 +25,9 @@ _NO_TITLE = re.compile(r"(?!.*[^:：\n]\n *+(?:===|---))")
 _BREAK_TAG = re.compile(r"<br\s*/?>[ \n]*+", re.IGNORECASE)
 _UNSAFE_TARGET = re.compile(r"(javascript|vbscript|data):", re.IGNORECASE)
 _TARGET = re.compile(r"^[a-z][a-z0-9+.-]+:.|^#|^\.{0,2}/|\w\w/\w\w|\.[a-z]\w{1,4}($|[#?])", re.I)
+_TABLE_RULE = re.compile(r"[\s>]*+\|?(\s*+:?-++:?\s*+\|)+(\s*+:?-++:?)?\s*+")
+_BAR = re.compile(r"(?<!\\)\|")
+_HIDDEN_BAR = "\0"  # free for this use, as the parser has replaced any in the text
 
 
 def parse(text: str) -> list[Token]:
@@ -43,8 +46,8 @@ def parse(text: str) -> list[Token]:
 def parser() -> MarkdownIt:
     markdown = _Markdown("commonmark", {"html": False, "maxNesting": MAX_NESTING + 4})
     markdown.enable(["table", "strikethrough"])
-    markdown.core.ruler.before("block", "hide_bars", hide_bars)
-    markdown.core.ruler.after("block", "restore_bars", restore_bars)
+    markdown.core.ruler.before("block", "hide_bars", _hide_bars)
+    markdown.core.ruler.after("block", "restore_bars", _restore_bars)
     blocks, inlines = markdown.block.ruler, markdown.inline.ruler
     blocks.before("table", "too_deep", _too_deep)
     blocks.after("fence", "long_span", _long_span, {"alt": ["paragraph"]})
@@ -64,6 +67,45 @@ class _Markdown(MarkdownIt):
     def validateLink(self, url: str) -> bool:
         """A target must look like an address or a file, so that `f[i](x)` shows as written."""
         return bool(_TARGET.search(url)) and not _UNSAFE_TARGET.match(url)
+
+
+def _hide_bars(state: StateCore) -> None:
+    r"""Keeps a table from cutting a cell at a bar in maths or code, or dropping surplus cells.
+
+    markdown-it would also turn the norm `\|x\|` into the absolute value `|x|`. So such bars are
+    hidden while it finds the blocks.
+    """
+    lines = state.src.split("\n")
+    columns = 0
+    for at, line in enumerate(lines):
+        if "|" not in line:
+            columns = 0
+        elif not columns and at and _TABLE_RULE.fullmatch(line):
+            columns = len(re.findall("-+", line))
+            lines[at - 1] = _with_hidden_bars(lines[at - 1], len(line))
+        elif columns:
+            lines[at] = _with_hidden_bars(line, columns)
+    state.src = "\n".join(lines)
+
+
+def _with_hidden_bars(row: str, columns: int) -> str:
+    parts = []
+    for kind, part in pieces(row):
+        if kind == "maths":
+            parts.append(part.replace("|", _HIDDEN_BAR))
+        else:
+            parts.append(_BAR.sub(_HIDDEN_BAR, part) if kind else part)
+    cells = _BAR.split("".join(parts))
+    keep = columns + (not cells[0].strip(" >"))
+    end = len(cells) - (not cells[-1].strip())
+    if end > keep:
+        cells[keep - 1 : end] = [_HIDDEN_BAR.join(cells[keep - 1 : end])]
+    return "|".join(cells)
+
+
+def _restore_bars(state: StateCore) -> None:
+    for token in state.tokens:
+        token.content = token.content.replace(_HIDDEN_BAR, "|")
 
 
 def _too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:

@@ -13,6 +13,7 @@ from rich.cells import cell_len
 CHINESE = re.compile("[\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
 _CHINESE_PUNCTUATION = re.compile("[\u3000-\u303f\uff01-\uff0f\uff1a-\uff20]")
 _ENDS_SENTENCE = re.compile(r"""[.?!:;。？！：；][)"'”’）*_]{0,3}$""")
+_PROSE_ENDS = tuple(".?!,。？！，、")
 _LABEL = re.compile(
     r"""
     \**(?: [A-Z][\w-]*(?:[ ][\w-]+){0,2} | \w+-[A-Z]\w* | [^\W\da-zA-Z]{1,6} )
@@ -34,7 +35,8 @@ def newline_meanings(paragraph: str) -> dict[int, str]:
     sources = paragraph.split("\n")
     lines = [line.strip() for line in sources]
     lengths = sorted(map(cell_len, lines))
-    listed = len(lines) > 2 and lengths[-1] < _LIST_ITEM and not any(map(_is_prose, lines))
+    has_prose = any(line.endswith(_PROSE_ENDS) for line in lines)
+    listed = len(lines) > 2 and lengths[-1] < _LIST_ITEM and not has_prose
     # The median, since a line that holds a long formula often overruns the margin.
     margin = max(lengths[len(lines) // 2], _NARROWEST_MARGIN)
     meanings, offset = {}, -1
@@ -43,10 +45,6 @@ def newline_meanings(paragraph: str) -> dict[int, str]:
         meant = listed or "---" in (line[:3], following[:3]) or _is_meant(line, following, margin)
         meanings[offset] = "\n" if meant else _joint(line, following)
     return meanings
-
-
-def _is_prose(line: str) -> bool:
-    return line.endswith((".", "?", "!", ",", "。", "？", "！", "，", "、"))
 
 
 def _is_meant(line: str, following: str, margin: int) -> bool:

@@ -4,7 +4,7 @@ from rich.style import Style
 from rich.text import Text
 
 from study.render.palette import Palette
-from study.render.wrap import widest_word, wrap
+from study.render.wrap import stack, widest_word, wrap
 
 _GAP = 2
 _NARROWEST = 8  # a column is not squeezed below this
@@ -19,13 +19,10 @@ def table_lines(
     widths = _column_widths(rows, width - _GAP * (len(aligns) - 1))
     if widths is None:
         return _records(rows, width)
-    drawn = [_row(cells, widths, aligns) for cells in rows]
+    header, *body = (_row(cells, widths, aligns) for cells in rows)
     rule = (" " * _GAP).join("─" * each for each in widths)
-    lines = [*drawn[0], Text.assemble((rule, Style(color=palette.muted)))]
-    spaced = any(len(row) > 1 for row in drawn[1:])
-    for at, row in enumerate(drawn[1:]):
-        lines += [Text(), *row] if spaced and at else row
-    return lines
+    spaced = any(len(row) > 1 for row in body)
+    return [*header, Text.assemble((rule, Style(color=palette.muted))), *stack(body, spaced)]
 
 
 def _column_widths(rows: list[list[Text]], room: int) -> list[int] | None:
@@ -37,10 +34,7 @@ def _column_widths(rows: list[list[Text]], room: int) -> list[int] | None:
     if sum(natural) <= room:
         return natural
     # Words and formulas stay whole if they can.
-    least = [min(each, _NARROWEST) for each in natural]
-    whole = [
-        max(floor, *map(widest_word, column)) for floor, column in zip(least, columns, strict=True)
-    ]
+    whole = [max(_NARROWEST, *map(widest_word, column)) for column in columns]
     widths = [min(pair) for pair in zip(whole, natural, strict=True)]
     if sum(widths) > room:
         return None

@@ -148,11 +148,9 @@ def _root(root: tree.Root) -> str:
     bare = len(body) == 1 and is_factor(body[0]) and not isinstance(body[0], tree.Root)
     bare = bare and not (isinstance(body[0], tree.Scripts) and body[0].above)
     radicand = _bracketed(body, unless=bare)
-    if not root.degree:
-        return f"√{radicand}"
     degree = line(root.degree, tight=True)
-    if degree in ("3", "4"):
-        return ("∛" if degree == "3" else "∜") + radicand
+    if not root.degree or degree in ("3", "4"):
+        return {"": "√", "3": "∛", "4": "∜"}[degree] + radicand
     # A raised degree would read as a power of whatever stands before the root.
     return f"root({degree}, {radicand if bare else radicand[1:-1]})"
 

@@ -29,9 +29,7 @@ def gap(left: Node, right: Node, tight: bool) -> str:
         if kind in (Kind.BINARY, Kind.RELATION):
             scripted = operator is not nucleus(operator)
             return "" if tight and not scripted and not text_of(operator).isalpha() else " "
-    if before is Kind.SIGN or "/" in (text_of(left), text_of(right)):
-        return ""
-    if text_of(right) in (".", "!", "%", "?"):
+    if before is Kind.SIGN or text_of(left) == "/" or text_of(right) in ("/", ".", "!", "%", "?"):
         return ""
     bracket = isinstance(nucleus(right), tree.Fenced) or after is Kind.OPEN
     if before is Kind.FUNCTION:

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from study.render.maths.tree import Atom, Kind
+from study.render.maths.tree import BOLD, ITALIC, Atom, Kind
 
 
 def pairs(table: str) -> dict[str, str]:
@@ -91,6 +91,20 @@ CHARACTERS: dict[str, Atom] = {
     ":=": Atom(":=", Kind.RELATION),
     "-": Atom("−", Kind.BINARY),
     "~": Atom(" ", Kind.SPACE),
+}
+
+# TeX's alphabets: bold and italic become the terminal's styles, the others Unicode's letters.
+# For each command: Unicode's name for the alphabet, and the mark for the terminal's style.
+ALPHABETS = {
+    **dict.fromkeys(("mathbf", "boldsymbol", "pmb", "textbf", "bf"), ("", BOLD)),
+    **dict.fromkeys(("mathrm", "mathit", "rm", "it"), ("", "")),
+    **dict.fromkeys(("mathcal", "cal"), ("SCRIPT", "")),
+    "mathscr": ("SCRIPT", ITALIC),
+    "mathbb": ("DOUBLE-STRUCK", ""),
+    "mathfrak": ("FRAKTUR", ""),
+    "mathsf": ("SANS-SERIF", ""),
+    "mathtt": ("MONOSPACE", ""),
+    "textit": ("", ITALIC),
 }
 
 ACCENTS = pairs("""

@@ -2,12 +2,12 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from functools import lru_cache
 
 from study.render.maths import tree
-from study.render.maths.alphabets import ALPHABETS, in_alphabet
 from study.render.maths.bracket_pairs import RowBuilder
-from study.render.maths.symbols import ACCENTS, CHARACTERS, COMMANDS, ENVIRONMENTS
+from study.render.maths.symbols import ACCENTS, ALPHABETS, CHARACTERS, COMMANDS, ENVIRONMENTS
 from study.render.maths.tokens import Tokens, without_aliases
 from study.render.maths.tree import Kind, Node, Row, TexError, group, kind_of, ungrouped, unmarked
 
@@ -117,7 +117,7 @@ class _TexParser:
             text = self.tokens.take() if one_character else self.tokens.take_run(words)
             word = len(text) > 1 and text[0].isalpha()
             atom = CHARACTERS.get(text, tree.Atom(text, Kind.WORD if word else Kind.SYMBOL))
-            return atom._replace(text=in_alphabet(atom.text, self.alphabets))
+            return atom._replace(text=_in_alphabet(atom.text, self.alphabets))
         self.set_depth(self.depth + 1)
         node = self.command(self.tokens.take()[1:])
         self.depth -= 1
@@ -125,7 +125,7 @@ class _TexParser:
 
     def command(self, name: str) -> Node:
         if atom := COMMANDS.get(name):
-            return atom._replace(text=in_alphabet(atom.text, self.alphabets))
+            return atom._replace(text=_in_alphabet(atom.text, self.alphabets))
         if name in ACCENTS or name in ("underbrace", "overbrace", "boxed"):
             return tree.Accent(name, self.argument())
         if _TEXT.fullmatch(name):
@@ -203,7 +203,7 @@ class _TexParser:
         nodes: list[Node] = []
         for words, formula in self.tokens.prose():
             if words:
-                nodes.append(tree.Atom(in_alphabet(words, (alphabet,)), Kind.WORD))
+                nodes.append(tree.Atom(_in_alphabet(words, (alphabet,)), Kind.WORD))
             nodes += _TexParser(formula, self.depth).formula()
         return group(tuple(nodes))
 
@@ -234,3 +234,19 @@ def _array(name: str, rows: tuple[tuple[Row, ...], ...], columns: str = "") -> N
         raise TexError("unknown kind of column, or a rule outside a matrix")
     plain = layout == "gathered" and len(rows) == 1 and len(rows[0]) == 1
     return tree.Fenced(left, rows[0][0] if plain else (tree.Array(rows, layout, columns),), right)
+
+
+def _in_alphabet(text: str, commands: tuple[str, ...]) -> str:
+    r"""The text in the innermost of these nested alphabets. \boldsymbol adds to any other."""
+    alphabet, mark = ALPHABETS.get(commands[-1] if commands else "", ("", ""))
+    mark = tree.BOLD if "boldsymbol" in commands else mark
+    return "".join(_letter(char, alphabet) + mark if char.isalnum() else char for char in text)
+
+
+def _letter(char: str, alphabet: str) -> str:
+    name = unicodedata.name(char, "").removeprefix("LATIN ").replace("LETTER ", "")
+    # Unicode had a few letters, such as ℝ, before the whole alphabets, and names them differently.
+    for prefix in (f"MATHEMATICAL {alphabet}", alphabet.replace("FRAKTUR", "BLACK-LETTER")):
+        with suppress(KeyError):
+            return unicodedata.lookup(f"{prefix} {name}")
+    return char

@@ -25,7 +25,7 @@ _WIDE_ACCENTS = {
 }
 
 
-class Piece(NamedTuple):
+class _Piece(NamedTuple):
     """Part of a row, with the space before it and the cost, if any, of breaking the line there."""
 
     box: Box
@@ -42,10 +42,8 @@ def typeset_display(tex: str, width: int) -> Box | None:
         return None
     if whole.width <= width:
         return whole
-    runs = [
-        run for equation in _equations(row) for run in _runs(_pieces(equation), width - _INDENT)
-    ]
-    lines = [_indented(run) for run in runs]
+    room = width - _INDENT
+    lines = [_indented(run) for each in _equations(row) for run in _runs(_pieces(each), room)]
     if any(box.height > 1 for box in lines):
         lines = [box for each in lines for box in (_BLANK, each)][1:]
     broken = stacked(lines, align="l")
@@ -66,20 +64,20 @@ def _equations(row: Row) -> list[Row]:
     return equations
 
 
-def _indented(run: list[Piece]) -> Box:
+def _indented(run: list[_Piece]) -> Box:
     """Draws a line, indented if it carries on from an operator and starts no new statement."""
     indent = _INDENT if (run[0].cost or 0) > 1 else 0
     return beside([flat(" " * indent), _joined(_trimmed(run))])
 
 
-def _runs(parts: list[Piece], width: int) -> list[list[Piece]]:
+def _runs(parts: list[_Piece], width: int) -> list[list[_Piece]]:
     """Breaks at the cheapest places, and at costlier ones only within what is still too wide."""
     costs = [part.cost for part in parts[1:] if part.cost is not None]
     if not costs or _width(parts) <= width:
         return [parts] if parts else []
     cheapest = min(costs)
     starts = [0, *(at for at, part in enumerate(parts) if at and part.cost == cheapest)]
-    runs: list[list[Piece]] = []
+    runs: list[list[_Piece]] = []
     was_broken = False
     for start, end in zip(starts, [*starts[1:], len(parts)], strict=True):
         first, *rest = _runs(parts[start:end], width)
@@ -92,14 +90,14 @@ def _runs(parts: list[Piece], width: int) -> list[list[Piece]]:
     return runs
 
 
-def _trimmed(run: list[Piece]) -> list[Piece]:
+def _trimmed(run: list[_Piece]) -> list[_Piece]:
     run = [run[0]._replace(space=""), *run[1:]]
     while len(run) > 1 and not "".join(run[-1].box.rows).strip():
         run.pop()
     return run
 
 
-def _width(run: list[Piece]) -> int:
+def _width(run: list[_Piece]) -> int:
     return sum(len(part.space) + part.box.width for part in _trimmed(run))
 
 
@@ -107,20 +105,20 @@ def _draw(row: Row) -> Box:
     return _joined(_pieces(row))
 
 
-def _joined(parts: list[Piece]) -> Box:
+def _joined(parts: list[_Piece]) -> Box:
     return beside([box for part in parts for box in (flat(part.space), part.box)])
 
 
-def _pieces(row: Row) -> list[Piece]:
-    parts: list[Piece] = []
+def _pieces(row: Row) -> list[_Piece]:
+    parts: list[_Piece] = []
     for at, node in enumerate(row):
-        first, *rest = _fenced(node) if isinstance(node, tree.Fenced) else [Piece(_node(node))]
+        first, *rest = _fenced(node) if isinstance(node, tree.Fenced) else [_Piece(_node(node))]
         if at:
             left = row[at - 1]
             space = gap(left, node, tight=False)
             if not space and _needs_space(left, parts[-1].box, node, first.box):
                 space = " "
-            first = Piece(first.box, space, _break_cost(left, node))
+            first = _Piece(first.box, space, _break_cost(left, node))
         parts += [first, *rest]
     return parts
 
@@ -160,7 +158,7 @@ def _is_tall(node: Node) -> bool:
     return kind_of(core) is Kind.LARGE or not isinstance(core, tree.Atom)
 
 
-def _fenced(fenced: tree.Fenced) -> list[Piece]:
+def _fenced(fenced: tree.Fenced) -> list[_Piece]:
     inner = _pieces(fenced.body)
     body = _joined(inner) if _is_tall(fenced) else _BLANK
     roomy = body.height > 1 and any(isinstance(n, tree.Array | tree.Fraction) for n in fenced.body)
@@ -169,8 +167,8 @@ def _fenced(fenced: tree.Fenced) -> list[Piece]:
     inner = [part if part.cost is None else part._replace(cost=part.cost + 5) for part in inner]
     if inner and fenced.left:
         inner[0] = inner[0]._replace(space=padding)
-    right = Piece(bracket(fenced.right, body), padding if fenced.right else "")
-    return [Piece(bracket(fenced.left, body)), *inner, right]
+    right = _Piece(bracket(fenced.right, body), padding if fenced.right else "")
+    return [_Piece(bracket(fenced.left, body)), *inner, right]
 
 
 def _node(node: Node) -> Box:

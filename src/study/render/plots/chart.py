@@ -1,6 +1,6 @@
 """A plot as lines of terminal text: title, curves, axes and legend."""
 
-from itertools import count
+from itertools import cycle
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -58,18 +58,17 @@ def draw(plot: Plot, width: int, height: int, palette: Palette) -> list[Text]:
 
 def _pens(all_series: list[Series], palette: Palette) -> list[_Pen]:
     patterns = {"line": LINE_DASHES, "guide": GUIDE_DASHES, "points": POINT_SYMBOLS}
-    turns = {style: count() for style in patterns}
-    next_colour = count()
+    turns = {style: cycle(choices) for style, choices in patterns.items()}
+    colours = cycle(palette.series)
     pens = []
     for series in all_series:
-        place = series.colour
-        if place is None and series.style != "guide":
-            place = next(next_colour)
-        colour = palette.muted if place is None else palette.series[place % len(palette.series)]
-        choices = patterns[series.style]
+        if series.colour is None:
+            colour = palette.muted if series.style == "guide" else next(colours)
+        else:
+            colour = palette.series[series.colour % len(palette.series)]
         # A series that the legend does not name has no need to look different.
-        turn = next(turns[series.style]) if series.label else 0
-        pens.append(_Pen(series, colour, choices[turn % len(choices)]))
+        pattern = next(turns[series.style]) if series.label else patterns[series.style][0]
+        pens.append(_Pen(series, colour, pattern))
     return pens
 
 
