@@ -82,9 +82,7 @@ def chapter_ids(workspace: Workspace) -> list[str]:
 
 complete_item = completing(lambda workspace: workspace.catalogue.search(""))
 complete_chapter = completing(chapter_ids)
-complete_any_id = completing(
-    lambda workspace: chapter_ids(workspace) + workspace.catalogue.search("")
-)
+complete_any_id = completing(lambda opened: chapter_ids(opened) + opened.catalogue.search(""))
 complete_exercise = completing(lambda workspace: workspace.catalogue.exercises())
 complete_lab = completing(lambda workspace: list(workspace.catalogue.labs()))
 

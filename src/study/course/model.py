@@ -20,6 +20,15 @@ class Place(Struct, frozen=True):
     def fault(self, en: str, zh: str) -> "Fault":
         return Fault(self, tr(en, zh))
 
+    def repeats(self, first: "Place", id: str) -> "Fault":
+        """The fault of repeating an id or, with no id, a card."""
+        if not id:
+            return self.fault(f"This repeats the card at {first}.", f"与 {first} 的卡片重复。")
+        return self.fault(
+            f"Not taken: the id {id} is also used at {first}. Give it another.",
+            f"未收录：id {id} 已在 {first} 使用，请换一个。",
+        )
+
 
 class Fault(Struct, frozen=True):
     """Something in the notes that was not taken, or is wrong, and how to mend it."""

@@ -46,7 +46,7 @@ class Messages:
 
     def _entry(self, table: str, id: str) -> Pitfall:
         if (table, id) not in self._entries:
-            raise self._fault(tr(f"there is no {table}.{id}.", f"缺少 {table}.{id}。"))
+            raise self._fault(f"there is no {table}.{id}.", f"缺少 {table}.{id}。")
         return self._entries[table, id]
 
     @cached_property
@@ -56,17 +56,15 @@ class Messages:
             tables = msgspec.toml.decode(text, type=dict[str, dict[str, dict[str, Any]]])
             entries = {(table, id): tables[table][id] for table in tables for id in tables[table]}
             for (table, id), entry in entries.items():
-                if lacking := [language for language in LANGUAGES if not entry.get(language)]:
-                    raise self._fault(
-                        tr(f"{table}.{id} lacks {lacking[0]}.", f"{table}.{id} 缺少 {lacking[0]}。")
-                    )
+                if gap := next((each for each in LANGUAGES if not entry.get(each)), None):
+                    raise self._fault(f"{table}.{id} lacks {gap}.", f"{table}.{id} 缺少 {gap}。")
                 entry["id"] = entry.get("same_as", id)
             return {key: msgspec.convert(entry, Pitfall) for key, entry in entries.items()}
         except (OSError, UnicodeError, msgspec.DecodeError) as error:
             raise self._fault(str(error)) from None
 
-    def _fault(self, why: str) -> StudyError:
-        return StudyError(f"{self._path.name}: {why}")
+    def _fault(self, en: str, zh: str = "") -> StudyError:
+        return StudyError(f"{self._path.name}: {tr(en, zh or en)}")
 
 
 def fill(text: str, fields: Mapping[str, object]) -> str:

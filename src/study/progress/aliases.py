@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from study.progress.events import Distinction, Rename, in_time_order
+from study.progress.events import Distinction, Rename, by_time
 
 
 class Aliases:
@@ -11,7 +11,7 @@ class Aliases:
         # One shared list for each history: its id, then its other keys.
         self._families: dict[str, list[str]] = {}
         own_ids: dict[str, list[str]] = defaultdict(list)
-        for event in sorted(events, key=in_time_order):
+        for event in sorted(events, key=by_time):
             family = self.family(event.item)
             if isinstance(event, Distinction):
                 if event.other in family:

@@ -32,9 +32,7 @@ class Database:
             raise cannot_write(path, error.strerror or str(error)) from error
         except sqlite3.Error as error:
             raise self._explained(error) from error
-
-    def close(self) -> None:
-        self._connection.close()
+        self.close = self._connection.close
 
     def run(self, sql: str, *values: object) -> list[Row]:
         try:

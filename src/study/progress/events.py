@@ -142,6 +142,6 @@ KnownEvent = (
 TYPE_NAMES = {kind: kind.__name__.lower() for kind in get_args(KnownEvent)}
 
 
-def in_time_order(event: Event) -> tuple[datetime, str]:
+def by_time(event: Event) -> tuple[datetime, str]:
     """The sort key that every machine agrees on."""
     return event.at, event.id

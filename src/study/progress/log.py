@@ -20,7 +20,7 @@ from study.progress.events import (
     KnownEvent,
     Rating,
     Rename,
-    in_time_order,
+    by_time,
 )
 from study.ticker import Ticker, silent
 
@@ -70,6 +70,7 @@ class Log:
         self._last_inserted = ""
         self._aliases, self._aliases_place = Aliases(), 0
         self._database = Database(path, lambda: DamagedLog(path))
+        self.close = self._database.close
         try:
             self._prepare(may_create)
         except BaseException:
@@ -95,9 +96,6 @@ class Log:
                 "untouched. Upgrade study to open it.",
                 f"{self.path} 由更新版本的 study 写入，未作任何改动。请升级 study 后再打开。",
             )
-
-    def close(self) -> None:
-        self._database.close()
 
     def is_sound(self) -> bool:
         return bool(self._database.value("PRAGMA integrity_check(1)") == "ok")
@@ -179,7 +177,7 @@ class Log:
         """All events of a kind other than ratings, oldest first."""
         sql = "SELECT body FROM events WHERE type = ? AND type <> 'rating' AND seq <= ?"
         bodies = self._database.column(sql, TYPE_NAMES[kind], until)
-        return cast(list[Kind], sorted(self._decoded(bodies), key=in_time_order))
+        return cast(list[Kind], sorted(self._decoded(bodies), key=by_time))
 
     def aliases(self, until: int = _END) -> Aliases:
         """Needed at every card, so it is worked out again only after a match has changed."""
@@ -211,10 +209,9 @@ class Log:
 def is_backed_up(log: Log, home: Home) -> bool:
     """Whether the automatic backups hold the whole log. It reads none of them."""
     with suppress(OSError):
-        return not log.size() or (
-            home.backed_up.read_bytes() == log.end() and home.backups.exists()
-        )
-    return False
+        if home.backed_up.read_bytes() == log.end() and home.backups.exists():
+            return True
+    return not log.size()
 
 
 def open_log(home: Home) -> Log:

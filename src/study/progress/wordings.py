@@ -7,15 +7,7 @@ from msgspec.structs import replace
 
 from study.course.edits.assignment import History, fingerprint_in
 from study.course.model import fingerprint
-from study.progress.events import (
-    Distinction,
-    Event,
-    Rating,
-    Rename,
-    Wording,
-    after_all,
-    in_time_order,
-)
+from study.progress.events import Distinction, Event, Rating, Rename, Wording, after_all, by_time
 from study.progress.log import Log
 from study.progress.scheduling.replay import standing_ratings
 
@@ -37,7 +29,7 @@ def history_of(family: Sequence[str], events: Sequence[Event]) -> History:
     """Sums up the events that are stored under the keys of one history."""
     refused = sorted({fingerprint_in(e.other) for e in events if type(e) is Distinction})
     rated = [rating.key for rating in reversed(standing_ratings(events))]
-    wordings = sorted((e for e in events if type(e) is Wording), key=in_time_order, reverse=True)
+    wordings = sorted((e for e in events if type(e) is Wording), key=by_time, reverse=True)
     keys = tuple(dict.fromkeys([*rated, *(w.key for w in wordings), *reversed(family)]))
     own_ids = {wording.own_id for wording in wordings}
     claims, last = [], None
@@ -78,7 +70,7 @@ def linking_events(card: PresentWording, history: History, earlier: Sequence[Eve
     events: list[Event] = []
     at = after_all(e for e in earlier if isinstance(e, Wording | Rename | Distinction))
     known = [event for event in earlier if type(event) is Wording and event.key == card.key]
-    known.sort(key=in_time_order)
+    known.sort(key=by_time)
     is_known = any(each.file == card.file for each in known) and known[-1].own_id == card.own_id
     if not (card.built_in or is_known):
         wording = Wording.new(card.id, at, question=card.question, answer=card.answer)

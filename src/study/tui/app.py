@@ -167,15 +167,13 @@ class StudyApp(TerminalApp, BaseApp):
                 workspace.back_up(tick)
         self._looking = False
 
-    def _show_changes(
-        self, fingerprint: object, settings: Settings, unreachable: list[Fault]
-    ) -> None:
+    def _show_changes(self, state: object, settings: Settings, unreachable: list[Fault]) -> None:
         new = [fault for fault in unreachable if fault not in self.workspace.unreachable]
         for fault in new[:3]:
             self.tell(str(fault))
         self.workspace.settings, self.workspace.unreachable = settings, unreachable
-        if fingerprint != self._fingerprint and isinstance(self.screen, Page):
-            self._fingerprint = fingerprint
+        if state != self._fingerprint and isinstance(self.screen, Page):
+            self._fingerprint = state
             with self.showing_errors():
                 self.screen.reload()
 

@@ -21,9 +21,9 @@ from study.tui.review.review_keys import MATCH, READ
 from study.tui.widgets.lines import Lines
 from study.tui.widgets.rows import Rows
 from study.views.history_view import history_lines
+from study.views.layout import fitted, heading, paragraph, parted
 from study.views.mastery_view import entry_row
 from study.views.phrases import kind_name
-from study.views.text_layout import fitted, heading, paragraph, parted
 from study.workspace import ratings
 
 _TYPING_PAUSE_SECONDS = 0.12

@@ -4,6 +4,7 @@ from typing import Any, ClassVar, cast
 
 from rich.text import Text
 from textual.app import ComposeResult
+from textual.containers import VerticalScroll
 from textual.screen import Screen
 
 from study.render.palette import Palette
@@ -23,7 +24,7 @@ _SCROLL_UP = Key("k", "scroll(-1)")
 
 
 class Page(Screen[Any]):
-    """A screen gives `KEYS` and `compose_body`. `available` says which keys apply now."""
+    """A screen gives `KEYS`, and `text` or `compose_body`. `available` says which keys apply."""
 
     KEYS: ClassVar[tuple[Key, ...]] = ()
     FOOTER_ROWS: ClassVar[int] = 1
@@ -33,6 +34,7 @@ class Page(Screen[Any]):
     Page > #key-bar { dock: bottom; }
     Page .sheet { height: 1fr; align-horizontal: center; }
     Page .sheet > * { max-width: 100; padding: 0 2; }
+    Page #text { margin: 1 0; }
     Page VerticalScroll.sheet { scrollbar-size-vertical: 1; scrollbar-gutter: stable; }
     Page VerticalScroll.sheet > Lines { padding: 0 1 0 2; }
     """
@@ -45,6 +47,7 @@ class Page(Screen[Any]):
         super().__init__()
         self._heading = heading
         self._status = ""
+        self.text = Lines(id="text")
         self._title_bar = Lines(self._draw_title, id="title-bar")
         self._key_bar = Lines(self._draw_keys, id="key-bar")
         if self.FOOTER_ROWS > 1:
@@ -81,7 +84,8 @@ class Page(Screen[Any]):
         yield self._key_bar
 
     def compose_body(self) -> ComposeResult:
-        raise NotImplementedError
+        """By default, the page is one scrolling text."""
+        yield VerticalScroll(self.text, classes="sheet")
 
     def set_heading(self, heading: str, status: str = "") -> None:
         self._heading, self._status = heading, status

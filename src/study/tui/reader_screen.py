@@ -15,8 +15,8 @@ from study.tui.page import BACK, SCROLL, Page
 from study.tui.widgets.dialog import Ask, Pick
 from study.tui.widgets.lines import Lines, nothing
 from study.tui.widgets.rows import Rows
-from study.views.chapter_view import HowToUnfold, opening_lines, section_lines
-from study.views.text_layout import fitted, highlight
+from study.views.chapter_view import Unfolding, opening_lines, section_lines
+from study.views.layout import fitted, highlight
 from study.workspace.statistics import chapter_page
 
 _CONTENTS_FROM_COLUMNS = 120
@@ -50,7 +50,7 @@ class Reader(Page):
         super().__init__(plain_line(chapter.title))
         self.chapter_id = chapter.id
         self._page = chapter_page(self.workspace, chapter)
-        self._unfold: HowToUnfold = lambda _: tr("press v", "按 v")
+        self._unfold: Unfolding = lambda _: tr("press v", "按 v")
         self._sections = [section for section in chapter.sections if section.title]
         # The line at which each titled section starts, at the present width.
         self._starts: list[int] = []

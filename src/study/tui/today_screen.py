@@ -19,10 +19,10 @@ from study.tui.theme import palette_of
 from study.tui.widgets.dialog import Notice, Pick
 from study.tui.widgets.lines import Lines, plain
 from study.tui.widgets.rows import Rows
+from study.views.layout import boxed, fitted, heading, paragraph, parted
 from study.views.mastery_view import entry_row, mastery_row
 from study.views.phrases import about_minutes, long_date, outlook
 from study.views.statistics_view import objective_lines
-from study.views.text_layout import boxed, fitted, heading, paragraph, parted
 from study.workspace import ratings
 from study.workspace.notes import faults_under
 from study.workspace.statistics import objectives_of

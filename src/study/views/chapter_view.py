@@ -12,14 +12,14 @@ from study.render.markdown.title import plain_line
 from study.render.palette import Palette
 from study.render.wrap import wrap
 from study.text import printable
+from study.views.layout import hanging, heading, marked, paragraph, parted
 from study.views.markdown_view import markdown_lines
 from study.views.mastery_view import mastery_bar
 from study.views.phrases import how_to_add_cards
-from study.views.text_layout import hanging, heading, marked, paragraph, parted
 from study.workspace.statistics import ChapterPage
 
 # Says how to unfold a section with a solution in it. With None, such sections are shown.
-HowToUnfold = Callable[[Section], str] | None
+Unfolding = Callable[[Section], str] | None
 
 
 def opening_lines(page: ChapterPage, width: int, palette: Palette) -> list[Text]:
@@ -40,7 +40,7 @@ def opening_lines(page: ChapterPage, width: int, palette: Palette) -> list[Text]
 
 
 def section_lines(
-    page: ChapterPage, unfold: HowToUnfold, section: Section, width: int, palette: Palette
+    page: ChapterPage, unfold: Unfolding, section: Section, width: int, palette: Palette
 ) -> list[Text]:
     title = plain_line(section.title)
     if section.level <= 2:
@@ -57,9 +57,7 @@ def section_lines(
     )
 
 
-def chapter_lines(
-    page: ChapterPage, unfold: HowToUnfold, width: int, palette: Palette
-) -> list[Text]:
+def chapter_lines(page: ChapterPage, unfold: Unfolding, width: int, palette: Palette) -> list[Text]:
     sections = (section_lines(page, unfold, each, width, palette) for each in page.chapter.sections)
     return parted(opening_lines(page, width, palette), *sections)
 

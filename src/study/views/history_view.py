@@ -8,15 +8,15 @@ from rich.text import Text
 from study.language import tr
 from study.progress import events
 from study.render.palette import Palette
+from study.views.layout import marked, paragraph
 from study.views.mastery_view import letter_colour
 from study.views.phrases import MEANINGS
-from study.views.text_layout import marked, paragraph
 
 
 def history_lines(history: Sequence[events.Event], width: int, palette: Palette) -> list[Text]:
     undone = {event.target for event in history if isinstance(event, events.Undo)}
     lines = []
-    for event in sorted(history, key=events.in_time_order):
+    for event in sorted(history, key=events.by_time):
         if text := describe(event):
             colour = _colour(event, palette)
             if event.id in undone:

@@ -6,8 +6,8 @@ from study.index.catalogue import Entry
 from study.progress.days import Day
 from study.progress.mastery import Mastery
 from study.render.palette import Palette
+from study.views.layout import fitted
 from study.views.phrases import when_due
-from study.views.text_layout import fitted
 
 
 def letter_colour(letter: str | None, palette: Palette) -> str:

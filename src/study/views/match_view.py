@@ -8,8 +8,8 @@ from study.course.edits.comparison import card_text, changed_words
 from study.course.model import wording_of
 from study.language import Phrase, tr
 from study.render.palette import Palette
+from study.views.layout import hanging, heading, paragraph, parted, side_by_side
 from study.views.markdown_view import markdown_lines
-from study.views.text_layout import hanging, heading, paragraph, parted, side_by_side
 from study.workspace.card_edits import MatchQuestion
 
 # By whether the question is kept, and whether the answer is.

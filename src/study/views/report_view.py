@@ -12,15 +12,7 @@ from study.plot import Plot
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
 from study.render.wrap import wrap
-from study.views.text_layout import (
-    fitted,
-    hanging,
-    heading,
-    marked,
-    paragraph,
-    parted,
-    side_by_side,
-)
+from study.views.layout import fitted, hanging, heading, marked, paragraph, parted, side_by_side
 from study.workspace.exercise_session import Lesson
 
 _PLOT_HEIGHT = 11

@@ -11,17 +11,9 @@ from study.progress.mastery import WINDOW_DAYS
 from study.progress.scheduling.replay import RECENT_RATINGS
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
+from study.views.layout import fitted, hanging, heading, marked, paragraph, parted, side_by_side
 from study.views.mastery_view import letter_text, mastery_figures, mastery_row
 from study.views.phrases import short_date
-from study.views.text_layout import (
-    fitted,
-    hanging,
-    heading,
-    marked,
-    paragraph,
-    parted,
-    side_by_side,
-)
 from study.workspace.statistics import ObjectiveMastery, StudyFigures
 
 _SHADES = "·░▒▓█"

@@ -11,7 +11,7 @@ from study.course.edits.comparison import EditKind, card_text, kinds_of
 from study.course.model import Item, wording_of
 from study.errors import StudyError
 from study.index.open_matches import OpenMatch
-from study.progress.events import Distinction, Event, Rename, Wording, after_all, in_time_order
+from study.progress.events import Distinction, Event, Rename, Wording, after_all, by_time
 from study.progress.wordings import PresentWording, linking_events, read_history
 from study.workspace.workspace import Workspace
 
@@ -65,7 +65,7 @@ def question_to_take_back(workspace: Workspace, id: str) -> MatchQuestion | None
     others = [w for w in wordings if (w.question, w.answer) != (card.question, card.answer)]
     if not others or not _has_other_wording(history, card):
         return None
-    was = max(others, key=in_time_order)
+    was = max(others, key=by_time)
     old = replace(history, question=was.question, answer=was.answer)
     return MatchQuestion(old, workspace.item(id), [(history.id, card.id)], EditKind())
 

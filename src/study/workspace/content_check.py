@@ -12,16 +12,17 @@ from study.course.lab import lab_faults
 from study.course.model import Chapter, Exercise, Fault, Place
 from study.course.sources import BUILT_IN, Source, find_sources
 from study.did_you_mean import unknown
-from study.errors import StudyError
-from study.grading.host.grader import Grader
-from study.grading.host.proof import prove
-from study.language import LANGUAGES, Language, tr
+from study.grading.host.grader import TIME_LIMIT, Grader
+from study.grading.protocol import Proof, Prove, Stopped
+from study.language import LANGUAGES, Language, current_language, tr
 from study.render.markdown.document import unrendered_formulas
 from study.ticker import Ticker, silent, stage
-from study.workspace.notes import root_of
+from study.workspace.notes import no_notes, root_of
 from study.workspace.workspace import Workspace
 
 _MOST_WORKERS = 8
+# A proof grades some dozens of implementations.
+_PROOF_SECONDS = 6 * TIME_LIMIT
 
 
 class ContentReport(NamedTuple):
@@ -40,8 +41,7 @@ def roots_to_check(workspace: Workspace, name: Path | None) -> list[Path]:
     if sources:
         return [root]
     if os.path.exists(root) or str(name) != name.stem:
-        nothing = tr(f"{name} holds no notes.", f"{name} 里没有笔记。")
-        raise StudyError("\n".join(map(str, missed)) or nothing)
+        raise no_notes(name, missed)
     workspace.refresh()
     paths = {chapter.id: chapter.path for chapter in workspace.catalogue.headings()}
     if str(name) not in paths:
@@ -72,6 +72,14 @@ def check_notes(
     trusted = [chapter for chapter in chapters if chapter.folder not in not_run]
     faults += _code_faults(trusted, elsewhere | link_targets(chapters), stage(tick, 0.3, 1))
     return ContentReport(chapters, list(dict.fromkeys(faults)), not_run)
+
+
+def prove(folder: Path, grader: Grader, ticket: int | None = None) -> Proof:
+    """The starter must fail, the reference pass, and each wrong one fail under its own name."""
+    request = Prove(str(folder.absolute()), current_language(), _PROOF_SECONDS)
+    answer = grader.ask(request, ticket).answer
+    assert isinstance(answer, Proof | Stopped)
+    return answer if isinstance(answer, Proof) else Proof([answer.problem.message], set())
 
 
 def _read(

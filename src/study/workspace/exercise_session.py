@@ -10,7 +10,7 @@ from study.grading.host.grader import Grader
 from study.grading.report import Report
 from study.grading.source_code import read_solution, reference_code, solution_text
 from study.index.catalogue import Entry
-from study.progress.events import Attempt, Event, Explanation, Peek, Reminder, in_time_order
+from study.progress.events import Attempt, Event, Explanation, Peek, Reminder, by_time
 from study.progress.scheduling.suggestion import Effort, effort_on, since_last_rating
 from study.workspace.sitting import ItemSession
 from study.workspace.working_file import WorkingFile
@@ -51,7 +51,7 @@ class ExerciseSession(ItemSession[Exercise]):
 
     def refresh(self) -> None:
         """Reads the exercise's history again, which another program may have added to."""
-        self._history = sorted(self.workspace.history(self.item.id), key=in_time_order)
+        self._history = sorted(self.workspace.history(self.item.id), key=by_time)
         self._recent = since_last_rating(self._history)
         hints = sum(isinstance(event, Peek) and event.what == "hint" for event in self._recent)
         self.hints_open = min(max(hints, self.hints_open), len(self.item.hints))

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from study.course.model import Fault, Place
+from study.course.model import Fault
 from study.course.sources import BUILT_IN, CHAPTER_FILES, find_sources
 from study.errors import StudyError
 from study.index.catalogue import ChapterEntry
@@ -24,6 +24,14 @@ def root_of(path: Path) -> Path:
     return root.parent if root.name in CHAPTER_FILES else root
 
 
+def no_notes(path: Path, faults: list[Fault]) -> StudyError:
+    nothing = tr(
+        f"{path} holds no notes: study reads Markdown, text, CSV and TSV files.",
+        f"{path} 里没有笔记：study 能读取 Markdown、纯文本、CSV 和 TSV 文件。",
+    )
+    return StudyError("\n".join(map(str, faults)) or nothing)
+
+
 def add_notes(
     workspace: Workspace, path: Path, tick: Ticker = silent
 ) -> tuple[list[ChapterContents], list[Fault]]:
@@ -31,11 +39,7 @@ def add_notes(
     root = root_of(path)
     sources, faults = find_sources(root)
     if not sources:
-        nothing = tr(
-            f"{root} holds no notes: study reads Markdown, text, CSV and TSV files.",
-            f"{root} 里没有笔记：study 能读取 Markdown、纯文本、CSV 和 TSV 文件。",
-        )
-        raise StudyError("\n".join(map(str, faults)) or nothing)
+        raise no_notes(root, faults)
     with workspace.log.transaction():
         earlier = workspace.machine.notes
         is_new = not any(root.is_relative_to(added) for added in (str(BUILT_IN), *earlier))
@@ -50,7 +54,7 @@ def add_notes(
             if Path(heading.path).is_relative_to(root)
         ]
         if not contents:
-            raise StudyError("\n".join(map(str, faults)))
+            raise no_notes(root, faults)
     except BaseException:
         if is_new:
             with workspace.log.transaction():
@@ -79,17 +83,5 @@ def faults_under(workspace: Workspace, root: Path | None = None) -> list[Fault]:
     """What was not taken from the notes at a path, or from all of them."""
     faults = workspace.catalogue.faults()
     for repeat, taken in workspace.catalogue.repeats():
-        faults.append(Fault(repeat.place, _repeated(repeat.id * repeat.named, taken.place)))
+        faults.append(repeat.place.repeats(taken.place, repeat.id * repeat.named))
     return [f for f in faults if root is None or Path(f.place.path).is_relative_to(root)]
-
-
-def _repeated(id: str, first: Place) -> str:
-    if not id:
-        return tr(
-            f"The same card is at {first}; it is asked once.",
-            f"与 {first} 处的卡片相同，只问一次。",
-        )
-    return tr(
-        f"Not taken: the id {id} is already used at {first}. Give it another.",
-        f"未收录：id {id} 已在 {first} 使用，请换一个。",
-    )

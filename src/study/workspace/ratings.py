@@ -16,7 +16,7 @@ from study.progress.events import (
     Suspension,
     Undo,
     after_all,
-    in_time_order,
+    by_time,
 )
 from study.progress.scheduling.replay import Standing, replay, standing_ratings
 from study.workspace.workspace import Workspace
@@ -38,11 +38,9 @@ def rate(
 ) -> Rated:
     """Returns once the rating is on disk."""
     history = workspace.history(item.id)
-    rating = _rating(item, history, letter, at or workspace.now(), practice)
-    rating = (
-        replace(rating, dated=True, after=()) if at else replace(rating, seconds=round(seconds, 1))
-    )
-    rating = cast(Rating, workspace.record(rating)[0])
+    rating = _rating(item.id, history, letter, at or workspace.now(), practice)
+    details = {"dated": True, "after": ()} if at else {"seconds": round(seconds, 1)}
+    rating = cast(Rating, workspace.record(replace(rating, **details))[0])
     return Rated(rating, replay([*history, rating], workspace.rules())[0])
 
 
@@ -50,16 +48,14 @@ def next_days(workspace: Workspace, item: Item, *, practice: bool) -> dict[Lette
     """When each letter, given now, would bring the item back."""
     history, rules = workspace.history(item.id), workspace.rules()
     moment = workspace.now()
-    ratings = [_rating(item, history, letter, moment, practice) for letter in LETTERS]
+    ratings = [_rating(item.id, history, letter, moment, practice) for letter in LETTERS]
     return {r.rating: replay([*history, r], rules)[0].due or 0 for r in ratings}
 
 
-def _rating(
-    item: Item, history: list[Event], letter: Letter, at: datetime, practice: bool
-) -> Rating:
+def _rating(id: str, history: list[Event], letter: Letter, at: datetime, practice: bool) -> Rating:
     undone = {event.target for event in history if isinstance(event, Undo)}
     later = [e.id for e in history if isinstance(e, Rating) and e.at > at and e.id not in undone]
-    return Rating.new(item.id, at, rating=letter, practice=practice, after=tuple(later))
+    return Rating.new(id, at, rating=letter, practice=practice, after=tuple(later))
 
 
 def undo(workspace: Workspace, rating: Rating) -> None:
@@ -83,7 +79,7 @@ def last_rating(workspace: Workspace) -> Rating:
     ratings = [rating for events in latest for rating in standing_ratings(events)]
     if not ratings:
         raise StudyError("There is no rating to undo.", "没有可以撤销的评级。")
-    return max(ratings, key=in_time_order)
+    return max(ratings, key=by_time)
 
 
 def suspend(workspace: Workspace, items: list[str], *, suspended: bool) -> None:

@@ -261,11 +261,12 @@ def test_a_worker_ends_with_its_parent(loss_grad, tmp_path, signal):
 def test_the_main_process_never_loads_numpy(loss_grad, tmp_path):
     script = (
         "import sys\nfrom pathlib import Path\n"
-        "from study.grading.host import debug, grader, proof\n"
+        "from study.grading.host import debug, grader\n"
+        "from study.workspace.content_check import prove\n"
         "from study.grading import source_code as solution\n"
         f"folder = Path({str(loss_grad)!r})\n"
         "code = solution.reference_code(folder).encode()\n"
         "assert grader.Grader().grade(folder, code, Path('s.py'), figures=Path()).passed\n"
-        "assert proof.prove(folder, grader.Grader()).cards and 'numpy' not in sys.modules"
+        "assert prove(folder, grader.Grader()).cards and 'numpy' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)

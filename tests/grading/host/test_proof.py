@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from study.grading.host.grader import Grader
-from study.grading.host.proof import prove
+from study.workspace.content_check import prove
 
 MANUAL = Path(__file__).parents[3] / "docs" / "exercises.md"
 
@@ -139,11 +139,6 @@ def test_the_learners_modules_and_the_chapters_do_not_clash(variance, grade, tmp
     assert grade("from shared import variance", folder=variance).passed
     problem = grade("from reference import variance", folder=variance).problem
     assert problem.kind == "missing-package"
-
-
-def test_a_missing_file_is_a_fault(variance):
-    (variance / "starter.py").unlink()
-    assert faults(variance) == ["The exercise has no starter.py."]
 
 
 def test_broken_checks_never_pass_a_solution(variance, grade):

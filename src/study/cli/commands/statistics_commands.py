@@ -7,7 +7,7 @@ import click
 from study.cli.arguments import complete_item, open_workspace
 from study.cli.click_translation import command
 from study.cli.output import json_option, print_json, progress_bar, say, show
-from study.progress.events import in_time_order
+from study.progress.events import by_time
 from study.progress.scheduling.fitting import REVIEWS_NEEDED, TooFew
 from study.views.history_view import history_lines
 from study.views.statistics_view import statistics_lines
@@ -34,7 +34,7 @@ def stats_command(as_json: bool) -> None:
 @json_option
 def history_command(id: str, as_json: bool) -> None:
     with open_workspace() as workspace:
-        events = sorted(workspace.history(workspace.entry(id).id), key=in_time_order)
+        events = sorted(workspace.history(workspace.entry(id).id), key=by_time)
     if as_json:
         print_json(events)
     else:

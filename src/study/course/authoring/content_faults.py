@@ -76,13 +76,8 @@ def _duplicate_ids(course: Sequence[Chapter]) -> Iterator[Fault]:
         # A file is not at fault for its name: its chapter gets a number if the id is taken.
         after_file = not chapter.folder and chapter.id == slug(Path(chapter.path).stem)
         for name, place in islice(_ids(chapter), int(after_file), None):
-            first = seen.setdefault(name, place)
-            if first is not place and name in unnamed:
-                yield place.fault(f"This repeats the card at {first}.", f"与 {first} 的卡片重复。")
-            elif first is not place:
-                yield place.fault(
-                    f"The id {name} is also used at {first}.", f"id {name} 已用于 {first}。"
-                )
+            if (first := seen.setdefault(name, place)) is not place:
+                yield place.repeats(first, "" if name in unnamed else name)
 
 
 def _broken_links(chapter: Chapter, targets: set[str], known: Container[str]) -> Iterator[Fault]:

@@ -21,6 +21,7 @@ PRIORITY = 1
 _CARD = re.compile(
     r"^(?:[QqＱｑ] ?[:：]|[CcＣ] ?[:：][^\n\[]*+\[[^\n\]]++\])|[?？] ?::", re.MULTILINE
 )
+_WORD_PAIR = r"[^\t\n]*::[^\t\n]*"
 
 
 class _DeckSettings(Struct):
@@ -35,26 +36,24 @@ class _DeckSettings(Struct):
 
 def recognises(file: NotesFile) -> bool:
     """Plain text is a deck if it has a card, or if most of its lines are word::meaning."""
-    return bool(
-        file.suffix != ".txt" or _CARD.search(file.text) or file.mostly(r"[^\t\n]*::[^\t\n]*")
-    )
+    return file.suffix != ".txt" or bool(_CARD.search(file.text)) or file.mostly(_WORD_PAIR)
 
 
 def read(file: NotesFile, name: str = "") -> Chapter:
     """`name` stands in for the file's own name as the default id and title."""
     settings, start = front_matter(file, _DeckSettings)
     draft = ChapterBuilder(file)
-    title = ""
+    title, declared = "", settings.title or settings.name
     for index, block in enumerate(read_blocks(file, start)):
         if block.kind is LineKind.PROSE:
             draft.add_prose(block.text)
         elif block.kind is not LineKind.HEADING:
             _add_cards(draft, block)
-        elif index == 0 and _is_title(block, settings):
+        elif index == 0 and block.level == 1 and declared in ("", block.text):
             title = draft.split_id(block.text, block.line)[0]
         else:
             draft.open_section(block.text, block.level, block.line)
-    chapter = draft.chapter(title or settings.title or settings.name or name)
+    chapter = draft.chapter(title or declared or name)
     return replace(
         chapter,
         id=draft.checked_id(settings.id, 1) if settings.id else slug(name or file.stem),
@@ -62,10 +61,6 @@ def read(file: NotesFile, name: str = "") -> Chapter:
         prerequisites=settings.prerequisites,
         objectives=settings.objectives,
     )
-
-
-def _is_title(heading: Block, settings: _DeckSettings) -> bool:
-    return heading.level == 1 and (settings.title or settings.name) in ("", heading.text)
 
 
 def _add_cards(draft: ChapterBuilder, entry: Block) -> None:

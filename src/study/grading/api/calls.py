@@ -21,11 +21,13 @@ class Specification(Protocol):
     """The part of a `Function` that says how to call an implementation and judge its results."""
 
     name: str
-    reference: Implementation
     parameters: Mapping[str, Parameter]
     returns: Sequence[Phrase]
     tolerance: float
     via: Implementation | None
+
+    @property
+    def reference(self) -> Implementation: ...
 
 
 class Call(Struct, frozen=True):

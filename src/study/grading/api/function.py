@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from typing import Any, Literal, TypeVar
 
@@ -19,7 +20,6 @@ Body = Callable[[Trial], None]
 Symptom = Callable[[Probe], object]
 AnyImplementation = TypeVar("AnyImplementation", bound=Implementation)
 Stage = Literal["fixed", "random", "extreme", "repeat"]
-_RESULT = (Phrase("result", "结果"),)
 
 
 class Check(Struct, frozen=True):
@@ -48,50 +48,37 @@ def check(en: Messages | str, zh: str = "") -> Callable[[Body], Check]:
 
     def make(body: Body) -> Check:
         name = body.__name__.replace("_", "-")
-        return Check(
-            name, Phrase(en, zh or en) if isinstance(en, str) else en.phrases(name)[0], body
-        )
+        title = Phrase(en, zh or en) if isinstance(en, str) else en.phrases(name)[0]
+        return Check(name, title, body)
 
     return make
 
 
+@dataclass(eq=False)
 class Function:
     """A function or class that the learner writes, with its checks and its known mistakes."""
 
-    def __init__(
-        self,
-        reference: Implementation,
-        example: Callable[[np.random.Generator, int], Arguments],
-        *,
-        returns: Sequence[Phrase] = _RESULT,
-        sizes: Sequence[int] = (2, 3, 4, 5, 9, 17, 40),
-        tolerance: float = 1e-8,
-        mean: bool = False,
-        settings: Sequence[str] = (),
-        via: Callable[..., Any] | None = None,
-        card: str | None = None,
-        cards: Mapping[str, str] | None = None,
-    ) -> None:
-        """
-        example: draws ordinary arguments of a given size. The size alone decides their shapes.
-        returns: what to call each of the values returned.
-        mean: the results are means over `size` rows.
-        settings: the numeric parameters that a solution might ignore.
-        via: for a class, `via(the_class, *arguments)` uses it and returns what to compare.
-        cards: for a general mistake's id, the card that teaches it. `card` serves for the rest.
-        """
-        self.name: str = reference.__name__
-        self.reference = reference
-        self.example = example
-        self.returns = returns
-        self.sizes = sizes
-        self.tolerance = tolerance
-        self.mean = mean
-        self.settings = settings
-        self.via = via
-        self.card = card
-        self.cards = cards or {}
-        signature = inspect.signature(partial(via, None) if via else reference)
+    reference: Implementation
+    # Draws ordinary arguments of a given size. The size alone decides their shapes.
+    example: Callable[[np.random.Generator, int], Arguments]
+    _: KW_ONLY
+    # What to call each of the values returned.
+    returns: Sequence[Phrase] = (Phrase("result", "结果"),)
+    sizes: Sequence[int] = (2, 3, 4, 5, 9, 17, 40)
+    tolerance: float = 1e-8
+    # The results are means over `size` rows.
+    mean: bool = False
+    # The numeric parameters that a solution might ignore.
+    settings: Sequence[str] = ()
+    # For a class, `via(the_class, *arguments)` uses it and returns what to compare.
+    via: Callable[..., Any] | None = None
+    # The card that teaches a general mistake, unless `cards` has one for the mistake's id.
+    card: str | None = None
+    cards: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.name: str = self.reference.__name__
+        signature = inspect.signature(partial(self.via, None) if self.via else self.reference)
         self.parameters: Mapping[str, inspect.Parameter] = signature.parameters
         self.wrongs: list[WrongVersion] = []
         self.symptoms: list[tuple[Pitfall, Symptom, bool]] = []
@@ -106,9 +93,8 @@ class Function:
         """Adds a check, titled as by `check`. If `extreme`, an inf or nan in it means overflow."""
 
         def add(body: Body) -> Body:
-            self.checks.append(
-                replace(check(en, zh)(body), stage="extreme" if extreme else "fixed")
-            )
+            stage = "extreme" if extreme else "fixed"
+            self.checks.append(replace(check(en, zh)(body), stage=stage))
             return body
 
         return add

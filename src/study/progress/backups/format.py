@@ -196,7 +196,7 @@ def items_in(records: Sequence[Record]) -> list[str]:
     return list(dict.fromkeys(_decode_known(body).item for body in one_for_each_key.values()))
 
 
-def holds_nothing_new(log: Log, path: Path) -> bool:
+def is_in_log(log: Log, path: Path) -> bool:
     """Whether the file is as `write_backup` wrote it, or cut short, and the log has all of it."""
     with suppress(OSError):
         opening, *lines = path.read_bytes().split(b"\n")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from study.files import create_private
 from study.home import Home
-from study.progress.backups.format import holds_nothing_new, write_backup
+from study.progress.backups.format import is_in_log, write_backup
 from study.progress.events import new_id
 from study.progress.log import Log
 from study.ticker import Ticker
@@ -40,7 +40,7 @@ def back_up_day(log: Log, home: Home, today: date, tick: Ticker) -> None:
     with log.transaction() if small else nullcontext():
         end = log.end()
         # If the log has gone back, or been damaged, this backup may be the only copy of something.
-        if path.exists() and not holds_nothing_new(log, path):
+        if path.exists() and not is_in_log(log, path):
             path.rename(folder / f"{today}-{new_id()}-kept.json")
         write_backup(log, path, tick, private=True)
         mark_backed_up(home, end)

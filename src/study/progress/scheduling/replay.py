@@ -16,7 +16,7 @@ from study.progress.events import (
     Reminder,
     Suspension,
     Undo,
-    in_time_order,
+    by_time,
 )
 from study.progress.scheduling.memory import Memory, Review, parameters_in
 from study.settings import Settings
@@ -88,7 +88,7 @@ def standing_ratings(events: Iterable[Event]) -> list[Rating]:
             undone.add(event.target)
     if undone:
         ratings = [rating for rating in ratings if rating.id not in undone]
-    ratings.sort(key=in_time_order)
+    ratings.sort(key=by_time)
     if corrected and ratings:
         ratings = _with_clocks_corrected(ratings)
     if ratings and ratings[-1].at - ratings[0].at > _UNLIKELY_BREAK:
@@ -117,10 +117,10 @@ def _with_clocks_corrected(ratings: list[Rating]) -> list[Rating]:
     days = [len({rating.at.date() for rating in side}) for side in (disputing, disputed)]
     if ratings[-1] not in disputed and days[0] <= days[1]:
         moved = [
-            (max((r, *(by_id[id] for id in r.after if id in by_id)), key=in_time_order), r)
+            (max((r, *(by_id[id] for id in r.after if id in by_id)), key=by_time), r)
             for r in ratings
         ]
-        moved.sort(key=lambda pair: (in_time_order(pair[0]), pair[0] is not pair[1]))
+        moved.sort(key=lambda pair: (by_time(pair[0]), pair[0] is not pair[1]))
         return [replace(rating, at=latest.at) for latest, rating in moved]
     ordered = []
     for rating in ratings:
@@ -178,7 +178,7 @@ def replay(events: Sequence[Event], rules: Rules) -> tuple[Standing, list[DayRat
 
 def _suspended(events: Sequence[Event]) -> bool:
     changes = [event for event in events if type(event) is Suspension]
-    return bool(changes) and max(changes, key=in_time_order).suspended
+    return bool(changes) and max(changes, key=by_time).suspended
 
 
 def _reminded(events: Sequence[Event], steps: Sequence[DayRating], rules: Rules) -> Day | None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from study.course.model import Exercise
-from study.progress.events import Attempt, Event, Letter, Peek, in_time_order
+from study.progress.events import Attempt, Event, Letter, Peek, by_time
 from study.progress.scheduling.replay import standing_ratings
 
 # Problems that say nothing about the learner's understanding: a slip of typing, code that is yet to
@@ -34,7 +34,7 @@ class Effort(NamedTuple):
 def since_last_rating(events: Sequence[Event]) -> list[Event]:
     ratings = standing_ratings(events)
     recent = [event for event in events if not ratings or event.at > ratings[-1].at]
-    return sorted(recent, key=in_time_order)
+    return sorted(recent, key=by_time)
 
 
 def effort_on(exercise: Exercise, recent: Sequence[Event]) -> Effort:

@@ -1,8 +1,6 @@
 """Earlier attempts at an exercise, each on its own or against the reference."""
 
 from rich.text import Text
-from textual.app import ComposeResult
-from textual.containers import VerticalScroll
 
 from study.course.markdown.spans import fenced
 from study.language import counted, tr
@@ -11,9 +9,8 @@ from study.render.markdown.title import plain_line
 from study.render.palette import Palette
 from study.tui.keys import Key
 from study.tui.page import BACK, SCROLL, Page
-from study.tui.widgets.lines import Lines
 from study.views.history_view import difference_lines, history_lines
-from study.views.text_layout import marked, paragraph, parted
+from study.views.layout import marked, paragraph, parted
 from study.workspace.exercise_session import ExerciseSession
 
 
@@ -27,16 +24,11 @@ class Attempts(Page):
         SCROLL,
         BACK,
     )
-    DEFAULT_CSS = "Attempts .sheet > Lines { margin: 1 0; }"
 
     def __init__(self, session: ExerciseSession) -> None:
         super().__init__()
         self._session, self._attempts = session, session.attempts
         self._index, self._comparing = len(self._attempts) - 1, False
-        self._code = Lines(self._draw)
-
-    def compose_body(self) -> ComposeResult:
-        yield VerticalScroll(self._code, classes="sheet")
 
     def on_mount(self) -> None:
         self.action_step(0)
@@ -48,13 +40,13 @@ class Attempts(Page):
         self._index = min(max(self._index + by, 0), len(self._attempts) - 1)
         place = f"{self._index + 1} / {counted(len(self._attempts), 'attempt', '次提交')}"
         self.set_heading(plain_line(self._session.item.title), place)
-        self._code.draw()
+        self.text.draw(self._draw)
 
     def action_compare(self) -> None:
         self._comparing = not self._comparing
         if self._comparing:
             self._session.reveal()
-        self._code.draw()
+        self.text.draw(self._draw)
 
     def _draw(self, width: int, palette: Palette) -> list[Text]:
         if not self._attempts:

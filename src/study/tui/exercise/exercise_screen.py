@@ -26,9 +26,9 @@ from study.tui.page import Page
 from study.tui.review import letter_choice
 from study.tui.review.review_keys import EXERCISE_KEYS
 from study.tui.widgets.lines import Lines
+from study.views.layout import boxed, paragraph
 from study.views.markdown_view import markdown_lines
 from study.views.report_view import report_lines
-from study.views.text_layout import boxed, paragraph
 from study.workspace.exercise_session import ExerciseSession
 from study.workspace.sitting import Sitting, Turn
 

@@ -13,7 +13,7 @@ from study.render.markdown.document import render
 from study.render.palette import Palette
 from study.tui.keys import Key
 from study.tui.review.card_lines import hint_lines
-from study.views.text_layout import heading, paragraph, parted
+from study.views.layout import heading, paragraph, parted
 
 Pane = Literal["task", "report", "reference"]
 GO_ON = Key(

@@ -11,8 +11,7 @@ from study.render.markdown.title import plain_line
 from study.render.palette import Palette
 from study.tui.keys import Key
 from study.tui.page import SCROLL, Page
-from study.tui.widgets.lines import Lines
-from study.views.text_layout import heading, paragraph, parted
+from study.views.layout import heading, paragraph, parted
 from study.workspace.exercise_session import ExerciseSession
 
 
@@ -24,20 +23,17 @@ class ReflectionScreen(Page):
         SCROLL,
         Key("escape q", "back", "back", "返回"),
     )
-    DEFAULT_CSS = """
-    ReflectionScreen .sheet > Lines { margin: 1 0; }
-    ReflectionScreen .sheet > TextArea { height: 1fr; min-height: 5; padding: 0 1; }
-    """
+    DEFAULT_CSS = "ReflectionScreen TextArea { height: 1fr; min-height: 5; padding: 0 1; }"
 
     def __init__(self, session: ExerciseSession) -> None:
         assert session.item.reflection
         super().__init__(plain_line(session.item.title))
         self._session, self._reflection = session, session.item.reflection
-        self._text = Lines(self._draw)
+        self.text.draw(self._draw)
         self._own = TextArea(
             session.draft, placeholder=tr("In your own words…", "用你自己的话写……")
         )
-        self._sheet = VerticalScroll(self._text, self._own, classes="sheet")
+        self._sheet = VerticalScroll(self.text, self._own, classes="sheet")
 
     def compose_body(self) -> ComposeResult:
         yield self._sheet
@@ -54,7 +50,7 @@ class ReflectionScreen(Page):
         self._session.keep_draft(self._own.text)
         self._session.compared, self._own.display = True, False
         self.set_focus(self._sheet)
-        self._text.draw()
+        self.text.draw()
 
     def action_back(self) -> None:
         self._session.keep_draft(self._own.text)

@@ -22,7 +22,7 @@ from study.tui.lab.readouts import note_lines, readout_lines
 from study.tui.lab.slider import SliderBar, as_text
 from study.tui.page import BACK, Page
 from study.tui.widgets.lines import Lines, nothing
-from study.views.text_layout import paragraph
+from study.views.layout import paragraph
 
 # Most views are computed sooner than this, and "computing…" would only flicker for them.
 _BUSY_AFTER_SECONDS = 0.1

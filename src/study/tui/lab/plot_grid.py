@@ -13,7 +13,7 @@ from study.render.plots.chart import draw
 from study.text import printable
 from study.tui.lab.movement import Movement, plot_change
 from study.tui.widgets.lines import Lines
-from study.views.text_layout import paragraph, parted, side_by_side
+from study.views.layout import paragraph, parted, side_by_side
 
 _NARROWEST, _LOWEST = 24, 10
 # A heading, two lines for the x axis and four rows. In fewer, any curve looks flat.

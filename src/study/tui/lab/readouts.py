@@ -9,7 +9,7 @@ from study.course.lab import Table, View
 from study.render.palette import Palette
 from study.text import printable
 from study.tui.lab.movement import Movement, readout_change, table_change
-from study.views.text_layout import fitted, paragraph
+from study.views.layout import fitted, paragraph
 
 
 def readout_lines(view: View, before: View | None, width: int, palette: Palette) -> list[Text]:

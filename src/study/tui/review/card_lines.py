@@ -16,9 +16,9 @@ from study.render.palette import Palette
 from study.render.wrap import wrap
 from study.text import printable
 from study.tui.review.review_keys import READ
+from study.views.layout import hanging, heading, marked, paragraph, parted
 from study.views.mastery_view import letter_colour, letter_text
 from study.views.phrases import MEANINGS, how_soon
-from study.views.text_layout import hanging, heading, marked, paragraph, parted
 from study.workspace.card_session import CardSession
 from study.workspace.sitting import SittingStep, Turn
 

@@ -19,8 +19,8 @@ from study.tui.page import Page
 from study.tui.review import card_lines, letter_choice
 from study.tui.review.review_keys import CARD_KEYS
 from study.tui.widgets.lines import Lines, nothing
+from study.views.layout import progress_bar
 from study.views.phrases import about_minutes, outlook
-from study.views.text_layout import progress_bar
 from study.workspace.card_edits import MatchQuestion, open_matches
 from study.workspace.card_session import CardSession
 from study.workspace.sitting import LetterOffer, Sitting, Turn

@@ -17,7 +17,7 @@ from study.render.wrap import wrap
 from study.tui.keys import Key, bindings_for
 from study.tui.widgets.lines import Drawing, Lines, nothing
 from study.tui.widgets.rows import Rows
-from study.views.text_layout import fitted, marked
+from study.views.layout import fitted, marked
 
 Answer = TypeVar("Answer")
 CLOSE = Key("escape", "dismiss", "close", "关闭")

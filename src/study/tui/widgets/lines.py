@@ -1,6 +1,7 @@
 """Widgets that show the renderer's finished lines, so no text is ever read as markup."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from rich.style import Style
 from rich.text import Text
@@ -12,7 +13,7 @@ from textual.widget import Widget
 
 from study.render.palette import Palette
 from study.tui.theme import palette_of
-from study.views.text_layout import paragraph
+from study.views.layout import paragraph
 
 Drawing = Callable[[int, Palette], list[Text]]
 
@@ -40,10 +41,9 @@ class Lines(Widget):
     ALLOW_SELECT = False
     DEFAULT_CSS = "Lines { height: auto; width: 1fr; }"
 
+    @dataclass
     class Followed(Message):
-        def __init__(self, target: str) -> None:
-            super().__init__()
-            self.target = target
+        target: str
 
     def __init__(self, drawing: Drawing = nothing, *, id: str | None = None) -> None:
         super().__init__(id=id)

@@ -8,13 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from study.errors import StudyError
-from study.progress.backups.format import (
-    count_types,
-    holds_nothing_new,
-    read_backup,
-    unseen,
-    write_backup,
-)
+from study.progress.backups.format import count_types, is_in_log, read_backup, unseen, write_backup
 from study.progress.days import date_of
 from study.progress.log import Record
 from study.ticker import Ticker, silent
@@ -46,7 +40,7 @@ def sync(workspace: Workspace, folder: Path, tick: Ticker = silent) -> Synced:
             new = unseen(log, [*new, *read_backup(file)], file)
         except StudyError as error:
             if file == own_file:
-                if holds_nothing_new(log, file):
+                if is_in_log(log, file):
                     continue
                 # It may be the only copy of something, so this machine moves on to another file.
                 own_file = folder / _own_name(workspace, afresh=True)

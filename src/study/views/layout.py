@@ -77,8 +77,7 @@ def highlight(lines: Sequence[Text], query: str, style: str) -> list[int]:
     for match in pattern.finditer("\n".join(line.plain for line in lines)):
         first, last = (bisect_right(starts, at) - 1 for at in (match.start(), match.end() - 1))
         for row in range(first, last + 1):
-            lines[row].stylize(
-                style, max(match.start() - starts[row], 0), match.end() - starts[row]
-            )
+            start, end = (at - starts[row] for at in match.span())
+            lines[row].stylize(style, max(start, 0), end)
         found.append(first)
     return found
