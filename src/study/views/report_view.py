@@ -14,14 +14,7 @@ from study.render.markdown.title import plain_line
 from study.render.palette import Palette
 from study.render.wrap import wrap
 from study.text import printable
-from study.views.text_layout import (
-    hanging,
-    heading,
-    marked,
-    paragraph,
-    parted,
-    side_by_side,
-)
+from study.views.layout import hanging, heading, marked, paragraph, parted, side_by_side
 from study.workspace.exercise_session import ExerciseSession, Finding, Lesson
 
 _PLOT_HEIGHT = 11

@@ -11,7 +11,7 @@ from study.grading.host.grader import Grader
 from study.grading.report import ProgramRun, Report
 from study.grading.source_code import read_solution, reference_code, solution_text
 from study.index.catalogue import Entry
-from study.progress.events import Attempt, Event, Explanation, Peek, Reminder, in_time_order
+from study.progress.events import Attempt, Event, Explanation, Peek, Reminder, by_time
 from study.progress.scheduling.suggestion import (
     Effort,
     effort_on,
@@ -79,7 +79,7 @@ class ExerciseSession(ItemSession[Exercise]):
 
     def refresh(self) -> None:
         """Reads the exercise's history again, which another program may have added to."""
-        self._history = sorted(self.workspace.history(self.item.id), key=in_time_order)
+        self._history = sorted(self.workspace.history(self.item.id), key=by_time)
         self._recent = since_last_rating(self._history)
         peeks = [event for event in self._recent if isinstance(event, Peek)]
         hints = sum(peek.what == "hint" and not peek.repair for peek in peeks)

@@ -6,13 +6,7 @@ from itertools import combinations, permutations
 
 from study.grading.mutation.additions import Shapes
 from study.grading.mutation.rewrites import SYMBOLS, other_operators, rewrites
-from study.grading.mutation.splicing import (
-    Edit,
-    ParsedCode,
-    Rewrite,
-    statements,
-    variable,
-)
+from study.grading.mutation.splicing import Edit, ParsedCode, Rewrite, statements, variable
 from study.grading.mutation.variables import assigned, variables_at
 
 _SIMPLE = ast.Assign | ast.AugAssign | ast.AnnAssign | ast.Expr | ast.Return | ast.Break

@@ -1,6 +1,6 @@
 """A plot as lines of terminal text: title, curves, axes and legend."""
 
-from itertools import count
+from itertools import cycle
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -58,18 +58,17 @@ def draw(plot: Plot, width: int, height: int, palette: Palette) -> list[Text]:
 
 def _pens(all_series: list[Series], palette: Palette) -> list[_Pen]:
     patterns = {"line": LINE_DASHES, "guide": GUIDE_DASHES, "points": POINT_SYMBOLS}
-    turns = {style: count() for style in patterns}
-    next_colour = count()
+    turns = {style: cycle(choices) for style, choices in patterns.items()}
+    colours = cycle(palette.series)
     pens = []
     for series in all_series:
-        place = series.colour
-        if place is None and series.style != "guide":
-            place = next(next_colour)
-        colour = palette.muted if place is None else palette.series[place % len(palette.series)]
-        choices = patterns[series.style]
+        if series.colour is None:
+            colour = palette.muted if series.style == "guide" else next(colours)
+        else:
+            colour = palette.series[series.colour % len(palette.series)]
         # A series that the legend does not name has no need to look different.
-        turn = next(turns[series.style]) if series.label else 0
-        pens.append(_Pen(series, colour, choices[turn % len(choices)]))
+        pattern = next(turns[series.style]) if series.label else patterns[series.style][0]
+        pens.append(_Pen(series, colour, pattern))
     return pens
 
 
@@ -92,22 +91,17 @@ def _chart(
         paint = canvas.mark if series.style == "points" else canvas.stroke
         paint(_points(series, x_axis, y_axis), pattern, colour)
     if not with_axes:
-        return canvas.lines()
+        return [canvas.line(row) for row in reversed(range(rows))]
 
-    labels = {rows - 1 - tick.cell: tick.label for tick in y_axis.ticks}
+    labels, lines = dict(y_axis.ticks), []
+    for row in reversed(range(rows)):
+        edge = labels[row] + "┤" if row in labels else "│"
+        lines.append(Text.assemble((edge.rjust(margin + 1), palette.muted), canvas.line(row)))
     marked = {tick.cell for tick in x_axis.ticks}
     rule = "".join("┬" if column in marked else "─" for column in range(columns))
-    edges = [
-        f"{labels[row]:>{margin}}┤" if row in labels else f"{'':{margin}}│" for row in range(rows)
-    ]
-    return [
-        *(
-            Text.assemble((edge, palette.muted), line)
-            for edge, line in zip(edges, canvas.lines(), strict=True)
-        ),
-        Text(f"{'':{margin}}└{rule}", palette.muted),
-        Text(_tick_labels(x_axis.ticks, margin + 1, width), palette.muted),
-    ]
+    lines.append(Text(f"{'':{margin}}└{rule}", palette.muted))
+    lines.append(Text(_tick_labels(x_axis.ticks, margin + 1, width), palette.muted))
+    return lines
 
 
 def _points(series: Series, x_axis: Axis, y_axis: Axis) -> list[Point | None]:

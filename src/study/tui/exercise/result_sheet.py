@@ -13,8 +13,8 @@ from study.render.palette import Palette
 from study.tui.exercise.background_run import BackgroundRun
 from study.tui.exercise.panes import Pane
 from study.tui.widgets.lines import Lines
+from study.views.layout import paragraph
 from study.views.report_view import report_lines, run_lines
-from study.views.text_layout import paragraph
 from study.workspace.exercise_session import ExerciseSession, Finding
 
 
