@@ -10,7 +10,7 @@ from study.language import tr
 CELL_MARK = "# %% ["
 
 
-class Place(Struct, frozen=True):
+class CodePlace(Struct, frozen=True):
     """A line as the learner sees it: in their file, or within a cell of their notebook."""
 
     line: int
@@ -44,9 +44,9 @@ def cells_of(code: str, path: Path) -> list[CodeCell]:
     return cells
 
 
-def place_of(code: str, path: Path, line: int) -> Place:
+def place_of(code: str, path: Path, line: int) -> CodePlace:
     """Where the learner finds that line of the code that was read from `path`."""
     for cell in reversed(cells_of(code, path)):
         if cell.offset < line:
-            return Place(line - cell.offset, cell.number)
-    return Place(line)
+            return CodePlace(line - cell.offset, cell.number)
+    return CodePlace(line)

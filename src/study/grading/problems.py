@@ -3,7 +3,7 @@
 import os
 import signal
 
-from study.grading.cells import Place
+from study.grading.cells import CodePlace
 from study.grading.messages import Messages
 from study.grading.report import Problem
 from study.language import tr
@@ -22,7 +22,7 @@ def crash(status: int | None) -> Problem:
     return problem_of("crash", cause=cause)
 
 
-def frame_text(path: str, place: Place, source: str) -> str:
+def frame_text(path: str, place: CodePlace, source: str) -> str:
     """One entry of a traceback: the file, the place in it and that line's source."""
     heading = messages.text("place", file=os.path.basename(path), place=place)
     return f"{heading}\n    {source.strip()[:200]}"

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 from study.course.model import Card, Exercise
 from study.errors import StudyError
 from study.files import write_text
-from study.grading.cells import Place, place_of
+from study.grading.cells import CodePlace, place_of
 from study.grading.host.grader import Grader
 from study.grading.report import ProgramRun, Report
 from study.grading.source_code import read_solution, reference_code, solution_text
@@ -34,7 +34,7 @@ class Lesson(NamedTuple):
 class Finding(NamedTuple):
     """A faulty line, as the learner is shown it."""
 
-    place: Place
+    place: CodePlace
     function: str
     source: str
     observed: str

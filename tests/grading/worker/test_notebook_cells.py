@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from study.grading.cells import Place, place_of
+from study.grading.cells import CodePlace, place_of
 from study.grading.host.grader import Grader
 from study.grading.notebook import notebook_code
 
@@ -29,8 +29,8 @@ def test_a_line_keeps_its_place_in_its_cell(before):
     code = assembled("x = 1\n\n", "%%bash\nls\nls", before + "\nhere")
     line = code.split("\n").index("here") + 1
     expected = before.count("\n") + before.count("\r") + 2
-    assert place_of(code, Path("a.ipynb"), line) == Place(expected, 4)
-    assert place_of(code, Path("a.py"), line) == Place(line)
+    assert place_of(code, Path("a.ipynb"), line) == CodePlace(expected, 4)
+    assert place_of(code, Path("a.py"), line) == CodePlace(line)
 
 
 @pytest.mark.parametrize(

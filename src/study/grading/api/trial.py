@@ -30,7 +30,7 @@ from study.grading.api.display import (
     show_named,
     without_noise,
 )
-from study.grading.cells import Place
+from study.grading.cells import CodePlace
 from study.grading.report import Problem
 from study.language import tr
 from study.plot import Plot
@@ -174,7 +174,7 @@ class Trial:
             problem = self._solution.explain(made.error)
             got = type(made.error).__name__
             if problem.line:
-                place = Place(problem.line, problem.cell)
+                place = CodePlace(problem.line, problem.cell)
                 got += tr(f" at {place}", f"（{place}）")
             case = _described(made, problem.message, right, ())
             self.failures.append(replace(case, got=got, problem=problem))

@@ -52,7 +52,7 @@ class Case(Struct, frozen=True, eq=False):
         return gaps
 
 
-class Standing(Struct, frozen=True):
+class Score(Struct, frozen=True):
     """How much a version of the solution gets right."""
 
     # The first case that it fails, if there is one, and its call there.
@@ -108,7 +108,7 @@ class Bench:
     def is_slow_on(self, case: Case) -> bool:
         return self.slowness * case.seconds > _SLOW
 
-    def first_standing(self, program: Compiled) -> Standing:
+    def first_score(self, program: Compiled) -> Score:
         """Of the solution as it was written. Also measures how slow it is."""
         # A first call is slower than the rest, so a quick one is made twice.
         for _ in range(2):
@@ -118,9 +118,9 @@ class Bench:
                 break
         if not isinstance(made.error, OutOfTime):
             self.slowness = max(1, seconds / self.cases[0].seconds)
-        return self.standing(program, {self.cases[0]: made}, len(self.cases))
+        return self.score(program, {self.cases[0]: made}, len(self.cases))
 
-    def standing(self, program: Compiled, known: Mapping[Case, Call], at_least: int) -> Standing:
+    def score(self, program: Compiled, known: Mapping[Case, Call], at_least: int) -> Score:
         """A slow program that passes `at_least` so many cases is taken to pass the rest."""
         deadline = time.thread_time() + _PATIENCE
         # Labels come right by chance, so only other numbers count.
@@ -143,7 +143,7 @@ class Bench:
             if not failure and not all(marks):
                 failure = case, made
             passed += not failure
-        return Standing(failure, passed if failure else len(self.cases), frozenset(solid))
+        return Score(failure, passed if failure else len(self.cases), frozenset(solid))
 
 
 def short_range(cut: float) -> Callable[..., range]:

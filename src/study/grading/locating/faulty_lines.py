@@ -73,13 +73,13 @@ def _searches(
     swapped: dict[str, object] = {}
     for function, own_cases in zip(suite.functions, cases, strict=True):
         bench = Bench(function, own_cases, helpers, dict(swapped))
-        standing = bench.first_standing(program.compiled())
-        if standing.failure:
+        score = bench.first_score(program.compiled())
+        if score.failure:
             swapped[function.name] = function.reference
             # A call that was stopped for its side effects says nothing about its results.
-            if not isinstance(standing.failure[1].error, Forbidden):
+            if not isinstance(score.failure[1].error, Forbidden):
                 reference_on = cache(partial(_reference_on, bench, reference))
-                yield Search(Version(bench, reference_on, program, standing))
+                yield Search(Version(bench, reference_on, program, score))
 
 
 def _reference_on(bench: Bench, program: Program, case: Case) -> Reference:
@@ -91,9 +91,9 @@ def _conclusions(gains: list[Step]) -> Iterator[FaultyLine]:
     believable = [mend for mend in gains if mend.is_believable()]
     if not believable:
         return
-    furthest = max(mend.standing.progress() for mend in believable)
+    furthest = max(mend.score.progress() for mend in believable)
     best = min(
-        (mend for mend in believable if mend.standing.progress() == furthest),
+        (mend for mend in believable if mend.score.progress() == furthest),
         key=lambda mend: sum(step.doubt for step in mend.steps),
     )
     # For each step, the edits that get just as far in its place.

@@ -115,7 +115,7 @@ def _sentence(step: Step, clause: str) -> str:
         clause = tr("on extreme inputs, ", "遇到极端输入时，") + clause
     elif stage == "repeat":
         clause = tr("on a second call, ", "再次调用时，") + clause
-    elif step.parent.standing.passed:
+    elif step.parent.score.passed:
         clause = tr("on some inputs, ", "对某些输入，") + clause
     return spaced(clause[0].upper() + clause[1:] + tr(".", "。"))
 

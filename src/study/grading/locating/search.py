@@ -13,7 +13,7 @@ from study.grading.locating.screening import Effect, Screen
 from study.grading.locating.tracing import key_of
 from study.grading.locating.transplants import COST, transplants
 from study.grading.locating.versions import Step, Version
-from study.grading.mutation.catalogue import small_edits
+from study.grading.mutation.small_edits import small_edits
 from study.grading.mutation.splicing import Edit
 
 # Experiments are made in order of cost: an edit's own, plus these delays.
@@ -61,14 +61,14 @@ class Search:
     def accept(self, step: Step) -> None:
         self.gains.append(step)
         is_clear = step.is_proven and not any(earlier.dropped for earlier in step.steps)
-        if is_clear and step.standing.failure:
+        if is_clear and step.score.failure:
             self.improved_at.setdefault(step.parent, self.cost)
         is_worth_building_on = len(step.bypassed) < 2 if step.is_proven else step.edit.cost < COST
-        if not step.standing.failure:
+        if not step.score.failure:
             if not any(earlier.bypassed for earlier in step.steps):
                 self._limit = min(self._limit, max(self.cost, step.edit.cost) + _MARGIN)
-        elif is_worth_building_on and step.standing.progress() not in self._expanded:
-            self._expanded.add(step.standing.progress())
+        elif is_worth_building_on and step.score.progress() not in self._expanded:
+            self._expanded.add(step.score.progress())
             self.schedule(self.cost + (0.3 if is_clear else 0.8), self._expand, step)
 
     def _expand(self, version: Version) -> None:
@@ -84,9 +84,9 @@ class Search:
     def _follow(self, version: Version, leads: Leads) -> None:
         while version not in self.improved_at and (edit := leads.take_best()):
             compiled = version.program.compiled(edit)
-            standing = version.bench.standing(compiled, {}, len(version.bench.cases))
-            if standing.failure and standing.progress() >= version.standing.progress():
-                return self._expand(Step(version, edit, standing))
+            score = version.bench.score(compiled, {}, len(version.bench.cases))
+            if score.failure and score.progress() >= version.score.progress():
+                return self._expand(Step(version, edit, score))
         return None
 
 
@@ -166,20 +166,20 @@ class _Suspect:
             return None
         made = version.bench.run(compiled, case)
         marks = case.marks(made)
-        spoils = any(self._marks[part] > marks[part] for part in version.standing.solid)
+        spoils = any(self._marks[part] > marks[part] for part in version.score.solid)
         if made.results and effect is Effect.OTHER_VALUE and self._goes_by_values:
             self._on_target.append(not spoils and outcome(made) != outcome(version.call))
         helps = not spoils and any(map(gt, marks, self._marks)) and any(marks[:-1])
         if helps and (all(marks) or self._partial_gains < 2):
-            standing = version.bench.standing(compiled, {case: made}, version.standing.passed + 2)
-            if standing.progress() > version.standing.progress():
-                return self._note_gain(Step(version, edit, standing))
+            score = version.bench.score(compiled, {case: made}, version.score.passed + 2)
+            if score.progress() > version.score.progress():
+                return self._note_gain(Step(version, edit, score))
         return self._leads.note(edit, compiled, made, effect is Effect.WANTED_VALUE)
 
     def _note_gain(self, step: Step) -> None:
         if step.has_no_need_of_parent():
             return
-        if step.standing.failure:
+        if step.score.failure:
             self._partial_gains += 1
         elif step.edit.line == self._line and not step.bypassed:
             self._cheapest_mend = min(self._cheapest_mend, step.edit.cost)

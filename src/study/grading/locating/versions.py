@@ -10,7 +10,7 @@ from functools import cache, cached_property, partial
 from msgspec.structs import replace
 
 from study.grading.api.calls import Call
-from study.grading.locating.experiments import Bench, Case, Standing
+from study.grading.locating.experiments import Bench, Case, Score
 from study.grading.locating.program import Program
 from study.grading.locating.tracing import Key, Trace
 from study.grading.locating.transplants import Reference
@@ -28,14 +28,14 @@ class Version:
         bench: Bench,
         reference_on: Callable[[Case], Reference],
         program: Program,
-        standing: Standing,
+        score: Score,
     ) -> None:
         self.bench = bench
         self.reference_on = reference_on
         self.program = program
-        self.standing = standing
+        self.score = score
         self.steps: list[Step] = []
-        self.case, self.call = standing.failure or (bench.cases[0], Call(bench.function, ()))
+        self.case, self.call = score.failure or (bench.cases[0], Call(bench.function, ()))
         self.trace_on = cache(partial(Trace, bench, program))
 
     @property
@@ -55,17 +55,17 @@ class Version:
 
 
 class Step(Version):
-    def __init__(self, parent: Version, edit: Edit, standing: Standing) -> None:
-        super().__init__(parent.bench, parent.reference_on, parent.program.edited(edit), standing)
+    def __init__(self, parent: Version, edit: Edit, score: Score) -> None:
+        super().__init__(parent.bench, parent.reference_on, parent.program.edited(edit), score)
         self.parent = parent
         self.edit = edit
         self.steps = [*parent.steps, self]
         # The first line of the edited statement, in the parent.
         self.line = parent.program.statement_at(edit.line)[0].lineno
-        before = parent.standing
+        before = parent.score
         # Right on one more set of random data may be luck. A whole result or a special case is not.
-        self.is_proven = standing.progress()[:2] > before.progress()[:2] or (
-            standing.passed > before.passed and parent.case.stage != "random"
+        self.is_proven = score.progress()[:2] > before.progress()[:2] or (
+            score.passed > before.passed and parent.case.stage != "random"
         )
 
     @property
@@ -74,7 +74,7 @@ class Step(Version):
         return self.trace_on(self.parent.case)
 
     def is_rival_of(self, other: Step) -> bool:
-        return self.parent is other.parent and self.standing.progress() == other.standing.progress()
+        return self.parent is other.parent and self.score.progress() == other.score.progress()
 
     def is_believable(self) -> bool:
         """Whether the edits so far say where the faults are, and do not just work round them."""
@@ -84,7 +84,7 @@ class Step(Version):
         # Short of a whole mend, only plain edits of different lines will do.
         origins = {step.parent.program.origins[step.line - 1] for step in self.steps}
         is_plain = all(step.edit.cost < _FAR_FETCHED for step in self.steps)
-        return not self.standing.failure or (is_plain and len(origins) == len(self.steps))
+        return not self.score.failure or (is_plain and len(origins) == len(self.steps))
 
     def has_no_need_of_parent(self) -> bool:
         """Whether the edit gets as far without the one before it, which then proves nothing."""
@@ -104,8 +104,8 @@ class Step(Version):
             )
         with suppress(SyntaxError):
             alone = first.parent.program.compiled(replace(self.edit, start=start, end=end))
-            standing = self.bench.standing(alone, {}, first.standing.passed + 2)
-            return standing.progress() >= self.standing.progress()
+            score = self.bench.score(alone, {}, first.score.passed + 2)
+            return score.progress() >= self.score.progress()
         return False
 
     def moved(self, line: int) -> int:

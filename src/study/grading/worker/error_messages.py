@@ -13,7 +13,7 @@ from types import FrameType
 from msgspec.structs import replace
 
 from study.errors import StudyError
-from study.grading.cells import Place, place_of
+from study.grading.cells import CodePlace, place_of
 from study.grading.problems import frame_text, messages, problem_of
 from study.grading.protocol import MEMORY_LIMIT
 from study.grading.report import Problem
@@ -67,7 +67,7 @@ def locate(problem: Problem, frames: Iterable[tuple[FrameType, int]], path: Path
     return replace(problem, line=places_in_file[-1].line, cell=places_in_file[-1].cell, trace=trace)
 
 
-def place_in(file: str, line: int) -> Place:
+def place_in(file: str, line: int) -> CodePlace:
     return place_of(source_of(file), Path(file), line)
 
 

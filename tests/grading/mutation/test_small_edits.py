@@ -2,7 +2,7 @@ import ast
 
 import pytest
 
-from study.grading.mutation.catalogue import small_edits
+from study.grading.mutation.small_edits import small_edits
 from study.grading.mutation.splicing import ParsedCode
 
 
