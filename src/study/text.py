@@ -2,13 +2,15 @@
 
 import re
 
+from study.patterns import regex
+
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
 # chardet weighs only the start of its input, and plain ASCII there tells it nothing. Bytes go in
 # pairs, so that UTF-16 stays aligned.
 _LONG_ASCII = re.compile(rb"(?<=[\x01-\x7f]{16})(?:[\x01-\x7f]{256}|[\x01-\x7f]{2})++")
 
 # C0 and C1 controls but newline and tab, bidirectional overrides and isolates, lone surrogates.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = regex("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def decode(data: bytes) -> str:

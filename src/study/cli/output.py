@@ -1,7 +1,6 @@
 """Writing to the terminal or a pipe: text, drawn lines, JSON and progress bars."""
 
 import os
-import re
 import shutil
 import sys
 import time
@@ -14,6 +13,7 @@ import msgspec
 
 from study.cli.click_translation import flag
 from study.language import tr
+from study.patterns import regex
 from study.render.palette import TERMINAL, Palette
 from study.text import printable
 from study.ticker import Ticker
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from rich.text import Text
 
 # JSON leaves these unescaped, and a terminal would act on them.
-_STEERING = re.compile("[\\x7f-\\x9f]")
+_STEERING = regex("[\\x7f-\\x9f]")
 _ERASE_LINE = "\r\x1b[K"
 _WIDEST = 100
 _BAR_AFTER_SECONDS = 0.3

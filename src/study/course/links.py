@@ -1,18 +1,18 @@
 """The links and images in a text, and the files that images name."""
 
-import re
 from collections.abc import Iterator
 from os.path import isfile
 from pathlib import Path
 from urllib.parse import unquote
 
 from study.course.markdown.spans import masked
+from study.patterns import regex
 
-_LINK = re.compile(
+_LINK = regex(
     r"(!?)\[[^\[\]]*+\]"
     r"\( *+(?:<([^<>\n]*+)>|((?:[^\s()]|\([^\s()]*+\))++))(?: ++\"[^\"\n]*+\")? *+\)"
 )
-_SCHEME = re.compile(r"[A-Za-z][\w+.-]++:|//")
+_SCHEME = regex(r"[A-Za-z][\w+.-]++:|//")
 
 
 def links_in(markdown: str) -> Iterator[tuple[str, bool]]:

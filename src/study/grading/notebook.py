@@ -7,14 +7,15 @@ import msgspec
 
 from study.errors import StudyError
 from study.grading.cells import CELL_MARK
+from study.patterns import regex
 from study.text import decode
 
 # Cell magics whose body is still Python.
 _PYTHON_CELLS = {"time", "timeit", "capture", "prun"}
-_CELL_MAGIC = re.compile(r"\s*%%(\w+).*")
-_FIRST_INDENT = re.compile(r"^([ \t]*)\S", re.MULTILINE)
-_TIMED = re.compile(r"([ \t]*)%time[ \t]+")
-_MAGIC = re.compile(
+_CELL_MAGIC = regex(r"\s*%%(\w+).*")
+_FIRST_INDENT = regex(r"^([ \t]*)\S", re.MULTILINE)
+_TIMED = regex(r"([ \t]*)%time[ \t]+")
+_MAGIC = regex(
     r"""([ \t]*)(
         (?:[\w.,]+[ \t]*=[ \t]*)? [%!] (?:\\\n|.)*  # %magic, !shell, files = !ls
         | \?.* | [\w.]+\?\??[ \t]*$                 # ?help, help?
@@ -23,7 +24,7 @@ _MAGIC = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 # Enough of Python's tokens to tell where a statement ends.
-_TOKEN = re.compile(
+_TOKEN = regex(
     r"""(\"\"\"|''')(?:\\.|.)*?(?:\1|\Z) | (["'])(?:\\.|[^\n])*?(?:\2|$) | \#[^\n]* | \\\n | .""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )

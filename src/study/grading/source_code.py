@@ -9,6 +9,7 @@ from study.errors import StudyError
 from study.files import check_size, read_bytes
 from study.grading.notebook import notebook_code
 from study.language import current_language
+from study.patterns import regex
 from study.text import decode
 
 CODE_LIMIT_MB = 1
@@ -16,9 +17,9 @@ CODE_LIMIT_MB = 1
 NOTEBOOK_LIMIT_MB = 50
 
 _SHARING = "study.grading.sharing"
-_BORROWED = re.compile(r'^\w+ = borrow\(\s*__file__,\s*"(.+)",?\s*\)\.\w+$', re.MULTILINE)
-_IMPORT = re.compile(r"(import|from) [\w.]+[\w., ]*")
-_TRANSLATED_COMMENT = re.compile(r"^([ \t]*# )(en|zh): (.*\n)", re.MULTILINE)
+_BORROWED = regex(r'^\w+ = borrow\(\s*__file__,\s*"(.+)",?\s*\)\.\w+$', re.MULTILINE)
+_IMPORT = regex(r"(import|from) [\w.]+[\w., ]*")
+_TRANSLATED_COMMENT = regex(r"^([ \t]*# )(en|zh): (.*\n)", re.MULTILINE)
 
 
 def read_solution(path: Path) -> bytes:

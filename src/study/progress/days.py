@@ -4,8 +4,10 @@ import re
 import unicodedata
 from datetime import date, datetime, time
 
+from study.patterns import regex
+
 Day = int
-_DATE = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?[ T]*(.*)")
+_DATE = regex(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?[ T]*(.*)")
 
 
 def study_day(at: datetime, starts_at: int) -> Day:

@@ -10,6 +10,8 @@ from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Span, Text
 
+from study.patterns import regex
+
 # A span in this style, such as a formula, is broken only if it is wider than a whole line.
 KEEP_TOGETHER = Style(meta={"keep_together": True})
 
@@ -46,7 +48,7 @@ def _break_class(char: str) -> str:
 
 
 # Each match ends at a place where a line may break.
-_BREAK = re.compile(
+_BREAK = regex(
     r"""
     (?P<never> [oO][ ]++ | [ ]++(?=[mcC]) )  # spaces after an opening or before a closing mark
     | [ ]++
@@ -57,14 +59,14 @@ _BREAK = re.compile(
     """,
     re.VERBOSE,
 )
-_RELATION = re.compile(r"[=≈≠<>≤≥≡∼∝→←⇒⇔∈,;] +")
-_OPERATOR = re.compile(r"[=≈≠<>≤≥≡∼∝→←⇒⇔∈,;+−±×·∪∩∧∨|] +")
-_SLASH = re.compile(r"[/+−=&](?=[\w(])")
+_RELATION = regex(r"[=≈≠<>≤≥≡∼∝→←⇒⇔∈,;] +")
+_OPERATOR = regex(r"[=≈≠<>≤≥≡∼∝→←⇒⇔∈,;+−±×·∪∩∧∨|] +")
+_SLASH = regex(r"[/+−=&](?=[\w(])")
 # Within a word: sparing punctuation, then only glue, then only accents.
 _FORCED = (
-    re.compile(r"[^oOg ](?![ mgcC])| ++(?![mcC])"),
-    re.compile(r"[^g](?![ mg])"),
-    re.compile(r".(?!m)"),
+    regex(r"[^oOg ](?![ mgcC])| ++(?![mcC])"),
+    regex(r"[^g](?![ mg])"),
+    regex(r".(?!m)"),
 )
 
 

@@ -10,13 +10,14 @@ from study.course.sources import BUILT_IN, CHAPTER_FILES
 from study.did_you_mean import as_argument
 from study.errors import StudyError
 from study.language import tr
+from study.patterns import regex
 from study.workspace.workspace import Workspace
 
 _ANY_CODE = "mine"
 _CODE_SUFFIXES = (".py", ".pyc", ".pyd", ".so")
 # A quoted path in Python source: a file to borrow, or anything in a folder above.
-_QUOTED_PATH = re.compile(r"""["']([^"'\n{]*\.py(?=["'])|\.\.[/\\][^"'\n{]*)""")
-_RELATIVE_IMPORT = re.compile(r"\bfrom\s+\.(\.+)\s*(?:import\b)?(\s*\([^)]*|(?<=import).*|\w+)")
+_QUOTED_PATH = regex(r"""["']([^"'\n{]*\.py(?=["'])|\.\.[/\\][^"'\n{]*)""")
+_RELATIVE_IMPORT = regex(r"\bfrom\s+\.(\.+)\s*(?:import\b)?(\s*\([^)]*|(?<=import).*|\w+)")
 
 
 def untrusted_folder(workspace: Workspace, path: str) -> str | None:

@@ -9,8 +9,7 @@ from study.cli.click_translation import command, flag
 from study.cli.output import at_terminal, say, show
 from study.errors import StudyError
 from study.language import counted, tr
-from study.views.match_view import match_lines
-from study.workspace.card_edits import Pair, match_questions, open_matches, settle
+from study.workspace.card_edits import MatchQuestion, Pair, match_questions, open_matches, settle
 from study.workspace.workspace import Workspace
 
 
@@ -44,14 +43,14 @@ def match_command(old: str | None, new: str | None, different: bool, every: bool
             ask_each(workspace)
         else:
             for question in match_questions(workspace):
-                show(partial(match_lines, question))
+                _show(question)
                 say(f"\n  study match {' '.join(question.alike[0])} [--no]\n")
 
 
 def ask_each(workspace: Workspace, id: str | None = None) -> None:
     """Asks the open questions, or only those about one card."""
     while question := next(match_questions(workspace, id), None):
-        show(partial(match_lines, question))
+        _show(question)
         prompt = tr("\nIs it the same card? y yes, n no", "\n是同一张卡片吗？y 是，n 不是")
         choices = "yn"
         if len(question.alike) > 1:
@@ -60,6 +59,13 @@ def ask_each(workspace: Workspace, id: str | None = None) -> None:
         key = click.prompt(prompt, type=click.Choice(list(choices), False), show_choices=False)
         _answer(workspace, question.alike if key in "sd" else question.alike[:1], key in "ys")
         say()
+
+
+def _show(question: MatchQuestion) -> None:
+    # Deferred: Rich takes 20 ms to load, and `study --help` imports every command.
+    from study.views.match_view import match_lines
+
+    show(partial(match_lines, question))
 
 
 def _answer(workspace: Workspace, pairs: list[Pair], same: bool) -> None:

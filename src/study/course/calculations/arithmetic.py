@@ -11,6 +11,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from study.errors import StudyError
+from study.patterns import regex
 
 MAX_LENGTH = 1000
 MAX_NESTING = 40
@@ -24,7 +25,7 @@ _Formula = Callable[[Names], Number]
 _Operation = Callable[[Number, Number], Number]
 
 NUMERAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
-_TOKEN = re.compile(rf"{NUMERAL}|[^\W\d]\w*|\*\*|[<>=!]=|\S")
+_TOKEN = regex(rf"{NUMERAL}|[^\W\d]\w*|\*\*|[<>=!]=|\S")
 
 
 class BadArithmetic(StudyError):

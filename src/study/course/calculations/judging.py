@@ -11,12 +11,13 @@ from msgspec import Struct
 from study.course.calculations.arithmetic import NUMERAL, BadArithmetic, Number, evaluate
 from study.course.calculations.posing import Posed, same_value
 from study.language import tr
+from study.patterns import regex
 
 MAX_TYPED = 200
 
-_RAISED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾]+")
-_VULGAR = re.compile("([0-9]*) ?([¼-¾⅐-⅞])")
-_MIXED = re.compile(r"^(-?)([0-9]+) +([0-9]+/[0-9]+)$")
+_RAISED = regex("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾]+")
+_VULGAR = regex("([0-9]*) ?([¼-¾⅐-⅞])")
+_MIXED = regex(r"^(-?)([0-9]+) +([0-9]+/[0-9]+)$")
 _SYMBOLS = str.maketrans(
     dict.fromkeys("−–—‐‑", "-")
     | dict.fromkeys("×·⋅∙∗", "*")
@@ -25,17 +26,17 @@ _SYMBOLS = str.maketrans(
     | dict.fromkeys("]}】", ")")
     | {"。": ".", "≈": "=", "~": "=", "$": "", "π": " pi ", "√": " sqrt ", "σ": " sigmoid "}
 )
-_TIMES_TEN = re.compile(r"^([-+]?[0-9.]+) *[*x] *10 *\^ *\(?([-+]?[0-9]+)\)?$")
+_TIMES_TEN = regex(r"^([-+]?[0-9.]+) *[*x] *10 *\^ *\(?([-+]?[0-9]+)\)?$")
 # log2(8) has a base, and log2 is log 2.
-_WORD = re.compile(
+_WORD = regex(
     rf"{NUMERAL}|(log(?:10|2)(?= *\(| +[0-9.])|sigmoid|logit|sqrt|exp|abs|min|max|log|ln|pi)"
 )
-_GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:(?:,[0-9]{3}){2,}|(?:,[0-9]{3})+(?=\.))(?![0-9])")
-_TWO_READINGS = re.compile(r"(?<![0-9])([1-9][0-9]{0,2}),([0-9]{3})(?![0-9])")
-_DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])")
-_PLAIN = re.compile(r"[-+]? *([0-9]*)\.?([0-9]*)(?:e([-+]?[0-9]+))? *(%?)")
-_CONDITION = re.compile("[<>!]|or|and|not")
-_ROUNDED_PART = re.compile(r"[0-9]*\.[0-9]+")
+_GROUPED = regex(r"[1-9][0-9]{0,2}(?:(?:,[0-9]{3}){2,}|(?:,[0-9]{3})+(?=\.))(?![0-9])")
+_TWO_READINGS = regex(r"(?<![0-9])([1-9][0-9]{0,2}),([0-9]{3})(?![0-9])")
+_DECIMAL_COMMA = regex(r"(?<=[0-9]),(?=[0-9])")
+_PLAIN = regex(r"[-+]? *([0-9]*)\.?([0-9]*)(?:e([-+]?[0-9]+))? *(%?)")
+_CONDITION = regex("[<>!]|or|and|not")
+_ROUNDED_PART = regex(r"[0-9]*\.[0-9]+")
 
 
 class _Typed(NamedTuple):

@@ -6,9 +6,10 @@ from fractions import Fraction
 
 from study.course.calculations.arithmetic import BadArithmetic, Names, Number, evaluate
 from study.course.markdown.spans import pieces
+from study.patterns import regex
 
-PLACEHOLDER = re.compile(r"<<(?!<)([^<>\n]++)>>")
-_DECIMALS = re.compile(r"\.([0-9]|1[0-5])")
+PLACEHOLDER = regex(r"<<(?!<)([^<>\n]++)>>")
+_DECIMALS = regex(r"\.([0-9]|1[0-5])")
 
 
 def fill(text: str, names: Names) -> str:

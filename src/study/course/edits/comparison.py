@@ -1,22 +1,22 @@
 """Compares two wordings of a card by their words alone, never by their meaning."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import pairwise
 from os.path import commonprefix
 from typing import NamedTuple
 
+from study.patterns import regex
+
 Words = tuple[str, ...]
 
 _HAN = "\u3040-\u30ff\u3400-\u9fff"
-# These are compiled at their first use, which spares every start 5 ms.
-_WORD = rf"[{_HAN}]|\d++(?:\.\d++)?|[^\W\d_{_HAN}]++|\S"
-_BOLD = r"\*\*(.+?)\*\*"
+_WORD = regex(rf"[{_HAN}]|\d++(?:\.\d++)?|[^\W\d_{_HAN}]++|\S")
+_BOLD = regex(r"\*\*(.+?)\*\*")
 # The punctuation of sentences. Beside a number or a symbol, as in 5! or x[1, 2], it has meaning.
-_PUNCTUATION = rf"""(?x)[，。？！；：、“”‘’\u2060$`"] | [.?]++\s*+\Z | (?<=[{_HAN}])[.,;:?!]++
+_PUNCTUATION = regex(rf"""(?x)[，。？！；：、“”‘’\u2060$`"] | [.?]++\s*+\Z | (?<=[{_HAN}])[.,;:?!]++
       | (?:(?<=[^\W\d]{{2}})|(?<=[$`"”]))[.,;:?!]++(?!\S)
-      | (?<=[a-z]{{2}})[-'](?=[a-z]{{2}}|s\b)"""
+      | (?<=[a-z]{{2}})[-'](?=[a-z]{{2}}|s\b)""")
 # Cards are compared only if they share something that few others have, which keeps the work in
 # proportion to their number.
 _FEW_CARDS = 16
@@ -36,7 +36,7 @@ def card_text(question: str, answer: str, own_id: str = "") -> CardText:
 
 
 def _words(text: str) -> Words:
-    words = re.findall(_WORD, re.sub(_PUNCTUATION, " ", re.sub(_BOLD, r"\1", text)))
+    words = _WORD.findall(_PUNCTUATION.sub(" ", _BOLD.sub(r"\1", text)))
     # A letter by itself is a symbol, and X is not x.
     return tuple([word.lower() if len(word) > 1 else word for word in words]) or (text,)
 

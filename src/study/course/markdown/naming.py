@@ -7,6 +7,7 @@ from operator import itemgetter
 from study.course.markdown.literal_marks import DUNDER, LEADING_SIGN, STAR_OPERATOR
 from study.course.markdown.spans import formula_of, pieces
 from study.course.model import fingerprint
+from study.patterns import regex
 
 BLANK = "[…]"
 TITLE_CELLS = 80
@@ -14,26 +15,26 @@ _LEAD_CELLS = 36
 # A title is made from the start of a text alone, however long the text is.
 _TITLE_SOURCE = 1000
 
-_NOT_IN_SLUG = re.compile(r"[\W_]+")
-_ANY_MARK = re.compile(r"[\n\\`$*_~<>#+(-](?<![^\]]\()")
+_NOT_IN_SLUG = regex(r"[\W_]+")
+_ANY_MARK = regex(r"[\n\\`$*_~<>#+(-](?<![^\]]\()")
 # A list is matched whole, since its last item alone would pass for a sign.
-_LINE_MARKS = re.compile(
+_LINE_MARKS = regex(
     rf"\n(?!{LEADING_SIGN})[ \t]*+"
     r"(?:(?:>|#{1,6}) ++|[-:| ]{3,}+$|(?P<list>[-+*] .*(?:\n++[ \t]*+[-+*] .*)*))",
     re.MULTILINE,
 )
-_BULLET = re.compile(r"^[ \t]*+[-+*] ++", re.MULTILINE)
-_TABLE_ROW = re.compile(r"^\|.*\|(?= *+$)", re.MULTILINE)
-_LINK = re.compile(r"!?\[([^\[\]]*+)\]\([^()\s]*+(?: \"[^\"]*+\")?\)")
-STARRED = re.compile(
+_BULLET = regex(r"^[ \t]*+[-+*] ++", re.MULTILINE)
+_TABLE_ROW = regex(r"^\|.*\|(?= *+$)", re.MULTILINE)
+_LINK = regex(r"!?\[([^\[\]]*+)\]\([^()\s]*+(?: \"[^\"]*+\")?\)")
+STARRED = regex(
     rf"(?=[*~])(?<![\\*])(?!{STAR_OPERATOR})(\*\*\*?|\*|~~)(?=[^\s*])(?P<text>.*?[^\s\\])\1"
 )
-_UNDERSCORED = re.compile(rf"(?<![\w\\])(?!{DUNDER})(__?)(?=[^\s_])(?P<text>.*?[^\s\\])\1(?!\w)")
-_ESCAPED = re.compile(r"\\([!-#%-/:-@\[-`{-~])")
+_UNDERSCORED = regex(rf"(?<![\w\\])(?!{DUNDER})(__?)(?=[^\s_])(?P<text>.*?[^\s\\])\1(?!\w)")
+_ESCAPED = regex(r"\\([!-#%-/:-@\[-`{-~])")
 _WIDE = "[\u2e80-\u9fff\uff00-\uffef]"
 # East Asian scripts and emoji, and a few narrow signs among them.
-_DOUBLE_WIDTH = re.compile("[\u1100-\u115f\u231a-\u23f3\u25fd-\U0003ffff]+")
-_BREAK_IN_CHINESE = re.compile(f"\n(?<={_WIDE}\n)(?={_WIDE})")
+_DOUBLE_WIDTH = regex("[\u1100-\u115f\u231a-\u23f3\u25fd-\U0003ffff]+")
+_BREAK_IN_CHINESE = regex(f"\n(?<={_WIDE}\n)(?={_WIDE})")
 # Stands in for code or maths while marks are removed. Notes hold no control characters.
 _HELD = "\0"
 

@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from study.patterns import regex
+
 SpanKind = Literal["code", "maths", "comment"]
 
 # Longer runs are read as text, which bounds the number of searches that can fail.
 LONGEST_FENCE = 12
 
-_OPENER = re.compile(r"\\[\\`$(\[b]|``*|~~~+|\$|<!--")
-_BLANK_LINE = re.compile(r"\n[ \t]*+\n")
+_OPENER = regex(r"\\[\\`$(\[b]|``*|~~~+|\$|<!--")
+_BLANK_LINE = regex(r"\n[ \t]*+\n")
 _TEX = r"(?:\\[^(\[]|[^\\`]){1,8000}?"
-_FORMULA = re.compile(
+_FORMULA = regex(
     rf"""\$\$(?P<display>{_TEX})\$\$
       | \$(?P<dollars>(?:[^\\`$]++|\\.)++)\$
       | \\\((?P<parentheses>{_TEX})\\\)
@@ -21,8 +23,7 @@ _FORMULA = re.compile(
             (?:(?!\\begin(?P=name)).){{0,8000}}?\\end(?P=name))""",
     re.DOTALL | re.VERBOSE,
 )
-# Compiled on first use: its wide ranges would cost every start about a millisecond.
-_PROSE = "[a-z]{2} [a-z]{2}|[a-z]{4}|[\u3000-\u9fff\uff00-\uffef]"
+_PROSE = regex("[a-z]{2} [a-z]{2}|[a-z]{4}|[\u3000-\u9fff\uff00-\uffef]")
 
 
 class Span(NamedTuple):
@@ -87,7 +88,7 @@ def _is_inline_maths(before: str, body: str, after: str) -> bool:
         return texlike or not (before.isdigit() and body[-1].isdigit() and not body.isascii())
     # A price comes first in `$5-$6`, and in `$5 ($x$)`, where the second sign opens a formula.
     outside_braces = re.sub(r"\{[^{}]*\}|\\[a-zA-Z]+", "_", body)
-    is_prose = re.search(_PROSE, outside_braces) and not (texlike and after in " .,")
+    is_prose = _PROSE.search(outside_braces) and not (texlike and after in " .,")
     if body[-1] in "([“" or is_prose:
         return False
     return texlike or not after.isdigit()

@@ -9,7 +9,6 @@ from rich.style import Style
 from rich.text import Text
 
 from study.course.markdown.spans import Formula
-from study.render.markdown.code_blocks import code_lines
 from study.render.markdown.inline import formula_line, maths_text, styled
 from study.render.markdown.markdown_parser import parse
 from study.render.markdown.tables import table_lines
@@ -84,6 +83,9 @@ class _Page(NamedTuple):
             case "hr":
                 return [self.muted("─" * width)]
         language = token.info.strip().partition(" ")[0]
+        # Deferred: Pygments takes 9 ms to load, and most cards have no block of code.
+        from study.render.markdown.code_blocks import code_lines
+
         return code_lines(token.content, language, width, self.palette)
 
     def muted(self, text: str) -> Text:

@@ -12,6 +12,7 @@ from rich.text import Span, Text
 from study.course.links import find_image, names_file
 from study.course.markdown.spans import Formula
 from study.language import tr
+from study.patterns import regex
 from study.render.maths.one_line import typeset_line
 from study.render.maths.tree import BOLD, ITALIC, unmarked
 from study.render.palette import Palette
@@ -19,7 +20,7 @@ from study.render.wrap import KEEP_TOGETHER
 from study.text import printable
 
 _EMPHASIS = {"strong": Style(bold=True), "em": Style(italic=True), "s": Style(strike=True)}
-_BARE_ADDRESS = re.compile(r"https?://[!#-'*-;=?-Z_a-z~]*[\w/=#](?<![^\0-\x7f])", re.ASCII)
+_BARE_ADDRESS = regex(r"https?://[!#-'*-;=?-Z_a-z~]*[\w/=#](?<![^\0-\x7f])", re.ASCII)
 # What editors fill in when an image is pasted.
 _STOCK_DESCRIPTIONS = ("image", "img", "alt text", "图片")
 _SHORT_CODE = 24  # longer code breaks at its spaces rather than leave a line half empty

@@ -12,21 +12,22 @@ from markdown_it.token import Token
 
 from study.course.markdown.literal_marks import DUNDER, LEADING_SIGN, STAR_OPERATOR
 from study.course.markdown.spans import Span, formula_of, pieces, verbatim_spans
+from study.patterns import regex
 from study.render.markdown.newlines import CHINESE, newline_meanings
 from study.text import printable
 
 MAX_LENGTH = 1_000_000  # longer text shows as it is written
 MAX_NESTING = 24  # likewise the marks of deeper lists and quotes; a list counts twice
 
-_DUNDER, _STAR_OPERATOR = re.compile(DUNDER), re.compile(STAR_OPERATOR)
+_DUNDER, _STAR_OPERATOR = regex(DUNDER), regex(STAR_OPERATOR)
 # Dashes between two lines of text are text too.
-_TEXT_LINE = re.compile(rf"{LEADING_SIGN}|(?<=.\n)-++\n.", re.MULTILINE)
-_NO_TITLE = re.compile(r"(?!.*[^:：\n]\n *+(?:===|---))")
-_BREAK_TAG = re.compile(r"<br\s*/?>[ \n]*+", re.IGNORECASE)
-_UNSAFE_TARGET = re.compile(r"(javascript|vbscript|data):", re.IGNORECASE)
-_TARGET = re.compile(r"^[a-z][a-z0-9+.-]+:.|^#|^\.{0,2}/|\w\w/\w\w|\.[a-z]\w{1,4}($|[#?])", re.I)
-_TABLE_RULE = re.compile(r"[\s>]*+\|?(\s*+:?-++:?\s*+\|)+(\s*+:?-++:?)?\s*+")
-_BAR = re.compile(r"(?<!\\)\|")
+_TEXT_LINE = regex(rf"{LEADING_SIGN}|(?<=.\n)-++\n.", re.MULTILINE)
+_NO_TITLE = regex(r"(?!.*[^:：\n]\n *+(?:===|---))")
+_BREAK_TAG = regex(r"<br\s*/?>[ \n]*+", re.IGNORECASE)
+_UNSAFE_TARGET = regex(r"(javascript|vbscript|data):", re.IGNORECASE)
+_TARGET = regex(r"^[a-z][a-z0-9+.-]+:.|^#|^\.{0,2}/|\w\w/\w\w|\.[a-z]\w{1,4}($|[#?])", re.I)
+_TABLE_RULE = regex(r"[\s>]*+\|?(\s*+:?-++:?\s*+\|)+(\s*+:?-++:?)?\s*+")
+_BAR = regex(r"(?<!\\)\|")
 _HIDDEN_BAR = "\0"  # free for this use, as the parser has replaced any in the text
 
 

@@ -10,11 +10,13 @@ from itertools import pairwise
 
 from rich.cells import cell_len
 
-CHINESE = re.compile("[\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
-_CHINESE_PUNCTUATION = re.compile("[\u3000-\u303f\uff01-\uff0f\uff1a-\uff20]")
-_ENDS_SENTENCE = re.compile(r"""[.?!:;。？！：；][)"'”’）*_]{0,3}$""")
+from study.patterns import regex
+
+CHINESE = regex("[\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
+_CHINESE_PUNCTUATION = regex("[\u3000-\u303f\uff01-\uff0f\uff1a-\uff20]")
+_ENDS_SENTENCE = regex(r"""[.?!:;。？！：；][)"'”’）*_]{0,3}$""")
 _PROSE_ENDS = tuple(".?!,。？！，、")
-_LABEL = re.compile(
+_LABEL = regex(
     r"""
     \**(?: [A-Z][\w-]*(?:[ ][\w-]+){0,2} | \w+-[A-Z]\w* | [^\W\da-zA-Z]{1,6} )
         \**(?: :\**[ ] | ： | [ ]—[ ] )
@@ -23,7 +25,7 @@ _LABEL = re.compile(
     """,
     re.VERBOSE,
 )
-_FIRST_WORD = re.compile(r"\$[^$]*\$\S*|`[^`]*`\S*|[!-~]+|.?")
+_FIRST_WORD = regex(r"\$[^$]*\$\S*|`[^`]*`\S*|[!-~]+|.?")
 _NARROWEST_MARGIN = 60
 _RAGGEDNESS = 10  # how far short of the margin a line wrapped by eye may end
 _LIST_ITEM = 40

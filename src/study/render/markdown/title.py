@@ -1,13 +1,12 @@
 """Turns a title into one line of plain text, without loading the Markdown parser."""
 
-import re
-
 from study.course.markdown.spans import formula_of, pieces
+from study.patterns import regex
 from study.text import printable
 
-_MARKUP = re.compile(r"[$\\`]|\*\*")
-_BOLD = re.compile(r"(?<![A-Za-z0-9)\]])\*\*(?=\S)(.{1,300}?)(?<=\S)\*\*")
-_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
+_MARKUP = regex(r"[$\\`]|\*\*")
+_BOLD = regex(r"(?<![A-Za-z0-9)\]])\*\*(?=\S)(.{1,300}?)(?<=\S)\*\*")
+_ESCAPE = regex(r"\\([!-/:-@\[-`{-~])")
 
 
 def plain_line(text: str) -> str:

@@ -5,6 +5,7 @@ import unicodedata
 from contextlib import suppress
 from functools import lru_cache
 
+from study.patterns import regex
 from study.render.maths import tree
 from study.render.maths.bracket_pairs import RowBuilder
 from study.render.maths.symbols import ACCENTS, ALPHABETS, CHARACTERS, COMMANDS, ENVIRONMENTS
@@ -15,11 +16,11 @@ MAX_LENGTH = 4000
 MAX_DEPTH = 40
 
 _ROW_ENDS = frozenset(["", "}", "&", "\\\\", "\\right", "\\end"])
-_TEXT = re.compile(r"text(rm|it|bf|sf|tt|normal|up)?|mbox")
-_SIZE = re.compile(r"\\(?:[bB]igg?([lrm]?)|middle)")
-_INVISIBLE = re.compile(r"\\(!|(display|text|script)style|nonumber|notag)")
-_MAYBE_COMMENT = re.compile(r"(?<![0-9\\])(?<![0-9] )%.*\n")
-_EMOJI_JOINERS = re.compile("[\u200d\ufe0f]")  # they make a width differ from the sum of its parts
+_TEXT = regex(r"text(rm|it|bf|sf|tt|normal|up)?|mbox")
+_SIZE = regex(r"\\(?:[bB]igg?([lrm]?)|middle)")
+_INVISIBLE = regex(r"\\(!|(display|text|script)style|nonumber|notag)")
+_MAYBE_COMMENT = regex(r"(?<![0-9\\])(?<![0-9] )%.*\n")
+_EMOJI_JOINERS = regex("[\u200d\ufe0f]")  # they make a width differ from the sum of its parts
 _CLASSES = {"mathop": Kind.FUNCTION, "mathbin": Kind.BINARY, "mathrel": Kind.RELATION}
 _WORD_ALPHABETS = ("mathrm", "mathit", "mathsf", "mathtt", "rm", "it", "bf")
 

@@ -2,17 +2,18 @@
 
 import re
 
+from study.patterns import regex
 from study.render.maths.symbols import ALIASES, CIRCLED
 from study.render.maths.tree import TexError
 
 # A percent sign starts no comment here: in notes it nearly always means per cent.
-_TOKEN = re.compile(r"\s*(\\[a-zA-Z]+|\\.|.|)", re.DOTALL)
-_RUN = re.compile(r"\s*([0-9]+(?:,000)*(?:\.[0-9]+)?|:=|.)")
-_WORD = re.compile(r"\s*([a-zA-Z]+(?:-[a-zA-Z]{2,})*)")
-_ROW_GAP = re.compile(r"\[\s*-?[0-9.]+\s*(?:pt|em|ex|mm|cm)\s*\]")
-_PROSE = re.compile(r"((?:\\.|[^$\\])*)(?:\$([^$]*)\$|\Z)", re.DOTALL)
-_PROSE_MARKUP = re.compile(r"\\([a-zA-Z]+|.)|[{}]|\s+|~", re.DOTALL)
-_COMMAND = re.compile(r"\\textcircled\s*\{(\w+)\}|\\([a-zA-Z]+|.)")
+_TOKEN = regex(r"\s*(\\[a-zA-Z]+|\\.|.|)", re.DOTALL)
+_RUN = regex(r"\s*([0-9]+(?:,000)*(?:\.[0-9]+)?|:=|.)")
+_WORD = regex(r"\s*([a-zA-Z]+(?:-[a-zA-Z]{2,})*)")
+_ROW_GAP = regex(r"\[\s*-?[0-9.]+\s*(?:pt|em|ex|mm|cm)\s*\]")
+_PROSE = regex(r"((?:\\.|[^$\\])*)(?:\$([^$]*)\$|\Z)", re.DOTALL)
+_PROSE_MARKUP = regex(r"\\([a-zA-Z]+|.)|[{}]|\s+|~", re.DOTALL)
+_COMMAND = regex(r"\\textcircled\s*\{(\w+)\}|\\([a-zA-Z]+|.)")
 
 
 def without_aliases(tex: str) -> str:
