@@ -4,6 +4,7 @@ from functools import partial
 
 import click
 
+from study.cli import drawing
 from study.cli.arguments import exercise_argument, open_workspace
 from study.cli.click_translation import command, flag
 from study.cli.commands.rating_commands import LetterChoice, rated_message
@@ -13,8 +14,6 @@ from study.course.model import Exercise
 from study.errors import StudyError
 from study.language import tr
 from study.render.markdown.title import plain_line
-from study.views.history_view import describe, difference_lines
-from study.views.markdown_view import markdown_lines
 from study.views.phrases import MEANINGS, how_soon
 from study.workspace.exercise_session import ExerciseSession
 
@@ -52,7 +51,8 @@ def attempts_command(id: str, number: int | None, compare: bool) -> None:
             return say("No attempts yet.", "还没有提交记录。")
         if number is None and not compare:
             for at, attempt in enumerate(attempts, 1):
-                say(f"{at:>3}  {attempt.at:%Y-%m-%d %H:%M}  {describe(attempt)}")
+                outcome = drawing.history_view.describe(attempt)
+                say(f"{at:>3}  {attempt.at:%Y-%m-%d %H:%M}  {outcome}")
             return None
         if number is not None and not 1 <= number <= len(attempts):
             most = len(attempts)
@@ -60,7 +60,7 @@ def attempts_command(id: str, number: int | None, compare: bool) -> None:
         code = attempts[(number or 0) - 1].code
         if compare:
             session.reveal()
-            return show(partial(difference_lines, code, session.reference))
+            return show(partial(drawing.history_view.difference_lines, code, session.reference))
         return _print_markdown(fenced(code)) if at_terminal() else say(code.removesuffix("\n"))
 
 
@@ -105,4 +105,4 @@ def _compare(session: ExerciseSession, written: str) -> None:
 
 
 def _print_markdown(text: str) -> None:
-    show(partial(markdown_lines, text))
+    show(partial(drawing.markdown_view.markdown_lines, text))

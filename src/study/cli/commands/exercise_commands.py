@@ -7,12 +7,11 @@ import click
 
 from study.cli.arguments import ANY_PATH, agreed_to_run, exercise_argument, open_workspace
 from study.cli.click_translation import command, flag, option
+from study.cli.commands.attempt_commands import after_a_pass
 from study.cli.commands.rating_commands import LetterChoice, rated_message
 from study.cli.output import at_terminal, json_option, print_json, remark, say
 from study.errors import StudyError
-from study.grading.host.debug import debug
 from study.grading.host.grader import Grader
-from study.grading.host.terminal_run import run_in_terminal
 from study.grading.report import Report
 from study.grading.source_code import read_solution
 from study.progress.events import Letter
@@ -87,7 +86,6 @@ def submit_command(
         path = file or _working_file(session)
         if not as_json:
             # Deferred: Rich takes about 25 ms to load. Here it loads while the worker does.
-            from study.cli.commands.attempt_commands import after_a_pass
             from study.cli.report_printing import print_report
         report = session.submit(grader, path, seed)
         suggested = session.effort.suggested
@@ -120,7 +118,6 @@ def submit_command(
 @_file
 def watch_command(id: str, file: Path | None) -> None:
     # Deferred: Rich and watchfiles take about 35 ms to load, and `submit --json` needs neither.
-    from study.cli.commands.attempt_commands import after_a_pass
     from study.cli.file_watching import grade_each_save
 
     with Grader() as grader, open_workspace() as workspace:
@@ -144,6 +141,9 @@ def watch_command(id: str, file: Path | None) -> None:
 @exercise_argument
 @_file
 def run_command(id: str, file: Path | None) -> None:
+    # Deferred, as is `debug`: it takes 5 ms to load, which `submit` would pay.
+    from study.grading.host.terminal_run import run_in_terminal
+
     with open_workspace() as workspace:
         session = _runnable(workspace, id)
         path = file or _working_file(session)
@@ -163,6 +163,8 @@ def run_command(id: str, file: Path | None) -> None:
 @_file
 @_seed
 def debug_command(id: str, file: Path | None, seed: int | None) -> None:
+    from study.grading.host.debug import debug
+
     with open_workspace() as workspace:
         session = _runnable(workspace, id)
         path = file or _working_file(session)

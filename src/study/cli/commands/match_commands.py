@@ -4,12 +4,13 @@ from functools import partial
 
 import click
 
+from study.cli import drawing
 from study.cli.arguments import complete_item, open_workspace
 from study.cli.click_translation import command, flag
 from study.cli.output import at_terminal, say, show
 from study.errors import StudyError
 from study.language import counted, tr
-from study.workspace.card_edits import MatchQuestion, Pair, match_questions, open_matches, settle
+from study.workspace.card_edits import Pair, match_questions, open_matches, settle
 from study.workspace.workspace import Workspace
 
 
@@ -43,14 +44,14 @@ def match_command(old: str | None, new: str | None, different: bool, every: bool
             ask_each(workspace)
         else:
             for question in match_questions(workspace):
-                _show(question)
+                show(partial(drawing.match_view.match_lines, question))
                 say(f"\n  study match {' '.join(question.alike[0])} [--no]\n")
 
 
 def ask_each(workspace: Workspace, id: str | None = None) -> None:
     """Asks the open questions, or only those about one card."""
     while question := next(match_questions(workspace, id), None):
-        _show(question)
+        show(partial(drawing.match_view.match_lines, question))
         prompt = tr("\nIs it the same card? y yes, n no", "\n是同一张卡片吗？y 是，n 不是")
         choices = "yn"
         if len(question.alike) > 1:
@@ -59,13 +60,6 @@ def ask_each(workspace: Workspace, id: str | None = None) -> None:
         key = click.prompt(prompt, type=click.Choice(list(choices), False), show_choices=False)
         _answer(workspace, question.alike if key in "sd" else question.alike[:1], key in "ys")
         say()
-
-
-def _show(question: MatchQuestion) -> None:
-    # Deferred: Rich takes 20 ms to load, and `study --help` imports every command.
-    from study.views.match_view import match_lines
-
-    show(partial(match_lines, question))
 
 
 def _answer(workspace: Workspace, pairs: list[Pair], same: bool) -> None:

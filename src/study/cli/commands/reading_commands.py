@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from study.cli import drawing
 from study.cli.arguments import complete_chapter, complete_item, mention_open_match, open_workspace
 from study.cli.click_translation import command, flag, option
 from study.cli.commands.match_commands import ask_each
@@ -17,8 +18,6 @@ from study.did_you_mean import unknown
 from study.errors import StudyError
 from study.language import tr
 from study.render.markdown.title import plain_line
-from study.views.chapter_view import chapter_lines, section_lines
-from study.views.markdown_view import markdown_lines
 from study.workspace.card_session import CardSession
 from study.workspace.exercise_session import ExerciseSession
 from study.workspace.statistics import chapter_page
@@ -38,10 +37,12 @@ def read_command(chapter: str | None) -> None:
         name, _, wanted = chapter.partition("#")
         page = chapter_page(workspace, workspace.chapter(name))
     sections = {section.id: section for section in page.chapter.sections}
+    view = drawing.chapter_view
     if not wanted:
-        show(partial(chapter_lines, page, lambda each: f"study read {name}#{each.id}"), paged=True)
+        lines = partial(view.chapter_lines, page, lambda each: f"study read {name}#{each.id}")
+        show(lines, paged=True)
     elif section := sections.get(wanted):
-        show(partial(section_lines, page, None, section), paged=True)
+        show(partial(view.section_lines, page, None, section), paged=True)
     else:
         raise unknown(wanted, list(sections), tr("section", "小节"), f"read {name}")
 
@@ -101,6 +102,6 @@ def show_command(id: str, hints: int, answer: bool, typed: str | None, as_json: 
         if answer and posed.answer:
             parts += [f"### {tr('Answer', '答案')}", posed.answer]
         base = Path(item.place.path).parent
-        show(partial(markdown_lines, "\n\n".join(parts), base=base))
+        show(partial(drawing.markdown_view.markdown_lines, "\n\n".join(parts), base=base))
     if judgement and judgement.outcome != "right":
         raise click.exceptions.Exit(1)

@@ -4,13 +4,12 @@ from functools import partial
 
 import click
 
+from study.cli import drawing
 from study.cli.arguments import complete_item, open_workspace
 from study.cli.click_translation import command
 from study.cli.output import json_option, print_json, progress_bar, say, show
 from study.progress.events import by_time
 from study.progress.scheduling.fitting import REVIEWS_NEEDED, TooFew
-from study.views.history_view import history_lines
-from study.views.statistics_view import statistics_lines
 from study.workspace.statistics import optimise, study_figures
 
 
@@ -26,7 +25,7 @@ def stats_command(as_json: bool) -> None:
     if as_json:
         print_json(figures)
     else:
-        show(partial(statistics_lines, figures))
+        show(partial(drawing.statistics_view.statistics_lines, figures))
 
 
 @command("Show all that happened to one item.", "显示某个条目的全部记录。")
@@ -38,7 +37,7 @@ def history_command(id: str, as_json: bool) -> None:
     if as_json:
         print_json(events)
     else:
-        show(partial(history_lines, events))
+        show(partial(drawing.history_view.history_lines, events))
 
 
 @command(

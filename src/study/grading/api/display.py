@@ -1,23 +1,23 @@
 """Arguments and results as short lines of text."""
 
 import math
-import re
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from study.grading.api.calls import Array
 from study.language import tr
+from study.patterns import regex
 
 _MOST_NUMBERS = 12
 _MOST_IN_A_MATRIX = 30
 FEWEST_DIGITS = 6
-_SEAM = re.compile(r"(?<=[一-鿿])(?=[A-Za-z0-9])|(?<=[A-Za-z0-9\]])(?=[一-鿿])")
+_SEAM = regex(r"(?<=[一-鿿])(?=[A-Za-z0-9])|(?<=[A-Za-z0-9\]])(?=[一-鿿])")
 
 
 def spaced(text: str) -> str:
     """Puts a space between Chinese and Latin text, where a filled-in name left none."""
-    return _SEAM.sub(" ", text)
+    return _SEAM.sub(" ", text) if max(text, default="") >= "一" else text
 
 
 def distinguishing_digits(numbers: Iterable[float]) -> int:
