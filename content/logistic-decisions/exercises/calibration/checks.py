@@ -48,6 +48,9 @@ platt = Function(
 @platt.check(messages)
 def overconfident_model(trial: Trial) -> None:
     trial.compare(platt, *overconfident())
+    # The task's example. Its slope is so far below 1 that Newton's method diverges from there.
+    score, y = np.array([-3.0, -3, -3, 3, 3, 3, 6]), np.array([0, 0, 1, 0, 1, 1, 0])
+    trial.compare(platt, score, y, np.arange(7) < 6)
 
 
 @platt.check(messages)

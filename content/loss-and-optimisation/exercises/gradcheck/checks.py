@@ -25,8 +25,9 @@ def cubes(theta: np.ndarray) -> float:
 
 
 def tangled(theta: np.ndarray) -> float:
-    """sin(theta[0] + 2 theta[1] + …) + mean(theta³)"""
-    return float(np.sin(np.dot(theta, np.arange(len(theta)) + 1)) + cubes(theta) / len(theta))
+    """sin(1 + theta[0] + 2 theta[1] + …) + mean(theta³)"""
+    # The 1 makes it neither odd nor even, so that no mirrored point can stand in for another.
+    return float(np.sin(1 + np.dot(theta, np.arange(len(theta)) + 1)) + cubes(theta) / len(theta))
 
 
 def ripple(theta: np.ndarray) -> float:
