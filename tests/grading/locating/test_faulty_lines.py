@@ -51,13 +51,13 @@ def test_the_line_where_the_values_part_comes_before_one_that_could_make_up_for_
     first = locate(SUMMED)[0]
     assert (first.line, first.function) == (8, "logistic_loss_grad")
     assert first.source == "slope = X.T @ error"
-    assert first.observed == "After this line, `slope` is 5 times too large."
+    assert first.observed == "After this line, `slope` is 40 times too large."
     assert first.repair == "slope = X.T @ error / len(X)"
 
 
 def test_the_observation_is_in_the_learners_language(locate):
     use_language("zh")
-    assert locate(SUMMED)[0].observed == "执行完这一行，`slope` 是正确值的 5 倍。"
+    assert locate(SUMMED)[0].observed == "执行完这一行，`slope` 是正确值的 40 倍。"
 
 
 def test_a_helper_is_blamed_for_its_own_slip(locate):
@@ -177,3 +177,61 @@ def test_a_search_can_be_cancelled(loss_grad, tmp_path):
         ticket = grader.ticket()
         threading.Timer(0.2, grader.cancel).start()
         grader.locate(loss_grad, code, tmp_path / "a.py", seed=1, ticket=ticket, seconds=60)
+
+
+def test_the_line_that_makes_an_inf_is_shown_when_no_mend_is_found(locate):
+    logs = """\
+    fits = np.log(sigmoid(logits)) * labels
+    misfits = np.log(1 - sigmoid(logits)) * (1 - labels)
+    cost = -np.sum(np.add(fits, misfits)) / len(X)
+"""
+    code = LOSS_GRAD.replace(LOSS_GRAD.splitlines(keepends=True)[5], logs)
+    assert locate(code)[0].line in (6, 7)
+
+
+def test_an_epsilon_is_blamed_where_it_is_used(locate):
+    code = """\
+def sigmoid(z):
+    return np.exp(-np.logaddexp(0, -np.asarray(z)))
+def logit(p):
+    tiny = 1e-9
+    p = np.clip(p, tiny, 1 - tiny)
+    return np.log(p) - np.log1p(-p)
+"""
+    assert locate("import numpy as np\n" + code, "sigmoid")[0].line == 6
+
+
+def test_an_edit_that_only_moves_a_cut_off_is_not_offered_as_a_repair(locate):
+    capped = "-np.mean(np.log(np.where(labels, sigmoid(logits), sigmoid(-logits)) + 1e-12))"
+    first = locate(LOSS_GRAD.replace("np.mean(np.logaddexp(0, logits) - labels * logits)", capped))[
+        0
+    ]
+    assert first.line == 6
+    assert not first.repair or "logaddexp" in first.repair
+
+
+def test_a_forgotten_import_does_not_spoil_the_repair_of_another_line(locate):
+    first = locate(SUMMED.replace("sigmoid(logits)", "expit(logits)"))[0]
+    assert first.repair == "slope = X.T @ error / len(X)"
+
+
+def test_an_attribute_that_a_second_fit_inherits_is_found(locate):
+    code = """\
+import numpy as np
+class LogisticClassifier:
+    def __init__(self, lr=0.1, num_iterations=1000):
+        self.lr, self.num_iterations = lr, num_iterations
+        self.bias = 0.0
+    def fit(self, X, y):
+        self.weights = np.zeros(X.shape[1])
+        for _ in range(self.num_iterations):
+            miss = self.predict_proba(X) - y
+            self.weights = self.weights - self.lr * X.T @ miss / len(y)
+            self.bias = self.bias - self.lr * miss.mean()
+    def predict_proba(self, X):
+        return 0.5 + 0.5 * np.tanh((X @ self.weights + self.bias) / 2)
+    def predict(self, X):
+        return (self.predict_proba(X) >= 0.5).astype(int)
+"""
+    first = locate(code, "classifier")[0]
+    assert (first.line, first.repair.endswith("; self.bias = 0.0")) == (7, True)

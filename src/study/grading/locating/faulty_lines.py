@@ -5,13 +5,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache, partial
+from importlib import import_module
 from itertools import combinations
+
+import numpy as np
 
 from study.grading.api.suite import Suite
 from study.grading.api.trial import Submission
 from study.grading.locating.containment import Forbidden, contain
 from study.grading.locating.experiments import Bench, Case, cases_of
-from study.grading.locating.observations import observed, repair, unlike_reference
+from study.grading.locating.observations import blown_up, observed, repair, unlike_reference
 from study.grading.locating.program import Program, without_demos
 from study.grading.locating.search import Search
 from study.grading.locating.tracing import Trace
@@ -21,6 +24,7 @@ from study.grading.report import FaultyLine
 
 _CPU_SECONDS = 2.4
 _MOST_PER_FUNCTION = 2
+_SPECIAL = ("expit", "log_expit", "logsumexp", "xlogy")
 # Another mend is shown too if it is at most this much more doubtful than the best.
 _NEARLY_AS_LIKELY = 1.3
 
@@ -47,6 +51,7 @@ def faulty_lines(
             found[search] = list(_conclusions(search.gains))
             yield _fewest(line for lines in found.values() for line in lines)
         spent[search] += time.process_time() - start
+    yield _fewest(line for s in searches for line in found[s] or _first_blow_up(s.solution))
 
 
 def _searches(
@@ -70,6 +75,9 @@ def _searches(
         for node in reference.tree.body
         if (name := getattr(node, "name", None)) and name not in names
     }
+    # The report gives the import line for these, so the search takes them as imported.
+    if unimported := [name for name in _SPECIAL if name in code and f"def {name}" not in code]:
+        helpers |= {name: getattr(import_module("scipy.special"), name) for name in unimported}
     swapped: dict[str, object] = {}
     for function, own_cases in zip(suite.functions, cases, strict=True):
         bench = Bench(function, own_cases, helpers, dict(swapped))
@@ -98,10 +106,7 @@ def _conclusions(gains: list[Step]) -> Iterator[FaultyLine]:
     )
     # For each step, the edits that get just as far in its place.
     rivals = [
-        sorted(
-            {step, *(other for other in believable if other.is_rival_of(step))},
-            key=Step.rank,
-        )
+        _ranked({step, *(other for other in believable if other.is_rival_of(step))})
         for step in best.steps
     ]
     # If two edits each have to work round the same line, that line is likelier than either.
@@ -118,14 +123,37 @@ def _conclusions(gains: list[Step]) -> Iterator[FaultyLine]:
             yield _faulty_line(first, line, unlike_reference(first, line), "")
 
 
+def _ranked(rivals: set[Step]) -> list[Step]:
+    """An edit that works round a line comes after one that mends that line."""
+    mended = {step.line for step in rivals}
+    return sorted(rivals, key=lambda step: (not mended.isdisjoint(step.bypassed), step.rank()))
+
+
+def _first_blow_up(solution: Version) -> list[FaultyLine]:
+    """Where a result that is not finite gets its inf or nan. For when no mend was found."""
+    pairs = zip(solution.call.results or (), solution.case.right, strict=False)
+    if not any(np.isfinite(right).all() and not np.isfinite(got).all() for got, right in pairs):
+        return []
+    for line, outputs in solution.trace.outputs.items():
+        for name, value in outputs:
+            if not np.isfinite(value).all():
+                return [_line_of(solution.program, line, blown_up(solution, name, value), "")]
+    return []
+
+
 @cache
 def _edited_line(step: Step) -> FaultyLine:
-    return _faulty_line(step, step.edit.line, observed(step), repair(step))
+    # An edit that leaves other special inputs of the same kind failing has only moved a cut-off.
+    falls_short = step.score.failure and step.case.stage == step.parent.case.stage != "random"
+    return _faulty_line(step, step.edit.line, observed(step), "" if falls_short else repair(step))
 
 
 def _faulty_line(step: Step, line: int, seen: str, mended: str) -> FaultyLine:
     origin = step.parent.program.origins[line - 1]
-    written = step.steps[0].parent.program
+    return _line_of(step.steps[0].parent.program, origin, seen, mended)
+
+
+def _line_of(written: Program, origin: int, seen: str, mended: str) -> FaultyLine:
     statement, owner = written.statement_at(origin)
     function = getattr(statement, "name", None) or getattr(owner, "name", "")
     return FaultyLine(origin, function, written.lines[origin - 1].strip(), seen, mended)

@@ -2,6 +2,7 @@
 
 import ast
 import math
+import re
 import traceback
 from collections.abc import Iterator
 
@@ -10,9 +11,10 @@ import numpy as np
 from study.grading.api.calls import Array
 from study.grading.api.display import shape_text, spaced
 from study.grading.locating.containment import OutOfTime
+from study.grading.locating.experiments import Case
 from study.grading.locating.program import FILE_NAME
 from study.grading.locating.tracing import factor_between
-from study.grading.locating.versions import Step
+from study.grading.locating.versions import Step, Version
 from study.language import tr
 
 
@@ -20,11 +22,11 @@ def observed(step: Step) -> str:
     """How the edited line behaves before the edit, set against how it behaves after."""
     error, raised_at = type(step.parent.call.error).__name__, _raised_at(step)
     if raised_at == step.line:
-        return _sentence(step, tr(f"this line raises {error}", f"这一行引发了 {error}"))
+        return _sentence(step.parent, tr(f"this line raises {error}", f"这一行引发了 {error}"))
     seen = next(_signs(step))
     if raised_at:
         seen += tr(f", and another line then raises {error}", f"，随后另一行引发了 {error}")
-    return _sentence(step, seen)
+    return _sentence(step.parent, seen)
 
 
 def _signs(step: Step) -> Iterator[str]:
@@ -37,12 +39,11 @@ def _signs(step: Step) -> Iterator[str]:
         yield tr("a step is missing after this line", "这一行之后少了一步")
     if _is_move(step):
         yield tr("this line runs at the wrong moment", "这一行执行的时机不对")
-    pairs = zip(before.outputs.get(line, ()), after.outputs.get(moved, ()), strict=False)
-    for (name, got), (other, right) in pairs:
-        if name == other and (how := _difference(got, right)):
-            if name:
-                yield tr(f"after this line, `{name}` {how}", f"执行完这一行，`{name}` {how}")
-            yield tr(f"the value returned here {how}", f"这里的返回值{how}")
+    for case in _cases_to_quote(step.parent):
+        was, now = step.parent.trace_on(case).outputs, step.trace_on(case).outputs
+        for (name, got), (other, right) in zip(was.get(line, ()), now.get(moved, ()), strict=False):
+            if name == other and (how := _difference(got, right)):
+                yield _about_value(name, how)
     if call.changed:
         yield tr(
             f"the caller's `{call.changed[0]}` gets changed because of this line",
@@ -61,6 +62,24 @@ def _signs(step: Step) -> Iterator[str]:
     yield tr("the computation goes wrong from this line on", "计算从这一行开始出错")
 
 
+def _cases_to_quote(version: Version) -> list[Case]:
+    """The largest random input first, since a named mistake quotes its factor on that size."""
+    random = [case for case in version.bench.cases if case.stage == "random"]
+    largest = max(random, key=lambda case: sum(getattr(a, "size", 1) for a in case.arguments))
+    return [version.case] if version.score.passed else [largest, version.case]
+
+
+def _about_value(name: str, how: str) -> str:
+    if name:
+        return tr(f"after this line, `{name}` {how}", f"执行完这一行，`{name}` {how}")
+    return tr(f"the value returned here {how}", f"这里的返回值{how}")
+
+
+def blown_up(version: Version, name: str, value: Array) -> str:
+    """For a line whose value holds an inf or a nan."""
+    return _sentence(version, _about_value(name, _difference(value, np.zeros_like(value)) or ""))
+
+
 def _is_move(step: Step) -> bool:
     old, new = (sorted(map(str.strip, version.program.lines)) for version in (step.parent, step))
     return old == new
@@ -71,7 +90,7 @@ def unlike_reference(step: Step, line: int) -> str:
     name = step.parent.trace.outputs[line][0][0]
     what = f"`{name}`" if name else tr("the value returned", "返回值")
     return _sentence(
-        step,
+        step.parent,
         tr(
             f"{what} matches no value of the reference solution here, and a wrong result is "
             "built on it",
@@ -106,16 +125,17 @@ def repair(step: Step) -> str:
         return ""
     tidied = edit.tidied(program.code)
     lines = tidied.apply(program.code).split("\n")[edit.line - 1 :]
-    return " ".join(line.strip() for line in lines[: tidied.text.count("\n") + 1])
+    new = " ".join(line.strip() for line in lines[: tidied.text.count("\n") + 1])
+    return f"# {old}" if re.fullmatch(r"([\w.]+) *= *\1", new) else new
 
 
-def _sentence(step: Step, clause: str) -> str:
-    stage = step.parent.case.stage
+def _sentence(version: Version, clause: str) -> str:
+    stage = version.case.stage
     if stage == "extreme":
         clause = tr("on extreme inputs, ", "遇到极端输入时，") + clause
     elif stage == "repeat":
         clause = tr("on a second call, ", "再次调用时，") + clause
-    elif step.parent.score.passed:
+    elif version.score.passed:
         clause = tr("on some inputs, ", "对某些输入，") + clause
     return spaced(clause[0].upper() + clause[1:] + tr(".", "。"))
 

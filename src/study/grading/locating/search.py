@@ -12,7 +12,7 @@ from study.grading.locating.leads import Leads, outcome
 from study.grading.locating.screening import Effect, Screen
 from study.grading.locating.tracing import key_of
 from study.grading.locating.transplants import COST, transplants
-from study.grading.locating.versions import Step, Version
+from study.grading.locating.versions import Step, Version, sets_epsilon
 from study.grading.mutation.small_edits import small_edits
 from study.grading.mutation.splicing import Edit
 
@@ -36,6 +36,7 @@ class Search:
     """A queue of experiments, the cheapest first, and the edits that they have found to help."""
 
     def __init__(self, solution: Version) -> None:
+        self.solution = solution
         # The versions that get more right than the one before them did.
         self.gains: list[Step] = []
         self.cost = 0.0
@@ -77,7 +78,10 @@ class Search:
         base = max(0, self.cost - (2.4 if is_proven else 1.8))
         leads = Leads(version)
         for line in version.trace.runs:
-            _Suspect(self, version, line, base, leads)
+            # An epsilon that spoils only special inputs is at fault where it is used.
+            statement, _ = version.program.statement_at(line)
+            if version.case.stage == "random" or not sets_epsilon(statement):
+                _Suspect(self, version, line, base, leads)
         for cost in _SECOND_EDITS if is_proven else ():
             self.schedule(base + cost, self._follow, version, leads)
 

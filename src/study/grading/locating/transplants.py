@@ -25,6 +25,9 @@ class Reference:
         self.keys = self.named | trace.keys()
         # A solution that loops over the rows meets the same values one at a time.
         self.keys.update(*(_row_keys(values[0]) for values in trace.values.values() if values))
+        # One that keeps its examples in columns meets them transposed.
+        self.transposed = {key_of(v.T) for pairs in trace.outputs.values() for _, v in pairs}
+        self.keys |= self.transposed
 
     def agrees(self, trace: Trace, line: int) -> bool:
         """Whether the statement on that line gave only values that the reference has too."""

@@ -121,6 +121,7 @@ class Step(Version):
         own = {
             name
             for statement, _ in self.program.statements
+            if not sets_epsilon(statement)
             for name in (*assigned(statement), getattr(statement, "name", ""))
         }
         gone = set() if isinstance(new, ast.Pass) else _reads(old) - _reads(new)
@@ -171,7 +172,13 @@ class Step(Version):
 
         def agreement(trace: Trace) -> float:
             keys = [trace.output_keys(line) for line in trace.outputs]
-            return sum((own <= reference.keys) + (own <= reference.named) for own in keys) / 2
+            return (
+                sum(
+                    (own <= reference.keys) + (own <= reference.named | reference.transposed)
+                    for own in keys
+                )
+                / 2
+            )
 
         gained = agreement(self.after) - agreement(self.parent.trace)
         growth = sum(map(str.isalnum, self.program.code)) - sum(
@@ -179,6 +186,13 @@ class Step(Version):
         )
         detours = len(self.bypassed) + 0.3 * len(self.dropped)
         return 1 + self.edit.cost + detours - gained / 2 - 0.35 * (growth < -3 and not self.dropped)
+
+
+def sets_epsilon(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Assign(_, ast.Constant(float(value))):
+            return 0 < value < 1e-5
+    return False
 
 
 def _reads(statement: ast.stmt) -> set[str]:

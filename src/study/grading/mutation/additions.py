@@ -53,6 +53,10 @@ class Ingredients:
             if isinstance(node, ast.FunctionDef) and node is not owner
             for is_method in [any(part.arg == "self" for part in node.args.args)]
         }
+        # What picks the rows of one array usually has to pick those of another.
+        self._indices = {
+            variable(node.slice) for node in ast.walk(owner) if isinstance(node, ast.Subscript)
+        }
         self._computed = {
             code.text(node): None
             for other, home in code.statements
@@ -70,6 +74,7 @@ class Ingredients:
                 yield (1.5 if fits else 2) - discount / 2, name
             elif isinstance(node, ast.Constant):
                 yield (1.8 if fits else 2.2) - discount, name
+                yield (2.3 if fits else 2.7) - discount, f"-{name}"
             elif fits:
                 yield (2.6 if shape else 2) - discount, name
         if not shape:
@@ -107,7 +112,8 @@ class Ingredients:
             for symbol in "*/+-":
                 yield (2.8 if is_number else 3.3) - discount, f"{text} {symbol} {name}"
             if not is_number and shape != ():
-                yield 3 - discount, f"{text}[{name}]"
+                yield (2 if name in self._indices else 3) - discount, f"{text}[{name}]"
+                yield 2.6, f"{text}.reshape(np.shape({name}))"
                 yield 4, f"{text} @ {name}"
                 yield 4, f"{name}.T @ {text}"
             if isinstance(node, ast.Call) and node.args and variable(node.func) in self._functions:

@@ -133,6 +133,8 @@ def _other_numbers(value: float) -> Iterator[Rewrite]:
     for other in value * 2, value / 2, value * 10, value / 10, value * 100, 0.5, 2:
         if other != value:
             yield 2, f"{other:.12g}"
+    if value and not 1e-3 < abs(value) < 1e3:
+        yield 1.2, f"{1 / value:.12g}"
     if isinstance(value, int):
         yield 2, f"{value}.0"
 
@@ -155,7 +157,10 @@ def _other_calls(code: ParsedCode, call: ast.Call) -> Iterator[Rewrite]:
     yield from ((1.5, code.operand(argument)) for argument in inputs)
     if isinstance(call.func, ast.Attribute) and prefix not in ("np", "math", "self"):
         yield 1.5, code.operand(call.func.value)
+    if name in ("round", "rint") and inputs:
+        yield 1.5, f"{code.operand(inputs[0])} >= 0.5"
     if len(inputs) == 2:
+        yield 2, written(function, *(f"abs({code.text(argument)})" for argument in inputs))
         for between in " == ", " * ", " @ ":
             yield 2, between.join(map(code.operand, inputs))
     yield from _swapped(code, call, call.args)

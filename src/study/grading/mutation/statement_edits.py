@@ -66,7 +66,7 @@ def _rewritten(code: ParsedCode, node: ast.stmt, variables: Sequence[str]) -> It
 
 
 def insertions(code: ParsedCode, node: ast.stmt, owner: ast.AST, shapes: Shapes) -> Iterator[Edit]:
-    """A forgotten statement: one that clears an entry, or the last of a function or a loop."""
+    """A forgotten statement: one that clears an entry or an attribute, or the last of a block."""
 
     def after(last: ast.stmt, text: str, cost: float) -> Edit:
         end = code.starts[last.end_lineno or 0] - 1
@@ -77,6 +77,10 @@ def insertions(code: ParsedCode, node: ast.stmt, owner: ast.AST, shapes: Shapes)
         for name in assigned(node):
             if shapes.get(name) != ():
                 yield after(node, f"{name}[0] = 0", 2.2)
+        if "self." in code.text(node.targets[0]):
+            for other, home in code.statements:
+                if isinstance(other, ast.Assign) and getattr(home, "name", "") == "__init__":
+                    yield after(node, code.text(other), 1.8)
     if isinstance(node, ast.FunctionDef) and not isinstance(node.body[-1], ast.Return):
         own = [name for other, home in code.statements if home is node for name in assigned(other)]
         latest = list(dict.fromkeys(reversed(own)))[:6]
