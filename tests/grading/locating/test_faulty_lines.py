@@ -202,12 +202,19 @@ def logit(p):
 
 
 def test_an_edit_that_only_moves_a_cut_off_is_not_offered_as_a_repair(locate):
-    capped = "-np.mean(np.log(np.where(labels, sigmoid(logits), sigmoid(-logits)) + 1e-12))"
-    first = locate(LOSS_GRAD.replace("np.mean(np.logaddexp(0, logits) - labels * logits)", capped))[
-        0
-    ]
-    assert first.line == 6
-    assert not first.repair or "logaddexp" in first.repair
+    code = """\
+import numpy as np
+def softmax(logits):
+    e = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return e / e.sum(axis=1, keepdims=True)
+def cross_entropy(logits, labels):
+    chosen = softmax(logits)[np.arange(len(labels)), labels]
+    tiny = 1e-12
+    return -np.mean(np.log(chosen + tiny))
+"""
+    first = locate(code, "softmax")[0]
+    assert first.line == 8
+    assert "tiny" not in first.repair
 
 
 def test_a_forgotten_import_does_not_spoil_the_repair_of_another_line(locate):
