@@ -48,7 +48,7 @@ def numbers(found):
 
 
 def test_the_line_where_the_values_part_comes_before_one_that_could_make_up_for_it(locate):
-    first = locate(SUMMED)[0]
+    [first] = locate(SUMMED)
     assert (first.line, first.function) == (8, "logistic_loss_grad")
     assert first.source == "slope = X.T @ error"
     assert first.observed == "After this line, `slope` is 40 times too large."

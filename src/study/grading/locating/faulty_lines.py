@@ -1,5 +1,6 @@
 """From a failed solution to its faulty lines."""
 
+import ast
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -117,7 +118,7 @@ def _conclusions(gains: list[Step]) -> Iterator[FaultyLine]:
     yield from (_edited_line(first) for first, *_ in rivals)
     for first, *others in rivals:
         for other in others:
-            if other.doubt <= first.doubt + _NEARLY_AS_LIKELY:
+            if other.doubt <= first.doubt + _NEARLY_AS_LIKELY and not _passes_on(other, first):
                 yield _edited_line(other)
         for line in first.bypassed:
             yield _faulty_line(first, line, unlike_reference(first, line), "")
@@ -127,6 +128,16 @@ def _ranked(rivals: set[Step]) -> list[Step]:
     """An edit that works round a line comes after one that mends that line."""
     mended = {step.line for step in rivals}
     return sorted(rivals, key=lambda step: (not mended.isdisjoint(step.bypassed), step.rank()))
+
+
+def _passes_on(other: Step, first: Step) -> bool:
+    """Whether `other` edits a bare `return` of a value that had gone wrong at `first`."""
+    version = first.parent
+    statement, _ = version.program.statement_at(other.line)
+    if not isinstance(statement, ast.Return) or version.reference.agrees(version.trace, first.line):
+        return False
+    results = getattr(statement.value, "elts", [statement.value])
+    return all(isinstance(result, ast.Name) for result in results)
 
 
 def _first_blow_up(solution: Version) -> list[FaultyLine]:

@@ -161,7 +161,7 @@ def _difference(got: Array, right: Array) -> str | None:
         return tr(f"holds {broken[0]}", f"中出现了 {broken[0]}")
     factor = factor_between(got, right) or 1
     if math.isclose(factor, -1):
-        return tr("has the wrong sign", "的符号反了")
+        return tr("has the wrong sign", "符号反了")
     if factor > 1.01:
         return tr(f"is {factor:.4g} times too large", f"是正确值的 {factor:.4g} 倍")
     if 0 < factor < 0.99:

@@ -11,8 +11,8 @@ from study.workspace.card_edits import MatchQuestion, match_questions, question_
 from study.workspace.workspace import Workspace
 
 _FOR_ONE = (
-    Key("y", "answer(True, False)", "the same card", "是同一张"),
-    Key("n", "answer(False, False)", "a different card", "不是同一张"),
+    Key("y", "answer(True, False)", "same", "是同一张"),
+    Key("n", "answer(False, False)", "different", "不是同一张"),
 )
 _FOR_ALL = (
     Key("s", "answer(True, True)", "all the same", "全都是"),
