@@ -242,3 +242,17 @@ class LogisticClassifier:
 """
     first = locate(code, "classifier")[0]
     assert (first.line, first.repair.endswith("; self.bias = 0.0")) == (7, True)
+
+
+def test_two_names_for_one_array_are_found(locate):
+    code = """\
+import numpy as np
+def finite_difference(f, theta, eps=1e-6):
+    def slope(i):
+        up = down = theta.astype(float)
+        up[i] += eps
+        down[i] -= eps
+        return (f(up) - f(down)) / (2 * eps)
+    return np.array(list(map(slope, range(len(theta)))))
+"""
+    assert locate(code, "gradcheck")[0].line == 4

@@ -118,7 +118,7 @@ def _conclusions(gains: list[Step]) -> Iterator[FaultyLine]:
     yield from (_edited_line(first) for first, *_ in rivals)
     for first, *others in rivals:
         for other in others:
-            if other.doubt <= first.doubt + _NEARLY_AS_LIKELY and not _passes_on(other, first):
+            if other.doubt <= first.doubt + _NEARLY_AS_LIKELY and not _is_innocent(other, first):
                 yield _edited_line(other)
         for line in first.bypassed:
             yield _faulty_line(first, line, unlike_reference(first, line), "")
@@ -130,12 +130,14 @@ def _ranked(rivals: set[Step]) -> list[Step]:
     return sorted(rivals, key=lambda step: (not mended.isdisjoint(step.bypassed), step.rank()))
 
 
-def _passes_on(other: Step, first: Step) -> bool:
-    """Whether `other` edits a bare `return` of a value that had gone wrong at `first`."""
-    version = first.parent
-    statement, _ = version.program.statement_at(other.line)
-    if not isinstance(statement, ast.Return) or version.reference.agrees(version.trace, first.line):
+def _is_innocent(other: Step, first: Step) -> bool:
+    """Whether `first`'s line goes wrong, while `other`'s is right or only returns variables."""
+    version, reference = first.parent, first.parent.reference
+    if version.trace.output_keys(first.line) <= reference.named | reference.transposed:
         return False
+    statement, _ = version.program.statement_at(other.line)
+    if not isinstance(statement, ast.Return):
+        return reference.agrees(version.trace, other.line)
     results = getattr(statement.value, "elts", [statement.value])
     return all(isinstance(result, ast.Name) for result in results)
 

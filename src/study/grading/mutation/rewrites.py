@@ -52,6 +52,7 @@ _FAMILIES = [
         "inv pinv diag transpose",
         "size ndim shape",
         "len sum",
+        "squeeze ravel",
     )
 ]
 _KEYWORDS = {
@@ -157,6 +158,8 @@ def _other_calls(code: ParsedCode, call: ast.Call) -> Iterator[Rewrite]:
     yield from ((1.5, code.operand(argument)) for argument in inputs)
     if isinstance(call.func, ast.Attribute) and prefix not in ("np", "math", "self"):
         yield 1.5, code.operand(call.func.value)
+    if name in ("zeros", "empty"):
+        yield 1.5, "[]"
     if name in ("round", "rint") and inputs:
         yield 1.5, f"{code.operand(inputs[0])} >= 0.5"
     if len(inputs) == 2:

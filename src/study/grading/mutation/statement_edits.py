@@ -47,6 +47,8 @@ def _rewritten(code: ParsedCode, node: ast.stmt, variables: Sequence[str]) -> It
             if f"self.{left}" in code.code:
                 yield 2, f"self.{left} = {left} = {right}"
             yield from ((2.8, f"{name} = {right}") for name in variables if name != left)
+        case ast.Assign([_, _, *_] as targets, value):
+            yield 1.2, "; ".join(f"{code.text(each)} = {code.text(value)}" for each in targets)
         case ast.Expr(value):
             yield 1.5, f"return {code.text(value)}"
             for name in dict.fromkeys(map(variable, ast.walk(value))):
@@ -90,7 +92,9 @@ def insertions(code: ParsedCode, node: ast.stmt, owner: ast.AST, shapes: Shapes)
         last = node.body[-1]
         names = [name for name in variables_at(code, last, owner) if name != "self"]
         # What was set before the loop, and the entries that are set inside it.
-        targets = variables_at(code, node, owner)
+        loops = (other for other, _ in code.statements if isinstance(other, ast.For))
+        counters = {name for loop in loops for name in assigned(loop)}
+        targets = [name for name in variables_at(code, node, owner) if name not in counters]
         for other in node.body:
             places = getattr(other, "targets", None) or [getattr(other, "target", None)]
             targets += [code.text(place) for place in places if isinstance(place, ast.Subscript)]
