@@ -1,7 +1,6 @@
 """Writing to the terminal or a pipe: text, drawn lines, JSON and progress bars."""
 
 import os
-import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -36,8 +35,15 @@ def at_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 
+def _window() -> os.terminal_size:
+    # Deferred: shutil takes 3 ms to load, and a line of text or JSON does without it.
+    from shutil import get_terminal_size
+
+    return get_terminal_size()
+
+
 def columns() -> int:
-    return max(shutil.get_terminal_size().columns, 20)
+    return max(_window().columns, 20)
 
 
 def in_colour() -> bool:
@@ -65,9 +71,9 @@ def show(
     """With `spare_rows`, only as much is shown as leaves that many rows of the window free."""
     lines = drawing(min(columns(), _WIDEST), TERMINAL)
     if spare_rows and sys.stdout.isatty():
-        del lines[max(shutil.get_terminal_size().lines - spare_rows, 5) :]
+        del lines[max(_window().lines - spare_rows, 5) :]
     text = _coloured(lines) if in_colour() else "\n".join(line.plain.rstrip() for line in lines)
-    rows = shutil.get_terminal_size().lines
+    rows = _window().lines
     if not (paged and at_terminal() and len(lines) >= rows):
         click.echo(text)
     elif sys.platform == "win32" and not os.environ.get("PAGER"):

@@ -1,7 +1,9 @@
 """The parts of a course, in one language. All text is Markdown unless it is a title."""
 
 import unicodedata
-from hashlib import blake2b
+
+# It is hashlib's own, but importing that would load OpenSSL, which takes 3 ms at every start.
+from _blake2 import blake2b
 
 from msgspec import Struct
 
@@ -97,10 +99,14 @@ class Exercise(Struct, frozen=True, tag="exercise"):
 Item = Card | Exercise
 
 
+def digest_of(data: bytes, size: int = 32) -> str:
+    return blake2b(data, digest_size=size).hexdigest()
+
+
 def fingerprint(question: str, answer: str) -> str:
     """The id of an item that has none: it depends on the wording alone."""
     wording = f"{' '.join(question.split())}\n{' '.join(answer.split())}"
-    return blake2b(unicodedata.normalize("NFC", wording).encode(), digest_size=6).hexdigest()
+    return digest_of(unicodedata.normalize("NFC", wording).encode(), 6)
 
 
 def wording_of(item: Item) -> tuple[str, str]:

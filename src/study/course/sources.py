@@ -5,12 +5,11 @@ import re
 import stat
 from collections.abc import Iterator
 from functools import cache
-from hashlib import blake2b
 from pathlib import Path
 
 from msgspec import Struct
 
-from study.course.model import Fault, Place
+from study.course.model import Fault, Place, digest_of
 from study.language import LANGUAGES, Language, Phrase
 from study.text import printable
 
@@ -188,4 +187,4 @@ class _Search:
 def _stamp(files: dict[str, os.stat_result]) -> str:
     # The mode counts so that a file is read again once it has been made readable.
     state = [(name, each.st_mtime_ns, each.st_size, each.st_mode) for name, each in files.items()]
-    return blake2b(ascii(state).encode(), digest_size=12).hexdigest()
+    return digest_of(ascii(state).encode(), 12)

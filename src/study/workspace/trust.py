@@ -3,9 +3,9 @@
 import os
 import re
 from contextlib import suppress
-from hashlib import sha256
 from pathlib import Path
 
+from study.course.model import digest_of
 from study.course.sources import BUILT_IN, CHAPTER_FILES
 from study.did_you_mean import as_argument
 from study.errors import StudyError
@@ -103,7 +103,7 @@ def _digest(chapter: Path) -> str:
                 waiting += [path.parent / "shared"] if CHAPTER_FILES.intersection(names) else []
             elif path.is_file() and (path == chapter or path.suffix.lower() in _CODE_SUFFIXES):
                 code = path.read_bytes()
-                digests.append((str(path), sha256(code).hexdigest()))
+                digests.append((str(path), digest_of(code)))
                 text = code.decode(errors="replace")
                 imported = [
                     "../" * len(dots) + name + suffix
@@ -116,4 +116,4 @@ def _digest(chapter: Path) -> str:
                     if named not in chapter.parents:
                         # A borrowed file can import the helpers of its own chapter.
                         waiting += [named, _chapter_of(named)]
-    return sha256(ascii(sorted(digests)).encode()).hexdigest()
+    return digest_of(ascii(sorted(digests)).encode())
