@@ -12,7 +12,7 @@ from study.course.model import Item, wording_of
 from study.errors import StudyError
 from study.index.open_matches import OpenMatch
 from study.progress.events import Distinction, Event, Rename, Wording, after_all, by_time
-from study.progress.wordings import PresentWording, linking_events, read_history
+from study.progress.wordings import PresentWording, history_of, linking_events, read_history
 from study.workspace.workspace import Workspace
 
 # The id of a history, and the id of a card in the notes.
@@ -108,10 +108,12 @@ def settle(workspace: Workspace, pairs: Sequence[Pair], *, same: bool) -> int:
 
 def keep_wordings(workspace: Workspace) -> None:
     """Lets cards that were never rated keep their ids through an edit too, as Anki needs."""
-    events = []
-    for card in workspace.catalogue.wordings_not_in_log():
-        events += linking_events(card, *read_history(workspace.log, card.history))
-    workspace.log.append(*events)
+    log, events = workspace.log, []
+    aliases = log.aliases()
+    cards = {aliases.item(card.history): card for card in workspace.catalogue.wordings_not_in_log()}
+    for id, earlier in log.histories(cards):
+        events += linking_events(cards[id], history_of(aliases.family(id), earlier), earlier)
+    log.append(*events)
 
 
 def _has_other_wording(history: History, card: PresentWording) -> bool:

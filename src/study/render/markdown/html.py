@@ -22,7 +22,7 @@ _ANKI_DIRECTIVE = re.compile(r"\[(?=sound:|anki:|type:|latex\]|\$\$?\])|\{(?=\{c
 
 def to_html(text: str) -> str:
     r"""HTML in the text is escaped, and maths is written as \(…\) and \[…\]."""
-    html = _AnkiHtml().render(parse(text), parser().options, {})
+    html = _RENDERER.render(parse(text), parser().options, {})
     html = _ANKI_DIRECTIVE.sub(lambda opening: f"&#{ord(opening[0])};", html)
     return printable(html.replace("<p></p>\n", "")).strip()  # a comment leaves an empty paragraph
 
@@ -34,6 +34,9 @@ class _AnkiHtml(RendererHTML):
         formula = tokens[at].meta["formula"]
         tex = escape(_with_rows(_escaped(without_aliases(formula.tex))), quote=False)
         return rf"\[{tex}\]" if formula.display else rf"\({tex}\)"
+
+
+_RENDERER = _AnkiHtml()
 
 
 def _escaped(tex: str) -> str:
