@@ -222,28 +222,6 @@ def test_a_forgotten_import_does_not_spoil_the_repair_of_another_line(locate):
     assert first.repair == "slope = X.T @ error / len(X)"
 
 
-def test_an_attribute_that_a_second_fit_inherits_is_found(locate):
-    code = """\
-import numpy as np
-class LogisticClassifier:
-    def __init__(self, lr=0.1, num_iterations=1000):
-        self.lr, self.num_iterations = lr, num_iterations
-        self.bias = 0.0
-    def fit(self, X, y):
-        self.weights = np.zeros(X.shape[1])
-        for _ in range(self.num_iterations):
-            miss = self.predict_proba(X) - y
-            self.weights = self.weights - self.lr * X.T @ miss / len(y)
-            self.bias = self.bias - self.lr * miss.mean()
-    def predict_proba(self, X):
-        return 0.5 + 0.5 * np.tanh((X @ self.weights + self.bias) / 2)
-    def predict(self, X):
-        return (self.predict_proba(X) >= 0.5).astype(int)
-"""
-    first = locate(code, "classifier")[0]
-    assert (first.line, first.repair.endswith("; self.bias = 0.0")) == (7, True)
-
-
 def test_two_names_for_one_array_are_found(locate):
     code = """\
 import numpy as np

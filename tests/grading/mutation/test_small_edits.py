@@ -84,3 +84,15 @@ def test_a_number_is_not_transposed():
     code = function("return n")
     assert function("return (n.T)") in edited(code)
     assert function("return (n.T)") not in edited(code, shapes={"n": ()})
+
+
+def test_an_attribute_that_only_the_constructor_clears_can_be_cleared_again():
+    code = """\
+class Model:
+    def __init__(self):
+        self.bias = 0.0
+    def fit(self):
+        self.weights = 0
+"""
+    edited = [edit.apply(code) for edit in small_edits(ParsedCode(code))]
+    assert code + "        self.bias = 0.0\n" in edited
