@@ -29,6 +29,7 @@ class Locate(Request, frozen=True):
     code: str
     path: str
     seed: int
+    cpu_seconds: float
 
 
 class Prove(Request, frozen=True):

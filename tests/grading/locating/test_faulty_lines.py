@@ -1,4 +1,4 @@
-"""Each test needs one mechanism of the search. The wall clock is loosened for busy machines."""
+"""Each test needs one mechanism of the search. Its time limits are loosened for slow machines."""
 
 import threading
 from pathlib import Path
@@ -38,7 +38,9 @@ def locate(tmp_path):
     def locate(code, exercise="loss-grad", seconds=60):
         [folder] = CONTENT.glob(f"*/exercises/{exercise}")
         with Grader(preload=False) as grader:
-            return grader.locate(folder, code.encode(), tmp_path / "a.py", seed=1, seconds=seconds)
+            return grader.locate(
+                folder, code.encode(), tmp_path / "a.py", seed=1, seconds=seconds, cpu_seconds=7
+            )
 
     return locate
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 TIME_LIMIT = 10.0
 # By the wall clock. It leaves time to end the worker within 3 seconds.
 SEARCH_LIMIT = 2.8
+_SEARCH_CPU_SECONDS = 2.4
 
 
 class Cancelled(Exception):
@@ -95,6 +96,7 @@ class Grader:
         seed: int,
         ticket: int | None = None,
         seconds: float = SEARCH_LIMIT,
+        cpu_seconds: float = _SEARCH_CPU_SECONDS,
     ) -> tuple[FaultyLine, ...]:
         """Searches code that failed `grade` for its faulty lines, the likeliest first.
 
@@ -111,6 +113,7 @@ class Grader:
             folder=str(folder.absolute()),
             language=current_language(),
             seconds=seconds,
+            cpu_seconds=cpu_seconds,
             code=solution_text(code),
             path=str(path.absolute()),
             seed=seed,

@@ -23,7 +23,6 @@ from study.grading.locating.transplants import Reference
 from study.grading.locating.versions import Step, Version
 from study.grading.report import FaultyLine
 
-_CPU_SECONDS = 2.4
 _MOST_PER_FUNCTION = 2
 _SPECIAL = ("expit", "log_expit", "logsumexp", "xlogy")
 # Another mend is shown too if it is at most this much more doubtful than the best.
@@ -31,13 +30,13 @@ _NEARLY_AS_LIKELY = 1.3
 
 
 def faulty_lines(
-    suite: Suite, code: str, reference_code: str, loaded: Submission, seed: int
+    suite: Suite, code: str, reference_code: str, loaded: Submission, seed: int, cpu_seconds: float
 ) -> Iterator[tuple[FaultyLine, ...]]:
     """Yields all that it has found whenever that changes. `loaded` is the reference as a module.
 
     The process is of no other use afterwards: see `contain`.
     """
-    deadline = time.process_time() + _CPU_SECONDS
+    deadline = time.process_time() + cpu_seconds
     searches = list(_searches(suite, code, reference_code, loaded, seed))
     # Each faulty function gets an equal share of the time.
     spent = dict.fromkeys(searches, 0.0)

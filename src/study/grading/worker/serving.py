@@ -132,7 +132,9 @@ def _serve(request: protocol.Request, channel: Channel) -> protocol.Answer:
         reference = reference_code(suite.folder)
         loaded = Solution(reference, path, suite)
         code = without_unreadable_scratch(request.code, path)
-        for lines in faulty_lines(suite, code, reference, loaded, request.seed):
+        for lines in faulty_lines(
+            suite, code, reference, loaded, request.seed, request.cpu_seconds
+        ):
             channel.send(protocol.LinesSoFar(lines))
         return protocol.SearchOver()
     figures = Figures(Path(request.figures))
