@@ -6,7 +6,7 @@ from study.index.catalogue import Catalogue
 from study.index.standings import STANDING_COLUMNS
 from study.progress.database import Database
 from study.progress.days import Day
-from study.progress.scheduling.queue import KINDS, Candidate, Candidates
+from study.progress.scheduling.queue import KINDS, Candidate, Candidates, may_be_called
 from study.progress.scheduling.replay import Standing
 from study.settings import Settings
 
@@ -28,14 +28,16 @@ class QueueCandidates:
             day,
         )
         recent = [Candidate(id, kind, Standing(*standing)) for id, kind, *standing in rows]
-        most = max(settings.reviews_per_day, settings.exercises_per_day) + len(recent)
+        # Only an item that is called back can come twice, so only those need spare candidates.
+        spare = sum(may_be_called(each.standing, day) for each in recent)
+        most = max(settings.reviews_per_day, settings.exercises_per_day) + spare
         is_due = "WHERE items.kind = ? AND suspended = 0 AND due <= ?"
         longest_overdue = f"SELECT id FROM {_WITH_IDS} {is_due} ORDER BY due LIMIT ?"
         due, due_counts = {}, {}
         for kind in KINDS:
             due[kind] = cache.column(longest_overdue, kind, day, -1 if all_due else most)
             due_counts[kind] = cache.value(f"SELECT count(*) FROM items {is_due}", kind, day)
-        cards = settings.new_cards_per_day + len(recent)
+        cards = settings.new_cards_per_day + spare
         # The chapter ids of the built-in course and of each added path.
         courses: dict[str, list[str]] = {}
         for heading in self._catalogue.headings():

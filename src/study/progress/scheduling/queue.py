@@ -67,6 +67,11 @@ def build_queue(candidates: Candidates, day: Day, today: Day, settings: Settings
     return Queue(reviews, _new(candidates, room, set(called)), sum(waiting.values()), later)
 
 
+def may_be_called(standing: Standing, day: Day) -> bool:
+    """Whether the item could head that day's queue, whichever day it is now."""
+    return _is_called(standing, day, today=day)
+
+
 def _is_called(standing: Standing, day: Day, today: Day) -> bool:
     """It got a C that day, a mistake pointed to it, or a wrong clock dated it in the future."""
     if standing.suspended:
