@@ -4,14 +4,13 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from hashlib import blake2b
 from itertools import islice
 
 from msgspec import Struct
 
 from study.course.calculations.arithmetic import BadArithmetic, Number, evaluate
 from study.course.calculations.placeholders import fill
-from study.course.model import Calculation, Card
+from study.course.model import Calculation, Card, digest_of
 
 Draw = dict[str, Number]
 
@@ -165,7 +164,7 @@ def _shuffled(count: int, seed: str) -> Iterator[int]:
     """Fisher-Yates, one step at a time. `random` may change between versions of Python."""
     moved: dict[int, int] = {}
     for step in range(count):
-        chance = int.from_bytes(blake2b(f"{seed}:{step}".encode()).digest())
+        chance = int(digest_of(f"{seed}:{step}".encode(), 64), 16)
         pick = step + chance % (count - step)
         yield moved.get(pick, pick)
         moved[pick] = moved.get(step, step)

@@ -6,14 +6,13 @@ import sqlite3
 import time
 import zipfile
 from contextlib import closing
-from hashlib import blake2b
 from itertools import count
 from pathlib import Path
 
 import genanki
 
 from study.course.calculations.posing import pose
-from study.course.model import Card
+from study.course.model import Card, digest_of
 from study.files import replacing
 from study.render.markdown.html import to_html
 from study.ticker import Ticker, silent
@@ -49,7 +48,7 @@ def export_anki(workspace: Workspace, path: Path, tick: Ticker = silent) -> int:
     for done, heading in enumerate(headings):
         # Anki teaches decks in alphabetical order, and starts a subdeck at each "::".
         name = f"study::{done + 1:0{digits}} {re.sub(':+', ':', heading.title)}"
-        deck = genanki.Deck(int.from_bytes(blake2b(name.encode(), digest_size=5).digest()), name)
+        deck = genanki.Deck(int(digest_of(name.encode(), 5), 16), name)
         entries = workspace.catalogue.entries_in(heading.id)
         for position, entry in enumerate(entries):
             if isinstance(card := workspace.item(entry.id), Card):
