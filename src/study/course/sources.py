@@ -62,6 +62,8 @@ class Source(Struct, frozen=True):
     companions: dict[str, str] = {}
     # The learner agreed that headings and bold lines which ask a question are cards.
     takes_questions: bool = False
+    # `study check` has passed it, as it has the course, so its formulas need no trial run.
+    is_checked: bool = False
 
     def taking_questions(self) -> "Source":
         return replace(self, stamp=f"{self.stamp}?", takes_questions=True)

@@ -120,7 +120,8 @@ def _store_chapter(cache: Database, found: FoundSource) -> tuple[list[Row], list
     from study.course.formats.registry import read_chapter
     from study.course.siblings import sibling_groups
 
-    source = found.source
+    built_in = found.root == str(BUILT_IN)
+    source = replace(found.source, is_checked=built_in)
     languages = LANGUAGES[: len(source.languages) or 1]
     readings = [read_chapter(source, language) for language in languages]
     versions = [reading.chapter for reading in readings if reading.chapter]
@@ -147,7 +148,7 @@ def _store_chapter(cache: Database, found: FoundSource) -> tuple[list[Row], list
         second and _encode(second.without_items(id)),
         source.path,
     )
-    rows = _note_rows(id, first.with_id(id), second, built_in=found.root == str(BUILT_IN))
+    rows = _note_rows(id, first.with_id(id), second, built_in=built_in)
     groups = sibling_groups(first.items)
     return list(rows), [(f"{id} {group[0]}", id, at) for group in groups for at in group]
 

@@ -15,6 +15,7 @@ from study.course.markdown.front_matter import Whole, checked, parse_toml
 from study.course.markdown.naming import title_of
 from study.course.model import Calculation, Card, Formula, Item, Slip
 from study.course.notes_file import NotesFile
+from study.course.sources import Source
 from study.language import Language
 
 _Arithmetic = Whole | str
@@ -43,7 +44,7 @@ class _FormulaTable(Struct, forbid_unknown_fields=True):
 
 
 def with_calculations(
-    items: Sequence[Item], file: NotesFile, language: Language, *, bilingual: bool
+    items: Sequence[Item], file: NotesFile, language: Language, source: Source
 ) -> Iterator[Item]:
     """The items with their tables attached. A card whose table does not work is left out."""
     lines, cards = _header_lines(file.text), {item.id for item in items if isinstance(item, Card)}
@@ -54,13 +55,13 @@ def with_calculations(
             unknown = f"No card in this chapter has the id {card_id}."
             file.report(line, unknown, f"本章没有 id 为 {card_id} 的卡片。")
         elif table := tables.setdefault(card_id, _table(file, line, written)):
-            _check_slips(file, line, table, bilingual)
+            _check_slips(file, line, table, bool(source.languages))
     for card in items:
         if card.id not in tables or not isinstance(card, Card):
             yield card
         elif table := tables[card.id]:
             try:
-                yield _with_table(card, table, language)
+                yield _with_table(card, table, language, source)
             except BadArithmetic as error:
                 refused = f"The card {card.id} is not taken: {error}."
                 file.report(lines.get(card.id, 0), refused, f"卡片 {card.id} 未收录：{error}。")
@@ -80,14 +81,17 @@ def _header_lines(text: str) -> dict[str, int]:
     return lines
 
 
-def _with_table(card: Card, table: _Table | _FormulaTable, language: Language) -> Card:
+def _with_table(
+    card: Card, table: _Table | _FormulaTable, language: Language, source: Source
+) -> Card:
     slips = tuple(
         Slip(str(slip.value), getattr(slip, language) or slip.en or slip.zh)
         for slip in table.slips
         if slip.en or slip.zh
     )
     if isinstance(table, _FormulaTable):
-        return replace(card, formula=proven(Formula(table.formula, table.where, slips)))
+        formula = Formula(table.formula, table.where, slips)
+        return replace(card, formula=formula if source.is_checked else proven(formula))
     for name in (*table.given, *table.let):
         if name in RESERVED or not name.isidentifier():
             raise BadArithmetic(f"“{name}” cannot be a name", f"“{name}”不能用作变量名")

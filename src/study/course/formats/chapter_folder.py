@@ -35,8 +35,7 @@ def read_folder(source: Source, language: Language, faults: list[Fault]) -> Chap
     cards = list(chapter.items)
     if (tables := folder / "calculations.toml").exists():
         with noting_refusal(tables, faults):
-            toml, bilingual = NotesFile(tables, faults), bool(source.languages)
-            cards = list(with_calculations(cards, toml, language, bilingual=bilingual))
+            cards = list(with_calculations(cards, NotesFile(tables, faults), language, source))
     cards = [card for card in cards if _can_be_asked(card, file)]
     exercises: list[tuple[int, Exercise]] = []
     for each in _folders_in(folder / "exercises", faults):
