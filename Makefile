@@ -3,13 +3,16 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 ANKI_BIN := $(BIN:$(VENV)/%=.venv-anki/%)
 
-.PHONY: run test lint check bench screenshot
+.PHONY: run test test-all lint check bench screenshot
 
 run: $(VENV)/installed
 	@$(BIN)/study $(ARGS)
 
 test: $(VENV)/installed-dev
 	$(BIN)/pytest -n auto $(ARGS)
+
+test-all: $(VENV)/installed-dev
+	$(BIN)/pytest -n auto -m "" $(ARGS)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check

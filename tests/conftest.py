@@ -2,15 +2,20 @@ import io
 import json
 from contextlib import redirect_stderr, redirect_stdout
 from datetime import datetime
+from functools import cache
 from html import escape
+from pathlib import Path
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 import pytest
 import time_machine
 from hypothesis import settings
+from msgspec.structs import replace
 
 from study.cli.main import run
+from study.course.formats.registry import read_chapter
+from study.course.sources import BUILT_IN, find_sources
 from study.grading.host.grader import Grader
 from study.language import use_language
 
@@ -26,6 +31,38 @@ def study_home(tmp_path, monkeypatch):
     monkeypatch.setenv("STUDY_LANG", "en")
     use_language("en")
     return home
+
+
+FIRST_CHAPTERS = ("loss-and-optimisation", "logistic-intro", "logistic-decisions")
+CONTENT_TESTS = Path(__file__).parent / "content"
+
+
+@cache
+def _read_built_in(path, language, is_checked):
+    [source], _ = find_sources(Path(path))
+    return read_chapter(replace(source, is_checked=is_checked), language)
+
+
+@pytest.fixture(autouse=True)
+def small_course(request, monkeypatch):
+    """Outside tests/content, the course is its first chapters, so that a new one breaks no test.
+
+    Each chapter is also read only once, and not for every test's fresh home.
+    """
+
+    def find(root):
+        sources, faults = find_sources(root)
+        if root == BUILT_IN and not request.path.is_relative_to(CONTENT_TESTS):
+            sources = [each for each in sources if Path(each.path).name in FIRST_CHAPTERS]
+        return sources, faults
+
+    def read(source, language):
+        if Path(source.path).parent == BUILT_IN:
+            return _read_built_in(source.path, language, source.is_checked)
+        return read_chapter(source, language)
+
+    monkeypatch.setattr("study.index.note_files.find_sources", find)
+    monkeypatch.setattr("study.course.formats.registry.read_chapter", read)
 
 
 @pytest.fixture(autouse=True)
