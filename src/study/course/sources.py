@@ -118,6 +118,14 @@ def find_sources(root: Path) -> tuple[list[Source], list[Fault]]:
     return sources, list(dict.fromkeys(search.faults))
 
 
+def folders_at(root: Path) -> list[str]:
+    """Each folder at or under `root` that could hold notes."""
+    search = _Search((), [])
+    if (status := search.status(str(root))) and stat.S_ISDIR(status.st_mode):
+        list(search.files_in(str(root), status))
+    return list(search.entered.values())
+
+
 def natural_order(name: str) -> tuple[list[str | int], str]:
     """A sort key that puts ch2 before ch10."""
     parts = _DIGITS.split(name.casefold())
@@ -162,7 +170,7 @@ class _Search:
         self.faults = faults
         self._suffixes = suffixes
         # The path by which each folder was entered, by its device and inode.
-        self._entered: dict[tuple[int, int], str] = {}
+        self.entered: dict[tuple[int, int], str] = {}
 
     def report(self, path: str, en: str, zh: str) -> None:
         self.faults.append(Place(printable(path)).fault(en, zh))
@@ -249,8 +257,8 @@ class _Search:
     def _enter(self, folder: str, status: os.stat_result, depth: int) -> list[os.DirEntry[str]]:
         identity = status.st_dev, status.st_ino
         # Some network drives number no inodes. The limit on depth then ends a loop.
-        if status.st_ino and identity in self._entered:
-            if Path(folder).is_relative_to(self._entered[identity]):
+        if status.st_ino and identity in self.entered:
+            if Path(folder).is_relative_to(self.entered[identity]):
                 self.report(
                     folder, "This link leads back to a folder above it.", "此链接指回了上层文件夹。"
                 )
@@ -262,7 +270,7 @@ class _Search:
                 f"嵌套超过 {MAX_FOLDER_DEPTH} 层的文件夹不会读取。",
             )
             return []
-        self._entered[identity] = folder
+        self.entered[identity] = folder
         try:
             with os.scandir(folder) as listing:
                 entries = [e for e in listing if not is_ignored(e.name) or e.name in _HIDDEN_SIGNS]

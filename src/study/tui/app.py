@@ -47,10 +47,12 @@ _SCREENS = {
     "import": "dialogs.transfer_dialogs:ImportDialog",
 }
 _PREPARATION = "study.tui.functions.background_preparation:BackgroundPreparation"
+_OUTSIDE_CHANGES = "study.tui.outside_changes:outside_changes"
 _IMAGE_OPENING = "study.tui.dialogs.image_opening:open_one_of"
 # A link in someone's notes must not be able to start a program.
 _VIEWABLE = (".pdf", ".mp3", ".wav", ".ogg", ".opus", ".m4a", ".flac", ".mp4", ".webm")
-_LOOK_EVERY_SECONDS = 1.0
+# Loading the watcher takes 30 ms, which the first screen should not wait for.
+_WATCH_AFTER_SECONDS = 0.5
 _CRASHED = 70
 
 
@@ -71,7 +73,6 @@ class StudyApp(TerminalApp, BaseApp):
         self._fatal: BaseException | None = None
         self._fingerprint: object = None
         self._backed_up_on: int | None = None
-        self._looking = False
         # Loaded only if the notes have functions to prepare.
         self._preparation: Any = None
         self._prepared_for: object = None
@@ -109,7 +110,7 @@ class StudyApp(TerminalApp, BaseApp):
 
     def on_mount(self) -> None:
         self._fingerprint = self.workspace.fingerprint()
-        self.set_interval(_LOOK_EVERY_SECONDS, self.look_for_changes)
+        self._keep_up()
 
     def _handle_exception(self, error: Exception) -> None:
         if isinstance(error, StudyError):
@@ -167,18 +168,18 @@ class StudyApp(TerminalApp, BaseApp):
                 f"Only web pages and media are opened: {link}", f"只会打开网页和媒体文件：{link}"
             )
 
-    def look_for_changes(self) -> None:
-        if not self._looking:
-            self._looking = True
-            self._read_changes()
-
     @work(thread=True)
+    def _keep_up(self) -> None:
+        stop = get_current_worker().cancelled_event
+        if not stop.wait(_WATCH_AFTER_SECONDS):
+            for _ in resolve_name(_OUTSIDE_CHANGES)(self.workspace.home, stop):
+                self._read_changes()
+
     def _read_changes(self) -> None:
         """Reads edited notes and new events in the background, and makes the day's backup."""
-        worker = get_current_worker()
 
         def tick(done: int, total: int) -> None:
-            if worker.is_cancelled:
+            if get_current_worker().is_cancelled:
                 raise InterruptedError
 
         # Whatever fails here is reported when the learner next does something that needs it.
@@ -193,7 +194,6 @@ class StudyApp(TerminalApp, BaseApp):
             if behind and self._backed_up_on != workspace.today():
                 self._backed_up_on = workspace.today()
                 workspace.back_up(tick)
-        self._looking = False
 
     def _prepare_functions(self, notes: object) -> None:
         if notes != self._prepared_for:

@@ -22,7 +22,7 @@ async def test_a_stopped_import_says_what_it_saved(study, open_app, backup_of, s
 
     async with open_app() as user:
         dialog = JobDialog("Import", job)
-        user.app.look_for_changes = user.app._look = lambda: None
+        user.app._read_changes = lambda: None
         await user.app.push_screen(dialog)
         await user.sees(says)
     assert study.items()["ridge"]["reviews"] == bool(share)
