@@ -120,6 +120,8 @@ class Exercise(Struct, frozen=True, tag="exercise"):
     functions: tuple[str, ...] = ()
     # A function's name and code, which identify its exercise in place of the task and the title.
     wording: tuple[str, str] | None = None
+    # It has no one right answer, so no faulty line to find or to plant, and it gets more time.
+    project: bool = False
 
     @property
     def from_memory(self) -> bool:

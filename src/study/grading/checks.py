@@ -3,6 +3,7 @@
 from study.grading.api.calls import Arguments, Probe
 from study.grading.api.display import show
 from study.grading.api.function import Function, check
+from study.grading.api.procedure import Procedure
 from study.grading.api.trial import Trial
 from study.grading.messages import Messages, Pitfall
 from study.grading.sharing import borrow
@@ -15,6 +16,7 @@ __all__ = [
     "Phrase",
     "Pitfall",
     "Probe",
+    "Procedure",
     "Trial",
     "borrow",
     "check",

@@ -18,6 +18,8 @@ class CheckResult(Struct, frozen=True):
     table: tuple[tuple[str, ...], ...] = ()
     # What the solution printed during this check, clipped.
     output: str = ""
+    # What the check measured, in a sentence that is shown on a pass too.
+    finding: str = ""
 
 
 class Mistake(Struct, frozen=True):

@@ -211,6 +211,8 @@ def _every_check(checks: Sequence[CheckResult], width: int, palette: Palette) ->
 
 def _main_checks(checks: Sequence[CheckResult], width: int, palette: Palette) -> list[Text]:
     """Shows the first failure in full, and any table or prints. Later failures often repeat it."""
+    if any(check.finding for check in checks):
+        return _findings(checks, width, palette)
     failed = [check for check in checks if not check.passed]
     brief = [check for check in failed[1:] if check.table or check.output.strip()]
     rest = len(failed[1:]) - len(brief)
@@ -224,6 +226,20 @@ def _main_checks(checks: Sequence[CheckResult], width: int, palette: Palette) ->
     if rest:
         others = counted(rest, "more check", "项检查")
         lines += marked("✗ ", palette.bad, tr(f"{others} failed", f"另有 {others}未通过"), width)
+    return lines
+
+
+def _findings(checks: Sequence[CheckResult], width: int, palette: Palette) -> list[Text]:
+    """A project's report: what each check measured, whether or not it passed."""
+    lines: list[Text] = []
+    for check in checks:
+        if check.passed or check.finding:
+            under = paragraph(check.finding, width - 2, palette.muted * check.passed)
+            under += _table(check.table, width - 2, palette)
+            under += _check_output(check, width - 2, palette)[:_BRIEF_OUTPUT_ROWS]
+        else:
+            under = _evidence(check, width - 2, palette)
+        lines += _check(check, under, width, palette)
     return lines
 
 

@@ -183,7 +183,9 @@ class ExerciseSession(ItemSession[Exercise]):
     ) -> Report:
         """Records nothing, so it may run in any thread. `take_report` follows it."""
         checks, figures = self.require_checks(), self.work.figures
-        return grader.grade(checks, code, path, seed=seed, figures=figures, ticket=ticket)
+        return grader.grade(
+            checks, code, path, seed=seed, figures=figures, ticket=ticket, project=self.item.project
+        )
 
     def forget_report(self) -> None:
         self.report, self.lessons, self.hunted = None, {}, None
@@ -213,7 +215,7 @@ class ExerciseSession(ItemSession[Exercise]):
             ready_made=report.ready_made,
             planted=self.hunted.source if self.hunted else "",
         )
-        if is_failed_check(attempt):
+        if is_failed_check(attempt) and not self.item.project:
             self._failure = Failure(code, path, report.seed)
         put_away = self.workspace.catalogue.put_away()
         called = [card for card in cards if card.chapter not in put_away]
@@ -270,7 +272,8 @@ class ExerciseSession(ItemSession[Exercise]):
 
     def run(self, grader: Grader, code: bytes, ticket: int | None = None) -> ProgramRun:
         """Runs the code as the working file, in any thread, and records nothing."""
-        return grader.run(code, self.work.file, figures=self.work.figures, ticket=ticket)
+        file, figures = self.work.file, self.work.figures
+        return grader.run(code, file, figures=figures, ticket=ticket, project=self.item.project)
 
     @property
     def has_passed(self) -> bool:

@@ -55,7 +55,7 @@ class WorkingFile:
             if due is None or due > self._workspace.today() or begun == _latest_rating(history):
                 return None
         mends = self._exercise.is_code and not afresh and is_turn_to_mend(history)
-        return self._begin(starter, "" if mends else None)
+        return self._begin(starter, "" if mends and not self._exercise.project else None)
 
     @property
     def awaits_bug(self) -> bool:

@@ -227,6 +227,11 @@ def _started(session: ExerciseSession, *, afresh: bool) -> Path:
 
 
 def _plant(session: ExerciseSession) -> None:
+    if session.item.project:
+        raise StudyError(
+            "A project has no one right answer to plant a bug in. Use --fresh to start again.",
+            "项目没有唯一的正确答案，所以不做找错练习。想从头再做，请用 --fresh。",
+        )
     with Grader(preload=False) as grader:
         bug = choose_bug(grader, session.require_checks(), session.used_bugs)
     _say_where_kept(session.work.plant(bug))

@@ -75,6 +75,7 @@ def _outline(chapter: Chapter) -> dict[tuple[str, Phrase], object]:
             outline[item.id, Phrase("formula", "公式")] = item.formula and item.formula.answer
         else:
             outline[item.id, Phrase("minutes", "预计用时")] = item.minutes
+            outline[item.id, Phrase("project setting", "project 设置")] = item.project
             outline[item.id, Phrase("closing question", "思考题")] = item.reflection is None
     for lab in chapter.labs:
         outline[lab.id, section] = lab.section

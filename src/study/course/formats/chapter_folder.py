@@ -26,6 +26,7 @@ class _TaskFileSettings(Struct):
     section: str | None = None
     minutes: Annotated[int, Meta(ge=1, le=1000)] = 10
     order: int = 0
+    project: bool = False
 
 
 def read_folder(source: Source, language: Language, faults: list[Fault]) -> Chapter:
@@ -151,4 +152,5 @@ def _task(file: NotesFile) -> tuple[int, Exercise]:
         settings.minutes,
         reflection=reflection,
         named=True,
+        project=settings.project,
     )

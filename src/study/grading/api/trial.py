@@ -28,10 +28,12 @@ from study.grading.api.display import (
     shape_text,
     show,
     show_named,
+    spaced,
     without_noise,
 )
 from study.grading.cells import CodePlace
-from study.grading.report import Problem
+from study.grading.messages import Pitfall, fill
+from study.grading.report import Mistake, Problem
 from study.language import tr
 from study.plot import Plot
 
@@ -69,6 +71,10 @@ class Trial:
         self.table: list[Sequence[str]] = []
         self.failures: list[CaseResult] = []
         self.remarks: list[str] = []
+        # A sentence that the report shows whether or not the check passes.
+        self.finding = ""
+        # Those that the check's own experiments have shown.
+        self.mistakes: list[Mistake] = []
         # What to show if the check passes, in place of its first case.
         self.summary: CaseResult | None = None
         self._solution = solution
@@ -126,6 +132,31 @@ class Trial:
             self._pass(case)
         else:
             self.failures.append(case)
+
+    def blame(self, mistake: Pitfall, **fields: object) -> None:
+        """Names a mistake that this check has shown, and fills in its message's {fields}."""
+        message = spaced(fill(tr(mistake.en, mistake.zh), fields))
+        self.mistakes.append(Mistake(mistake.id, message, mistake.card))
+
+    def call_unaided(
+        self,
+        function: Specification,
+        arguments: Arguments,
+        shapes: Sequence[tuple[int, ...]],
+        earlier: Call | None,
+    ) -> Call:
+        """A call, or an `earlier` one, that owes the reference only finite numbers in `shapes`."""
+        made = self._latest = earlier or self._call(function, arguments)
+        if self._is_well_formed(made, tuple(map(np.zeros, shapes))):
+            pairs = zip(function.returns, made.results or (), strict=True)
+            if not (name := next((n for n, got in pairs if not np.isfinite(got).all()), None)):
+                return made
+            message = tr(f"Your {name} holds a nan or an inf.", f"你的{name}中有 nan 或 inf。")
+            self._fail(made, message, (), made.results or ())
+        forms = zip(function.returns, map(shape_text, shapes), strict=True)
+        expected = "; ".join(f"{name}: {form}" for name, form in forms)
+        self.failures[-1] = replace(self.failures[-1], expected=expected)
+        raise CheckAbandoned
 
     def verdict(self) -> tuple[bool, CaseResult]:
         """Whether the check passed, and the case to show in the report."""

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 # In seconds of CPU time.
 TIME_LIMIT = 10.0
+# A project, whose every call may cross-validate a model, has so many times as long.
+_PROJECT_ALLOWANCE = 12
 # By the wall clock. It leaves time to end the worker within 3 seconds.
 SEARCH_LIMIT = 2.8
 _SEARCH_CPU_SECONDS = 2.4
@@ -68,6 +70,7 @@ class Grader:
         seed: int | None = None,
         figures: Path,
         ticket: int | None = None,
+        project: bool = False,
     ) -> Report:
         """Runs the checks in `folder` on `code`, as if it were the file at `path`."""
         ticket = self.ticket() if ticket is None else ticket
@@ -79,7 +82,7 @@ class Grader:
         request = Grade(
             folder=str(folder.absolute()),
             language=current_language(),
-            seconds=self._seconds,
+            seconds=self._seconds * (_PROJECT_ALLOWANCE if project else 1),
             code=solution_text(code),
             path=str(path.absolute()),
             seed=fresh_seed() if seed is None else seed,
@@ -121,7 +124,13 @@ class Grader:
         return self.ask(request, ticket).lines
 
     def run(
-        self, code: bytes, path: Path, *, figures: Path, ticket: int | None = None
+        self,
+        code: bytes,
+        path: Path,
+        *,
+        figures: Path,
+        ticket: int | None = None,
+        project: bool = False,
     ) -> ProgramRun:
         """Runs `code` as the program at `path`, main guard included, within the same limits."""
         ticket = self.ticket() if ticket is None else ticket
@@ -133,7 +142,7 @@ class Grader:
         request = Run(
             folder=str(path.absolute().parent),
             language=current_language(),
-            seconds=self._seconds,
+            seconds=self._seconds * (_PROJECT_ALLOWANCE if project else 1),
             code=solution_text(code),
             path=str(path.absolute()),
             figures=str(figures.absolute()),

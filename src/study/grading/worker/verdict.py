@@ -69,7 +69,8 @@ def grade_loaded(
     # Deferred, like `starter_code` below: a pass needs neither, and they take 4 ms to load.
     from study.grading.diagnosis.root_causes import root_causes
 
-    return replace(report, mistakes=root_causes(suite, solution, trials, seed))
+    shown = {mistake.id: mistake for trial in trials.values() for mistake in trial.mistakes}
+    return replace(report, mistakes=(*shown.values(), *root_causes(suite, solution, trials, seed)))
 
 
 def _result(check: Check, trial: Trial) -> CheckResult:
@@ -83,6 +84,7 @@ def _result(check: Check, trial: Trial) -> CheckResult:
         expected=case.expected,
         got=case.got,
         table=tuple(tuple(map(str, row)) for row in trial.table),
+        finding=spaced(trial.finding),
     )
 
 

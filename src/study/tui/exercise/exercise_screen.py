@@ -121,7 +121,7 @@ class ExerciseScreen(Page):
             "leave_editor": self._editing,
             "editor_key": self._editing,
             "grade": graded,
-            "mend": graded,
+            "mend": graded and not self._exercise.project,
             "new_card": session.report and not session.report.passed,
             "keep": not graded,
             "run_file": is_code,
