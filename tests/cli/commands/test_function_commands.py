@@ -93,7 +93,30 @@ def test_mine_is_right_too_until_it_is_taken_back(study, awkward, submit):
     study("accept", "tools.spread", "--undo", status=2)
 
 
-@pytest.mark.parametrize("body", ["return 1 / 0", "raise NotImplementedError", "return (", "pass"])
+def test_calls_and_accepted_versions_follow_a_renamed_function(study, awkward, submit):
+    study("call", "decode", "decode('ff|101|abc', 2.5)")
+    submit("spread", UNBIASED, status=1)
+    study("accept", "spread")
+    for name in "decode", "spread":
+        study("rate", name, "A")
+    awkward.write_text(awkward.read_text().replace("decode", "unpack").replace("spread", "width"))
+    study("add", "--trust", awkward)
+    study("match", "--all")
+    assert study.items()["tools.unpack"]["functions"] == ["unpack"]
+    submit("width", UNBIASED.replace("spread", "width"))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return 1 / 0",
+        "raise NotImplementedError",
+        "return (",
+        "pass",
+        "return 0*1e999",
+        "x.std()",
+    ],
+)
 def test_code_that_gave_no_result_cannot_be_accepted(study, awkward, submit, body):
     assert (
         "study accept" not in submit("tools.spread", f"def spread(x):\n    {body}\n", status=1).out

@@ -1,3 +1,10 @@
+import inspect
+
+import pytest
+
+from study.course.sources import BUILT_IN
+from study.grading.api.suite import load_suite
+
 PAGE = '''
 def mean_loss(Z, y, theta):
     """Z has an intercept column."""
@@ -85,3 +92,33 @@ def test_notes_that_take_no_care_against_overflow_ask_none_of_a_rewrite(practice
     exercise = practice("def squash(z): return 1 / (1 + np.exp(-z))", "squash")
     assert exercise.grade("def squash(z): return np.exp(z) / (1 + np.exp(z))").passed
     assert exercise.grade("def squash(z): return 1 / (1 + np.exp(z))").mistakes
+
+
+def test_a_function_with_another_purpose_is_no_mistake_in_the_courses(practices):
+    # The course lists both behaviours among the mistakes of its `cross_entropy`.
+    body = "p = np.exp(z) / np.exp(z).sum(0); return -np.log(p[np.arange(len(y)), y]).mean()"
+    notes = f"def cross_entropy(z, y): {body}\ndef column_loss(z, y): {body}\n"
+    calls = "".join(
+        f"{name}(np.array([[1., 2], [.5, 3], [2, 0]]), np.array([0, 1, 1]))\n"
+        for name in ("cross_entropy", "column_loss")
+    )
+    faulty, other = practices(notes + calls, "cross_entropy", "column_loss")
+    assert (len(faulty.outcome.notices), other.outcome.notices) == (1, ())
+
+
+def test_a_plain_inverse_is_as_right_as_the_notes_pseudo_inverse(practice):
+    notes = "def fit(X, y): return np.linalg.pinv(X.T @ X) @ X.T @ y"
+    exercise = practice(notes, "fit")
+    assert exercise.grade(notes.replace("pinv", "inv")).passed
+    assert not exercise.grade(notes.replace("np.linalg.pinv", "")).passed
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize(
+    "folder", sorted(BUILT_IN.glob("*/exercises/*/")), ids=lambda folder: folder.name
+)
+def test_no_reference_of_the_course_is_taken_for_a_mistake_in_another(practices, folder):
+    functions = [each.reference for each in load_suite(folder).functions]
+    for function in functions:
+        [exercise] = practices(inspect.getsource(inspect.getmodule(function)), function.__name__)
+        assert exercise.outcome.notices == ()

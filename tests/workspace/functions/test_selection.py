@@ -27,7 +27,7 @@ def test_only_the_picked_functions_are_queued(study, awkward):
 
 
 def test_a_large_folder_neither_floods_the_queue_nor_starves_the_course(
-    study, tmp_path, monkeypatch, settings_file
+    study, tmp_path, monkeypatch, settings_file, study_home
 ):
     monkeypatch.setattr("study.cli.function_dialogue._PREPARED_AT_ONCE", 2)
     settings_file("new_cards_per_day = 40")
@@ -39,6 +39,8 @@ def test_a_large_folder_neither_floods_the_queue_nor_starves_the_course(
     assert "498 more exercises" in study("add", "--trust", "many").out
     cards, exercises = ([i["id"] for i in alone if i["kind"] == k] for k in ("card", "exercise"))
     assert sorted(study.due()) == sorted([*cards, exercises[0], "part0.times0"])
+    assert study.items()["part4.times99"]["functions"] == ["times99"]
+    assert len(list(study_home.glob("cache/prepared-functions/*/*/preparation.json"))) <= 22
 
 
 def test_preparing_twice_at_once_leaves_the_first_folder_alone(study, awkward, study_home):

@@ -18,6 +18,7 @@ from study.language import current_language
 from study.progress.events import Acceptance, ExampleCall, Snippet
 from study.ticker import Ticker, silent
 from study.workspace.functions.consent import NoteProgram, not_agreed, read_programs
+from study.workspace.functions.snippets import code_for
 from study.workspace.workspace import Workspace
 
 
@@ -74,21 +75,21 @@ def note_exercises(
         program = programs[entry.chapter]
         # A page's task and the exercises of its functions share what was given in either.
         shared = [
-            (name, snippet)
+            (name, snippet, code_for(snippet, name) if given_in.from_memory else snippet.code)
             for given_in, snippet in snippets_of[entry.chapter]
             for name in given_in.functions
             if name in item.functions
         ]
-        usable = [pair for pair in shared if digest_of(pair[1].code.encode()) in trusted]
+        usable = [each for each in shared if digest_of(each[1].code.encode()) in trusted]
         functions = NoteFunctions(
             program.text,
             item.functions,
-            calls=tuple({e.code: None for _, e in usable if isinstance(e, ExampleCall)}),
-            accepted=tuple((name, e.code) for name, e in usable if isinstance(e, Acceptance)),
+            calls=tuple({code: None for _, e, code in usable if isinstance(e, ExampleCall)}),
+            accepted=tuple((name, code) for name, e, code in usable if isinstance(e, Acceptance)),
             run_record=program.run_record,
         )
         snippets = tuple(e for given_in, e in snippets_of[entry.chapter] if given_in.id == item.id)
-        foreign = tuple({pair[1].code: None for pair in shared if pair not in usable})
+        foreign = tuple({each[1].code: None for each in shared if each not in usable})
         home = workspace.home.prepared / digest_of(msgspec.msgpack.encode(functions), 10)
         found.append(NoteExercise(entry, item, program, functions, snippets, foreign, home))
     return found
@@ -109,12 +110,14 @@ def prepare_all(
 
 
 def prepared_exercises(
-    workspace: Workspace, entries: Sequence[Entry], tick: Ticker = silent
+    workspace: Workspace, entries: Sequence[Entry], tick: Ticker = silent, most: int | None = None
 ) -> list[tuple[NoteExercise, Preparation]]:
-    """Those of the entries whose functions the learner agreed to run, prepared now if need be."""
+    """Those of the entries whose functions the learner agreed to run. If need be they are prepared
+    now, or else the `most` that come soonest are."""
     exercises = note_exercises(workspace, entries)
-    with Grader(preload=False) as grader:
-        prepare_all(exercises, grader, tick)
+    if waiting := [each for each in exercises if each.program.agreed and not each.preparation()]:
+        with Grader(preload=False) as grader:
+            prepare_all(soonest_first(workspace, waiting)[:most], grader, tick)
     return [(each, found) for each in exercises if (found := each.preparation())]
 
 

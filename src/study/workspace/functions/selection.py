@@ -12,6 +12,8 @@ from study.ticker import Ticker
 from study.workspace.ratings import suspend
 from study.workspace.workspace import Workspace
 
+_MOST_PREPARED = 10
+
 
 def pick(workspace: Workspace, among: Sequence[str], picked: Collection[str]) -> None:
     """Resumes the exercises whose ids are picked, and suspends the others."""
@@ -25,9 +27,9 @@ def pick(workspace: Workspace, among: Sequence[str], picked: Collection[str]) ->
 def graded_names(
     workspace: Workspace, entries: Sequence[Entry], tick: Ticker
 ) -> dict[str, Sequence[str]]:
-    """By id, the names that each exercise grades. It prepares any that it may, to find out.
+    """By id, the names that each exercise grades. It prepares the next few, to find out.
 
-    One whose code awaits the learner's consent again is given the names that it asks for.
+    One that is not prepared, or awaits consent again, is given the names that it asks for.
     """
     items = (workspace.item(entry.id) for entry in entries if entry.kind == "exercise")
     exercises = [item for item in items if isinstance(item, Exercise)]
@@ -36,7 +38,7 @@ def graded_names(
         # Deferred: it takes about 30 ms to load, and the course's exercises do without it.
         from study.workspace.functions.note_exercise import prepared_exercises
 
-        for noted, preparation in prepared_exercises(workspace, entries, tick):
+        for noted, preparation in prepared_exercises(workspace, entries, tick, _MOST_PREPARED):
             names[noted.entry.id] = preparation.graded
     for exercise in exercises:
         if exercise.folder:

@@ -1,6 +1,7 @@
 """Keeping and taking back what the learner adds to a function: example calls, and versions."""
 
 import ast
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -24,6 +25,12 @@ def checked_call(typed: str, names: Sequence[str]) -> str:
             f"The example has to call {' or '.join(names)}.", f"示例里须调用 {' 或 '.join(names)}。"
         )
     return code
+
+
+def code_for(snippet: Snippet, name: str) -> str:
+    """Its code, with the function's present name if it was given under an earlier one."""
+    earlier = snippet.item.rpartition(".")[2]
+    return re.sub(rf"""(?<![\w.'"]){re.escape(earlier)}\b(?!=)""", name, snippet.code)
 
 
 # The app asks at every keystroke whether a solution may be accepted.

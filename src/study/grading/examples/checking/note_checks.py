@@ -25,6 +25,7 @@ from study.grading.examples.running.results import Part, distance, results_of
 from study.grading.examples.running.scripts import Outcome
 from study.grading.guard import Forbidden, guard
 from study.grading.messages import Messages
+from study.grading.report import Problem
 from study.language import Phrase
 
 messages = Messages(__file__)
@@ -127,6 +128,12 @@ class _NoteChecks:
             message = messages.text("differs", count=len(differing), total=len(examples))
             first = replace(first, message=message, got=shown.got)
         trial.failures += [replace(first, tried=shown.tried, expected=shown.expected), *rest]
+        made = (failure.call.results or () for _, failure in differing if failure.call)
+        is_nothing = all(self._outcome.get(part.key) is None for part in self._plan.parts)
+        if is_nothing or not all(np.isfinite(each).all() for results in made for each in results):
+            # A problem, like an error, is nothing that the learner can call right too.
+            problem = Problem("no-number", messages.text("no-number"))
+            trial.failures.append(CaseResult(problem.message, problem=problem))
 
     def _agree_elsewhere(self, trial: Trial) -> None:
         """For a rewrite that most inputs do not fit. Other values are a real difference."""

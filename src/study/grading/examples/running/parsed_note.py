@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
+from study.course.code.outline import first_line
 from study.grading.mutation.splicing import parse
 from study.grading.mutation.variables import assigned, bound, globals_read
 
@@ -143,13 +144,9 @@ def _statements(nodes: list[ast.stmt], lines: list[str]) -> Iterator[TopStatemen
         elif isinstance(node, ast.ImportFrom):
             yield from (_made(ast.ImportFrom(node.module, [a], node.level)) for a in node.names)
         elif isinstance(node, Definition):
-            yield TopStatement(node, "\n".join(lines[_first_line(node) - 1 : node.end_lineno]))
+            yield TopStatement(node, "\n".join(lines[first_line(node) : node.end_lineno]))
         else:
             yield _made(node)
-
-
-def _first_line(node: Definition) -> int:
-    return min([node.lineno, *(each.lineno for each in node.decorator_list)])
 
 
 def _made(node: ast.stmt) -> TopStatement:
@@ -181,11 +178,9 @@ def without_bodies(definition: TopStatement, given: Collection[str] = ()) -> str
     members = node.body if isinstance(node, ast.ClassDef) else [node]
     for member in reversed(members):
         if isinstance(member, ast.FunctionDef) and (member is node or member.name not in given):
-            first = _first_line(member)
-            indent = re.split(r"\S", lines[first - 1])[0]
-            lines[first - 1 : member.end_lineno] = textwrap.indent(_stub(member), indent).split(
-                "\n"
-            )
+            first = first_line(member)
+            indent = re.split(r"\S", lines[first])[0]
+            lines[first : member.end_lineno] = textwrap.indent(_stub(member), indent).split("\n")
     return "\n".join(lines)
 
 

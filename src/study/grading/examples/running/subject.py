@@ -23,6 +23,7 @@ from study.grading.examples.running.scripts import Outcome, Script
 from study.grading.examples.running.variants import (
     NoRounding,
     OtherEigenvectors,
+    OtherSolution,
     OtherTies,
     Variant,
 )
@@ -124,7 +125,7 @@ class Subject:
     @cached_property
     def as_right(self) -> list[tuple[Implementation, bool]]:
         """Other versions that are as right, each with whether it differs only by degree."""
-        variants = OtherTies(1), OtherTies(-1), OtherEigenvectors(), NoRounding()
+        variants = OtherTies(1), OtherTies(-1), OtherEigenvectors(), OtherSolution(), NoRounding()
         versions = ((self.variant(each), each.is_a_matter_of_degree) for each in variants)
         return [(version, by_degree) for version, by_degree in versions if version]
 

@@ -118,6 +118,22 @@ def _flipped(name: str, found: Any) -> Any:
     return found[0][order], flip(found[1])[:, order]
 
 
+class OtherSolution(Variant):
+    """Gives another result where a pseudo-inverse or least squares has many to choose from.
+    A plain inverse, which is as right elsewhere, would too."""
+
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        self.generic_visit(node)
+        if called_name(node) in ("pinv", "lstsq") and node.args:
+            node.args[0] = self.hook(_of_full_rank, node.args[0])
+        return node
+
+
+def _of_full_rank(matrix: Any) -> Any:
+    is_singular = np.linalg.matrix_rank(matrix) < np.shape(matrix)[-1]
+    return matrix + np.eye(*np.shape(matrix)) if is_singular else matrix
+
+
 class NoRounding(Variant):
     """Rounds nothing to a number of digits, and makes each epsilon far smaller."""
 
