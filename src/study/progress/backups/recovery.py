@@ -13,10 +13,9 @@ from study.progress.events import now
 from study.progress.log import DamagedLog, Log, Record, open_log
 from study.ticker import Ticker, silent
 
-# Events that this program wrote, as they lie in the pages of a file that SQLite cannot open.
-_EVENT = re.compile(
-    rb'\{"type":"[a-z]+",(?:[^"{}\x00-\x1f]|"(?:[^"\\\x00-\x1f]|\\.)*+"){1,4000}+\}'
-)
+_FIELDS = rb'[^"{}\x00-\x1f]|"(?:[^"\\\x00-\x1f]|\\.)*+"'
+# Events as they lie in the pages of a file that SQLite cannot open. A rating's response is nested.
+_EVENT = re.compile(rb'\{ ?(?=")(?:%b|\{(?:%b){0,4000}+\}){1,4000}+\}' % (_FIELDS, _FIELDS))
 
 
 class Recovery(NamedTuple):
