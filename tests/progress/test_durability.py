@@ -175,7 +175,7 @@ def test_a_newer_store_is_refused_untouched(study, study_home, command):
     study("rate", "hand-gradient", "A")
     log = study_home / "progress.sqlite3"
     with closing(sqlite3.connect(log)) as connection:
-        connection.execute("PRAGMA user_version = 2")
+        connection.execute("PRAGMA user_version = 3")
     newer = log.read_bytes()
     assert "newer release" in study(*command, status=2).err
     assert log.read_bytes() == newer
@@ -308,3 +308,13 @@ def test_a_backup_that_cannot_be_opened_does_not_stop_a_recovery(study, study_ho
     (study_home / "progress.sqlite3").write_text("junk")
     assert "2026-12-01.json" in study("recover").err
     assert study.items()["hand-gradient"]["reviews"] == 1
+
+
+def test_a_rating_with_a_typed_answer_is_salvaged(study, study_home, backup_of):
+    rating = {"type": "rating", "id": "1", "item": "mean-loss", "at": "2026-10-12T09:00:00Z"}
+    study("import", backup_of(rating | {"rating": "A", "response": {"text": "a } b"}}))
+    before, log = study.items(), study_home / "progress.sqlite3"
+    shutil.rmtree(study_home / "backups")
+    log.write_bytes(bytes(100) + log.read_bytes()[100:])
+    study("recover")
+    assert study.items() == before

@@ -1,6 +1,12 @@
-"""The append-only event log: the one file that holds a learner's progress."""
+"""The append-only event log: the one file that holds a learner's progress.
 
-from collections.abc import Iterable, Iterator, Sequence
+A row holds one event. Only a large import packs several ratings of one item into a row, because a
+row for each would take most of its time. Such a row has the id and the place of its last event,
+and `packed_ids` lists the ids in all such rows.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
@@ -28,7 +34,8 @@ from study.ticker import Ticker, silent
 Record = tuple[str, str, str, bytes]
 Kind = TypeVar("Kind", bound=Event)
 
-VERSION = 1
+# A log stays at version 1 until it gets a packed row, which is all that version 2 adds.
+VERSION = 2
 _APPLICATION_ID = 0x53545544  # "STUD"
 _SCHEMA = (
     """CREATE TABLE events (
@@ -43,12 +50,21 @@ _SCHEMA = (
     "CREATE INDEX by_type ON events (type) WHERE type <> 'rating'",
     "CREATE INDEX rated_here ON events (seq) WHERE type = 'rating' AND NOT imported",
     f"PRAGMA application_id = {_APPLICATION_ID}",
+    "PRAGMA user_version = 1",
+)
+_PACKING_SCHEMA = (
+    "CREATE TABLE IF NOT EXISTS packed_ids (first TEXT, last TEXT, ids TEXT)",
     f"PRAGMA user_version = {VERSION}",
 )
 _KNOWN = "type IN ({})".format(", ".join(f"'{name}'" for name in TYPE_NAMES.values()))
 _END = 2**62
 _PAGE = 20_000
-_HISTORIES_AT_ONCE = 2000
+_PACKED_FROM = 20_000
+# So many fit one of SQLite's pages, where a recovery can find them whole.
+_RATINGS_IN_A_ROW = 16
+# No event's JSON has a line break.
+_BETWEEN_EVENTS = b",\n"
+_HISTORIES_AT_ONCE = _IDS_AT_ONCE = 2000
 _decoder = msgspec.json.Decoder(list[KnownEvent])
 
 
@@ -110,15 +126,44 @@ class Log:
                 with listed.open("ab") as file:
                     file.write(ids.encode())
 
-    def insert(self, records: Sequence[Record], *, imported: bool) -> None:
-        self._last_inserted = records[-1][0] if records else self._last_inserted
-        sql = f"INSERT INTO events (id, type, item, body, imported) VALUES (?,?,?,?,{imported:d})"
+    def insert(self, records: Sequence[Record], *, imported: bool, tick: Ticker = silent) -> None:
+        """Stores all of the records or none. Their ids must be new to the log."""
+        packs = imported and len(records) >= _PACKED_FROM
+        groups = _packed(records) if packs else ([record] for record in records)
+
+        def rows(first: int) -> Iterator[tuple[object, ...]]:
+            done = 0
+            for group in groups:
+                if done % _PAGE < len(group):
+                    tick(done, len(records))
+                done += len(group)
+                id, kind, key, _ = group[-1]
+                self._last_inserted = id
+                yield first + done, id, kind, key, _BETWEEN_EVENTS.join([r[3] for r in group])
+
         with self.transaction():
-            self._database.run_each(sql, records)
+            if packs:
+                self._list_as_packed(sorted([record[0] for record in records]))
+            sql = f"INSERT INTO events VALUES (?,?,?,?,?,{imported:d})"
+            self._database.run_each(sql, rows(self.size()))
+
+    def _list_as_packed(self, ids: list[str]) -> None:
+        for statement in _PACKING_SCHEMA:
+            self._database.run(statement)
+        blocks = (ids[at : at + _IDS_AT_ONCE] for at in range(0, len(ids), _IDS_AT_ONCE))
+        rows = ((block[0], block[-1], " ".join(block)) for block in blocks)
+        self._database.run_each("INSERT INTO packed_ids VALUES (?, ?, ?)", rows)
+
+    def _may_be_packed(self, ids: Collection[str]) -> bool:
+        sql = """SELECT 1 FROM packed_ids, json_each(?)
+                 WHERE value BETWEEN first AND last AND instr(ids, value) LIMIT 1"""
+        return self._database.value("PRAGMA user_version") > 1 and (
+            len(ids) > _IDS_AT_ONCE or bool(self._database.value(sql, as_array(ids)))
+        )
 
     def has_saved(self) -> bool:
         """Whether this connection's latest insert was committed, even if it was interrupted."""
-        return bool(self.bodies_of([self._last_inserted]))
+        return bool(self._database.value("SELECT 1 FROM events WHERE id = ?", self._last_inserted))
 
     def size(self) -> int:
         """The number of events, which is also the latest one's place in the log."""
@@ -132,22 +177,30 @@ class Log:
         size = self.size()
         return f"{size} {self.id_at(size)}".encode()
 
-    def bodies_of(self, ids: Iterable[str]) -> dict[str, bytes]:
-        sql = f"SELECT id, body FROM events WHERE id {AMONG}"
-        return dict(self._database.run(sql, as_array(ids)))
+    def bodies_of(self, ids: Collection[str]) -> dict[str, bytes]:
+        """The JSON of each of these events that is here. Ask once: it may read the whole log."""
+        if len(ids) < _PAGE and not self._may_be_packed(ids):
+            sql = f"SELECT id, body FROM events WHERE id {AMONG}"
+            return dict(self._database.run(sql, as_array(ids)))
+        wanted = set(ids) if self.size() else set()
+        return {id: page[id] for page in self.pages() for id in wanted.intersection(page)}
 
     def was_recorded_here(self, id: str) -> bool:
         return bool(self._database.value("SELECT NOT imported FROM events WHERE id = ?", id))
 
-    def pages(self) -> Iterator[list[bytes]]:
-        """Every event's JSON, in order of id. Fails rather than give less than the whole log."""
-        size, seen, last = self.size(), 0, ""
-        sql = "SELECT id, type, body FROM events WHERE id > ? AND +seq <= ? ORDER BY id LIMIT ?"
-        known = set(TYPE_NAMES.values())
-        while rows := self._database.run(sql, last, size, _PAGE):
-            self._decoded([body for _, kind, body in rows if kind in known])
-            seen, last = seen + len(rows), rows[-1][0]
-            yield [body for _, _, body in rows]
+    def pages(self, since: int = 0) -> Iterator[dict[str, bytes]]:
+        """The JSON of every event after the given place, by id. Fails rather than give less."""
+        size, seen = self.size(), since
+        sql = f"SELECT id, body, {_KNOWN} FROM events WHERE seq > ? AND seq <= ?"
+        for start in range(since, size, _PAGE):
+            rows = self._database.run(sql, start, min(start + _PAGE, size))
+            known = [body for _, body, is_known in rows if is_known]
+            ids = [event.id for event in self._decoded(known)]
+            bodies = _BETWEEN_EVENTS.join(known).split(_BETWEEN_EVENTS) if known else []
+            page = dict(zip(ids, bodies, strict=False))
+            page.update((id, body) for id, body, is_known in rows if not is_known)
+            seen += len(page) if len(ids) == len(bodies) else 0
+            yield page
         if seen != size:
             raise DamagedLog(self.path)
 
@@ -207,6 +260,20 @@ class Log:
             return cast(list[Event], _decoder.decode(b"[%b]" % b",".join(bodies)))
         except (msgspec.DecodeError, UnicodeError, TypeError) as error:
             raise DamagedLog(self.path) from error
+
+
+def _packed(records: Sequence[Record]) -> Iterator[list[Record]]:
+    """Groups each item's ratings. Any other event stays alone."""
+    ratings: dict[str, list[Record]] = defaultdict(list)
+    for record in records:
+        if record[1] == "rating":
+            ratings[record[2]].append(record)
+        else:
+            yield [record]
+    for key in sorted(ratings):
+        each = ratings[key]
+        for at in range(0, len(each), _RATINGS_IN_A_ROW):
+            yield each[at : at + _RATINGS_IN_A_ROW]
 
 
 def is_backed_up(log: Log, home: Home) -> bool:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from itertools import accumulate
@@ -19,7 +19,7 @@ from study.language import tr
 from study.progress.days import read_date_and_time
 from study.progress.events import TYPE_NAMES, YEARS, KnownEvent
 from study.progress.log import Log, Record
-from study.ticker import Ticker, silent
+from study.ticker import Ticker, silent, stage
 
 FORMAT = "study-backup"
 VERSION = 1
@@ -48,11 +48,31 @@ _decode_known = msgspec.json.Decoder(KnownEvent).decode
 
 
 def write_backup(log: Log, path: Path, tick: Ticker = silent, *, private: bool = False) -> int:
-    """Returns the number of events written, one to a line."""
-    size, written = log.size(), 0
+    """Returns the number of events written, one to a line, in the order of the log."""
+    pages = (page.values() for page in log.pages())
+    return _write(pages, log.size(), path, tick, private=private)
+
+
+def write_sorted_backup(log: Log, path: Path, tick: Ticker = silent) -> int:
+    """In order of id, so that machines with the same events write the same file."""
+    ids: list[str] = []
+    bodies: list[bytes] = []
+    for page in log.pages():
+        ids += page
+        bodies += page.values()
+        tick(len(ids), 2 * log.size())
+    order = sorted(range(len(ids)), key=ids.__getitem__)
+    pages = ([bodies[at] for at in order[n : n + _PAGE]] for n in range(0, len(order), _PAGE))
+    return _write(pages, len(ids), path, stage(tick, 0.5, 1), private=False)
+
+
+def _write(
+    pages: Iterable[Collection[bytes]], size: int, path: Path, tick: Ticker, *, private: bool
+) -> int:
+    written = 0
     with replacing(path, private=private) as file:
         file.write(_OPENING)
-        for page in log.pages():
+        for page in filter(None, pages):
             file.write((b",\n" if written else b"\n") + b",\n".join(page))
             written += len(page)
             tick(written, size)
@@ -160,10 +180,10 @@ def _broken(path: Path, data: bytes, error: msgspec.DecodeError) -> StudyError:
 
 def unseen(log: Log, records: Sequence[Record], path: Path) -> list[Record]:
     """The records that the log lacks. One id for two different events is refused."""
-    known: dict[str, bytes] = {}
-    if log.size():
-        for start in range(0, len(records), _PAGE):
-            known.update(log.bodies_of(record[0] for record in records[start : start + _PAGE]))
+    ids = [record[0] for record in records]
+    known = log.bodies_of(ids)
+    if not known and len(set(ids)) == len(ids):
+        return list(records)
     new = []
     for record in records:
         id, body = record[0], record[3]
@@ -201,5 +221,7 @@ def is_in_log(log: Log, path: Path) -> bool:
     with suppress(OSError):
         opening, *lines = path.read_bytes().split(b"\n")
         events = {line.removesuffix(b",") for line in lines[:-1]} - {b"]}"}
-        return _OPENING.startswith(opening) and not events.difference(*log.pages())
+        return _OPENING.startswith(opening) and not events.difference(
+            *(page.values() for page in log.pages())
+        )
     return False

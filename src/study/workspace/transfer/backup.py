@@ -7,15 +7,19 @@ from typing import NamedTuple
 
 from study.errors import StudyError
 from study.language import tr
-from study.progress.backups.format import count_types, items_in, read_backup, unseen, write_backup
+from study.progress.backups.format import (
+    count_types,
+    items_in,
+    read_backup,
+    unseen,
+    write_sorted_backup,
+)
 from study.progress.backups.snapshots import SMALL_LOG, back_up_before_import, mark_backed_up
 from study.progress.days import date_of
 from study.progress.events import now
 from study.progress.log import Record
 from study.ticker import Ticker, silent, stage
 from study.workspace.workspace import Workspace
-
-_PAGE = 50_000
 
 
 class Merged(NamedTuple):
@@ -46,7 +50,7 @@ def export_backup(workspace: Workspace, path: Path, tick: Ticker = silent) -> in
             )
             raise not_replaced(path, reason)
         tick = stage(tick, 0.6, 1)
-    written = write_backup(workspace.log, path, tick)
+    written = write_sorted_backup(workspace.log, path, tick)
     # A backup matters most when the home folder is full or broken, so that must not fail it.
     with suppress(StudyError):
         workspace.remember(last_export=date_of(workspace.today()))
@@ -87,10 +91,8 @@ def store_imported(
         with log.transaction():
             if log.size() != size_seen:
                 records = unseen(log, records, path)
-            for start in range(0, len(records), _PAGE):
-                log.insert(records[start : start + _PAGE], imported=True)
-                tick(start, 2 * len(records))
+            log.insert(records, imported=True, tick=stage(tick, 0, 0.25))
         # A large log is not copied again: the backup just made and the file itself hold it all.
         if log.size() > SMALL_LOG:
             mark_backed_up(workspace.home, log.end())
-        workspace.catch_up(stage(tick, 0.5, 1))
+        workspace.catch_up(stage(tick, 0.25, 1))

@@ -34,7 +34,6 @@ MAX_CHARACTERS = 500_000_000
 _NOTES_BETWEEN_TICKS = 200
 # Of decks within decks, only so many become folders.
 _DEEPEST = 8
-_IDS_AT_ONCE = 50_000
 _Deck = tuple[str, ...]
 
 
@@ -188,9 +187,7 @@ def _store_decks(
 
 
 def _unseen(log: Log, records: list[Record]) -> list[Record]:
-    known: set[str] = set()
-    for start in range(0, len(records) if log.size() else 0, _IDS_AT_ONCE):
-        known.update(log.bodies_of(record[0] for record in records[start : start + _IDS_AT_ONCE]))
+    known = log.bodies_of([record[0] for record in records])
     return [record for record in records if record[0] not in known] if known else records
 
 
