@@ -88,6 +88,8 @@ class ChapterBuilder:
         *,
         in_section: bool = True,
         parts: AnswerParts | None = None,
+        tags: tuple[str, ...] = (),
+        cloze: str = "",
     ) -> None:
         if not question or not answer:
             en, zh = ("answer", "答案") if question else ("question", "问题")
@@ -108,6 +110,8 @@ class ChapterBuilder:
             self.section if in_section else None,
             named=explicit_id is not None,
             wording=wording,
+            tags=tags,
+            cloze=cloze,
         )
         if parts:
             # The whole text still identifies the card, as it did before answers had parts.

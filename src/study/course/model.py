@@ -95,6 +95,9 @@ class Card(Struct, frozen=True, tag="card"):
     # The explanation, which is folded below the answer.
     more: str = ""
     formula: Formula | None = None
+    tags: tuple[str, ...] = ()
+    # The text that it is one deletion of, as it was written.
+    cloze: str = ""
 
 
 class Reflection(Struct, frozen=True):

@@ -99,6 +99,10 @@ class Catalogue:
         body = self._cache.value(f"SELECT {_body()} FROM notes WHERE id = ?", id)
         return replace(decode_item(body), id=id) if body else None
 
+    def items_in(self, chapter: str) -> list[Item]:
+        sql = f"SELECT id, {_body()} FROM notes WHERE chapter = ? AND id NOT NULL ORDER BY ordinal"
+        return [replace(decode_item(body), id=id) for id, body in self._cache.run(sql, chapter)]
+
     def entry(self, id: str) -> Entry | None:
         return next(iter(self.entries([id])), None)
 

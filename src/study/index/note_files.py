@@ -186,6 +186,7 @@ def _note_rows(
     pairs += [(item, None) for item in translations.values()]
     for ordinal, (item, other) in enumerate(pairs):
         wording = wording_of(item)
+        tags = [f"#{tag}" for tag in item.tags] if isinstance(item, Card) else []
         yield (
             item.id,
             fingerprint(*wording) if item.named and not built_in else item.id,
@@ -196,7 +197,7 @@ def _note_rows(
             *map(side_hash, wording),
             item.title,
             other and other.title,
-            " ".join([*wording, *(wording_of(other) if other else ())]).casefold(),
+            " ".join([*wording, *(wording_of(other) if other else ()), *tags]).casefold(),
             _encode(item),
             other and _encode(other),
         )

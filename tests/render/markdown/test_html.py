@@ -1,8 +1,26 @@
 from html import unescape
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from study.render.markdown import html as paths
 from study.render.markdown.html import to_html
+
+PIECES = [
+    *"ab1 梯。$$$ .)(:[]!|=\"'{}#>+-\\`*_~<&\n\t\xa0\u2060\ufeff",
+    *("$x_1$", "$$a<b$$", r"\(x*y\)", "$ ](a.md) $", "<!--", "-->", "&amp;", "[…]", "```", "a.md"),
+]
+
+
+@settings(max_examples=1500)
+@given(st.lists(st.sampled_from(PIECES), max_size=7).map("".join))
+def test_the_short_way_agrees_with_the_parser(text):
+    assert paths._plain_line(text) in (None, paths._parsed(text))
+
+
+def test_words_and_formulas_go_the_short_way():
+    assert paths._plain_line('"梯度" […] is $x_1$') == r"<p>&quot;梯度&quot; […] is \(x_1\)</p>"
 
 
 @pytest.mark.parametrize(

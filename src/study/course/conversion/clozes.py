@@ -43,6 +43,7 @@ def add_anki_clozes(
     hints: tuple[str, ...] = (),
     more: str = "",
     explicit_id: str | None = None,
+    tags: tuple[str, ...] = (),
 ) -> str:
     """Adds a card for each number, and returns the text to read. An id gets `-c1` and so on."""
     try:
@@ -60,7 +61,7 @@ def add_anki_clozes(
     for number, (question, answer) in cards.items():
         named = explicit_id and f"{explicit_id}-c{number}"
         parts = AnswerParts(answer, more=more) if more else None
-        draft.add_card(question, answer, hints, line, named, parts=parts)
+        draft.add_card(question, answer, hints, line, named, parts=parts, tags=tags, cloze=text)
     return cloze.text
 
 

@@ -135,15 +135,14 @@ def _add_found(draft: ChapterBuilder, waiting: list[FoundCard], before: float) -
 
 def _add_cards(draft: ChapterBuilder, entry: Block) -> None:
     text, explicit_id = draft.split_id(entry.text, entry.line)
-    hints = tuple(entry.hints)
+    hints, tags = tuple(entry.hints), entry.tags
     if entry.kind is LineKind.QUESTION:
-        draft.add_card(
-            text, entry.answer, hints, entry.line, explicit_id, parts=_parts(draft, entry)
-        )
+        parts = _parts(draft, entry)
+        draft.add_card(text, entry.answer, hints, entry.line, explicit_id, parts=parts, tags=tags)
         return
     if ANKI_CLOZE.search(text):
         text, *more = _MORE.split(text, maxsplit=1)
-        add_anki_clozes(draft, text, entry.line, hints, "".join(more).strip(), explicit_id)
+        add_anki_clozes(draft, text, entry.line, hints, "".join(more).strip(), explicit_id, tags)
         return
     try:
         cards = cloze_cards(text)
@@ -159,7 +158,9 @@ def _add_cards(draft: ChapterBuilder, entry: Block) -> None:
         )
         explicit_id = None
     for (question, answer), wording in cards:
-        draft.add_card(question, answer, hints, entry.line, explicit_id, wording)
+        draft.add_card(
+            question, answer, hints, entry.line, explicit_id, wording, tags=tags, cloze=text
+        )
 
 
 def _parts(draft: ChapterBuilder, entry: Block) -> AnswerParts | None:

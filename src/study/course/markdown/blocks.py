@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from study.course.markdown.lexer import LineKind, Mark, find_marks
 from study.course.markdown.one_line_cards import settle_pairs
-from study.course.markdown.spans import without_comments
+from study.course.markdown.spans import pieces, without_comments
 from study.course.notes_file import NotesFile
 from study.language import Phrase
 
@@ -32,6 +32,7 @@ _MAYBE_CODE = Phrase(
     "or put `backticks` around code.",
     "这一行可能是代码或元数据，未收录。卡片请改用 Q: 和 A:，代码请用 `反引号` 括起。",
 )
+_TAGS = "<!-- tags:"
 _BRACKETS = re.compile(r"[^\n\[]*+\[[^\n\]]++\]")
 
 
@@ -49,6 +50,7 @@ class Block(Struct, gc=False):
     answer: str = ""
     # A heading's number of # signs.
     level: int = 0
+    tags: tuple[str, ...] = ()
 
 
 class FoundCard(Struct, gc=False):
@@ -77,15 +79,17 @@ def read_blocks(
         kind, line, body = mark.kind, mark.line, text[mark.end : end]
         if entry and kind is _ANSWER:
             entry.answer = without_comments(body).strip()
+            entry.tags += _tags_in(body)
             continue
         if entry and kind is _HINT and entry.kind is not _HINT and not entry.answer:
             entry.hints += filter(None, [without_comments(body).strip()])
+            entry.tags += _tags_in(body)
             continue
         if entry:
             yield entry
             entry = None
         if kind in (_QUESTION, _CLOZE, _HINT):
-            entry = Block(kind, line, without_comments(body).strip())
+            entry = Block(kind, line, without_comments(body).strip(), tags=_tags_in(body))
             continue
         if kind is _HEADING:
             title, _, body = body.partition("\n")
@@ -101,6 +105,13 @@ def read_blocks(
             yield Block(_PROSE, line + len(body) - len(body.lstrip("\n")), prose)
     if entry:
         yield entry
+
+
+def _tags_in(text: str) -> tuple[str, ...]:
+    if _TAGS not in text:
+        return ()
+    comments = (each for kind, each in pieces(text) if kind and each.startswith(_TAGS))
+    return tuple(tag for each in comments for tag in each[len(_TAGS) : -len("-->")].split())
 
 
 def _unclosed(title: str) -> str:

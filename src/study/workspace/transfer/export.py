@@ -5,7 +5,7 @@ from pathlib import Path
 
 from study.errors import StudyError
 from study.language import counted, tr
-from study.ticker import Ticker, silent
+from study.ticker import Ticker, silent, stage
 from study.workspace.card_edits import keep_wordings
 from study.workspace.transfer.backup import export_backup, not_replaced, usual_backup_name
 from study.workspace.transfer.csv import export_spreadsheet, is_spreadsheet_export
@@ -31,12 +31,13 @@ def export(workspace: Workspace, path: Path, tick: Ticker = silent) -> str:
 
     if path.exists() and not (path.is_file() and (not path.stat().st_size or is_ours(path))):
         raise not_replaced(path, tr("It is not an earlier export.", "它不是之前导出的文件。"))
-    workspace.refresh(tick)
+    workspace.refresh(stage(tick, 0, 0.05))
     if path.suffix.lower() == ".apkg":
         with suppress(StudyError):  # The export goes on where the home cannot be written.
             keep_wordings(workspace)
             # Taking in many wordings is slow, and the next start should not wait for it.
-            workspace.catch_up(tick)
+            workspace.catch_up(stage(tick, 0.05, 0.4))
+        tick = stage(tick, 0.4, 1)
     written = counted(write(workspace, path, tick), *noun)
     return tr(
         f"Wrote {written} to {path}\nThis is not a backup: `study export` alone makes one.",

@@ -3,15 +3,11 @@
 import html
 import json
 import re
-import sqlite3
-import time
 import zipfile
-from contextlib import closing, suppress
-from itertools import count
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import genanki
 from msgspec.structs import replace
 
 from study.course.calculations.posing import Posed, pose
@@ -21,25 +17,14 @@ from study.errors import StudyError
 from study.files import IMAGE_SUFFIXES, read_bytes, replacing
 from study.language import tr
 from study.render.markdown.html import to_html
-from study.ticker import Ticker, silent
-from study.workspace.transfer.anki.own_notes import NOTE_TYPE, Original, guid_of, with_original
+from study.ticker import Ticker, silent, stage
+from study.workspace.transfer.anki.new_collection import NewNote, new_collection
+from study.workspace.transfer.anki.own_notes import Original, guid_of, with_original
 from study.workspace.workspace import Workspace
 
 MAX_MEDIA_MB = 100  # the most that AnkiWeb syncs
 _MARK = b"exported by study"
-_MODEL = genanki.Model(
-    1_874_203_561,  # Fixed: Anki updates a note only while its note type stays the same.
-    NOTE_TYPE,
-    fields=[{"name": "Question"}, {"name": "Hint"}, {"name": "Answer"}],
-    templates=[
-        {
-            "name": "Recall",
-            "qfmt": "{{Question}}{{#Hint}}{{hint:Hint}}{{/Hint}}",
-            "afmt": "{{Question}}<hr id=answer>{{Answer}}",
-        }
-    ],
-    css=".card { font: 20px/1.5 sans-serif; max-width: 40em; margin: 1em auto; }",
-)
+_CARDS_BETWEEN_TICKS = 1000
 
 
 def is_anki_export(path: Path) -> bool:
@@ -52,38 +37,33 @@ def is_anki_export(path: Path) -> bool:
 def export_anki(workspace: Workspace, path: Path, tick: Ticker = silent) -> int:
     """Writes a deck for each chapter, and returns the number of cards."""
     images: dict[Path, str] = {}
-    decks, headings = [], workspace.catalogue.headings()
-    digits, positions = max(2, len(str(len(headings)))), count()
-    for done, heading in enumerate(headings):
-        # Anki teaches decks in alphabetical order, and starts a subdeck at each "::".
-        name = f"study::{done + 1:0{digits}} {re.sub(':+', ':', heading.title)}"
-        deck = genanki.Deck(int(digest_of(name.encode(), 5), 16), name)
-        entries = workspace.catalogue.entries_in(heading.id)
-        for position, entry in enumerate(entries):
-            if isinstance(card := workspace.item(entry.id), Card):
-                deck.add_note(_note(card, next(positions), images))
-            tick(done * len(entries) + position, len(headings) * len(entries))
-        if deck.notes:
-            decks.append(deck)
-    # The package's own writer would leave a copy of the cards in the temporary folder.
+    headings = workspace.catalogue.headings()
+    digits, converting = max(2, len(str(len(headings)))), stage(tick, 0, 0.9)
     # `Connection.serialize` would spare the file, but Python lacks it with SQLite before 3.36.
     with TemporaryDirectory() as folder:
-        stored, now = Path(folder, "collection.anki2"), time.time()
-        with closing(sqlite3.connect(stored)) as collection, collection:
-            collection.execute("PRAGMA synchronous = OFF")
-            genanki.Package(decks).write_to_db(collection.cursor(), now, count(int(now * 1000)))
-        with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as package:
-            package.write(stored, stored.name)
+        with new_collection(stored := Path(folder, "collection.anki2")) as collection:
+            for done, heading in enumerate(headings):
+                items, notes = workspace.catalogue.items_in(heading.id), []
+                for position, item in enumerate(items):
+                    if not position % _CARDS_BETWEEN_TICKS:
+                        converting(done * len(items) + position, len(headings) * len(items))
+                    if isinstance(item, Card):
+                        notes.append(_note(item, images))
+                # Anki teaches decks in alphabetical order, and starts a subdeck at each "::".
+                title = re.sub(":+", ":", heading.title)
+                collection.add_deck(f"study::{done + 1:0{digits}} {title}", notes)
+        with replacing(path) as file, zipfile.ZipFile(file, "w") as package:
+            package.write(stored, stored.name, zipfile.ZIP_DEFLATED, compresslevel=1)
             names = {name: image for image, name in images.items()}
             for number, image in enumerate(names.values()):
-                package.writestr(str(number), read_bytes(image, MAX_MEDIA_MB), zipfile.ZIP_STORED)
-                tick(number, len(names))
+                package.writestr(str(number), read_bytes(image, MAX_MEDIA_MB))
+                stage(tick, 0.9, 1)(number, len(names))
             package.writestr("media", json.dumps(dict(enumerate(names))))
             package.comment = _MARK
-    return sum(len(deck.notes) for deck in decks)
+    return collection.size
 
 
-def _note(card: Card, position: int, images: dict[Path, str]) -> genanki.Note:
+def _note(card: Card, images: dict[Path, str]) -> NewNote:
     """Adds the card's images to `images`, each with its name in the package."""
 
     def packed(target: str, is_image: bool) -> str:
@@ -92,7 +72,7 @@ def _note(card: Card, position: int, images: dict[Path, str]) -> genanki.Note:
         return _name_of(found, images) or target if found else target
 
     def shown(text: str) -> str:
-        return with_targets(text, packed)
+        return with_targets(text, packed) if "](" in text else text
 
     posed = pose(card, reviews=0)  # a calculation keeps its first numbers
     posed = replace(
@@ -109,13 +89,9 @@ def _note(card: Card, position: int, images: dict[Path, str]) -> genanki.Note:
     answer = shown(wording_of(card)[1]) if has_parts else posed.answer
     if posed.more and not (has_parts and card.more in wording_of(card)[1]):
         answer += f"\nMore: {posed.more}"
-    return genanki.Note(
-        _MODEL,
-        with_original(fields, Original(card.id, posed.question, posed.hints, answer)),
-        sort_field=html.escape(card.title),
-        guid=guid_of(card.id),
-        due=position,
-    )
+    original = Original(card.id, posed.question, posed.hints, answer, cloze=shown(card.cloze))
+    fields = with_original(fields, original)
+    return NewNote(guid_of(card.id), fields, html.escape(card.title), card.tags)
 
 
 def _name_of(file: Path, images: dict[Path, str]) -> str | None:
@@ -131,7 +107,7 @@ def _name_of(file: Path, images: dict[Path, str]) -> str | None:
 
 def _back(posed: Posed) -> str:
     """All in the one field, since a note type with more fields would not update earlier exports."""
-    back = to_html(replace(posed, more="").full_answer)
+    back = to_html(replace(posed, more="").full_answer if posed.points else posed.answer)
     if posed.more:
         title = tr("Explanation", "解释")
         back += f"<details><summary>{title}</summary>{to_html(posed.more)}</details>"

@@ -28,6 +28,8 @@ class Original(Struct, array_like=True):
     answer: str
     # Of the note's fields as they were exported, which tells whether they were edited in Anki.
     digest: str = ""
+    # The text that the card is one deletion of.
+    cloze: str = ""
 
     def is_unedited(self, fields: Sequence[str]) -> bool:
         return self.digest == _digest(fields)
@@ -42,7 +44,8 @@ def guid_of(id: str) -> str:
 
 
 def with_original(fields: Sequence[str], original: Original) -> list[str]:
-    data = msgspec.json.encode(msgspec.structs.replace(original, digest=_digest(fields)))
+    original.digest = _digest(fields)
+    data = msgspec.json.encode(original)
     element = f'<span hidden="" data-study="{b64encode(data).decode()}"></span>'
     return [*fields[:-1], fields[-1] + element]
 
