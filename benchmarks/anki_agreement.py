@@ -36,8 +36,10 @@ def characters(text: str) -> str:
     return _NOT_COMPARED.sub("", unicodedata.normalize("NFKC", text).replace("−", "-"))
 
 
-def shown_by_anki(html: str) -> str:
+def shown_by_anki(html: str, *, hints_last: bool = False) -> str:
     page = BeautifulSoup(f"<p>{html}", "html.parser")
+    for hint in page.select("div.hint") if hints_last else ():
+        page.append(hint.extract())
     for unseen in page.select("script, style, a.hint"):
         unseen.extract()
     for image in page.select("img[src]"):
@@ -81,6 +83,10 @@ def compare(workspace: Workspace, cards: list[dict], name: str) -> Counter[str]:
         id = shared if workspace.catalogue.entry(shared) else id
         entry = workspace.catalogue.entry(id)
         counts.update({"cards in Anki": 1, "reviews in Anki": len(card["reviews"])})
+        ratings = standing_ratings(workspace.history(id))
+        ours = [[round(rating.at.timestamp() * 1000), rating.grade] for rating in ratings]
+        counts["same reviews"] += len(ours) * (ours == card["reviews"])
+        check("same history", ours == card["reviews"], (card["reviews"], ours))
         check("same card", entry is not None, shown_by_anki(card["question"])[:60])
         if entry is None:
             continue
@@ -88,15 +94,12 @@ def compare(workspace: Workspace, cards: list[dict], name: str) -> Counter[str]:
         front, back = shown_by_anki(card["question"]), shown_by_anki(card["answer"])
         question = "".join(map(shown_here, (posed.question, *posed.hints)))
         answer = shown_here(posed.full_answer)
-        check("same question", front == question, front != question and difference(front, question))
+        asked = shown_by_anki(card["question"], hints_last=True)
+        check("same question", asked == question, asked != question and difference(asked, question))
         # Anki's back may repeat the front.
         same = back in (answer, front + answer)
         check("same answer", same, same or difference(back.removeprefix(front), answer))
         check("same suspension", card["suspended"] == entry.standing.suspended)
-        ratings = standing_ratings(workspace.history(id))
-        ours = [[round(rating.at.timestamp() * 1000), rating.grade] for rating in ratings]
-        counts["same reviews"] += len(ours) * (ours == card["reviews"])
-        check("same history", ours == card["reviews"], (card["reviews"], ours))
         if stability := card["stability"]:
             counts["stabilities in Anki"] += 1
             pair = stability, entry.standing.stability or 0

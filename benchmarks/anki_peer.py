@@ -6,6 +6,7 @@ Usage: anki_peer.py build COLLECTION CARDS_JSON BACKUP_JSON | due|memory COLLECT
 
 import json
 import os
+import re
 import subprocess
 import sys
 from datetime import datetime
@@ -62,7 +63,9 @@ def describe(collection: Collection) -> list[dict[str, object]]:
         card = collection.get_card(id)
         with patch("anki.latex.render_latex_returning_errors", lambda html, *_, **__: (html, [])):
             shown = card.render_output()
-        answer = shown.answer_text
+        # The front's box for typing comes again with {{FrontSide}}, and is no part of the answer.
+        asked = shown.question_text
+        answer = shown.answer_text.replace(asked, re.sub(r"\[\[type:.*?\]\]", "", asked), 1)
         for name, value in card.note().items():  # Anki's window does this, not its library.
             answer = answer.replace(f"[[type:{name}]]", value)
         reviews = "select id, ease from revlog where cid = ? and ease > 0 and type < 4 order by id"

@@ -8,7 +8,8 @@ from textwrap import indent
 from bs4 import ParserRejectedMarkup, Tag
 from markdownify import MarkdownConverter
 
-from study.course.conversion.html_cleaning import parsed
+from study.course.conversion.clozes import ANKI_CLOZE
+from study.course.conversion.html_cleaning import MAX_DEPTH, parsed
 from study.course.markdown.spans import fenced, pieces, verbatim_spans
 from study.text import printable
 
@@ -33,6 +34,7 @@ _MARK = re.compile(
       | (?:^|(?<=^\s))(?:>|\#(?=\#*+(?!\S))) | %(?=%)""",
     re.VERBOSE | re.MULTILINE,
 )
+_MAYBE_MARK = re.compile(r"[*`_~\\<&\]>#%]")  # much quicker to search for
 _INDENT = re.compile(r"^(?=\xa0[\xa0 ])[\xa0 ]++")
 _MONOSPACE = re.compile(r"font(?:-family)?:[^;]*?(?:mono|courier|consolas|menlo|monaco)", re.I)
 _SOUND = re.compile(r"\[sound:([^\[\]<>\n]++)\]")
@@ -47,6 +49,15 @@ _CODE = re.compile(r"(<(pre|code)\b(?:(?!</?\2\b).)*+</\2>)", re.DOTALL)
 _EDGE, _BREAK, _HELD = "\x01", "\x02", "\x03"
 _GAP = re.compile(rf"(?<! ) *+[{_EDGE}{_BREAK}][ \n{_EDGE}{_BREAK}]*+")
 _HELD_PIECE = re.compile(rf"{_HELD}(\d++){_HELD}")
+_EDITOR_TAG = re.compile(
+    r'(</?div>|<br ?/?>|<b>[^<>]++</b>|<i>[^<>]++</i>|<img src="[\w.-]++" ?/?>)'
+)
+_BEYOND_EDITOR = re.compile(r"[\n\t]|&(?!nbsp;|lt;|gt;|amp;|quot;)|<div>(?:\s|&nbsp;)*+</div>")
+_SPACES = re.compile("  +")
+_PUNCTUATION_BY_LETTER = re.compile(r"\w[^\w\s]")
+_LINE_OF_WORDS = re.compile(
+    rf"(?!(?:-|\d+\.) )[^\s{_EDGE}{_BREAK}](?:[^\n{_EDGE}{_BREAK}]*[^\s{_EDGE}{_BREAK}])?"
+)
 _SCRIPTS = {
     name: {unicodedata.normalize("NFKC", glyph).replace("−", "-"): glyph for glyph in glyphs}
     for name, glyphs in (("sup", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱ"), ("sub", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎"))
@@ -122,13 +133,65 @@ def _formula(found: re.Match[str]) -> str:
 def _converted(html: str, converter: "_Converter") -> str:
     if "<" not in html:
         return converter.escape(unescape(html), set()).replace("\xa0", " ")
+    text = _from_editor(html, converter) or _from_tree(html, converter)
+    text = _GAP.sub(_line_ends, text.replace("\xa0", " "))
+    if "****" not in text and "\n" not in text:
+        return text
+    return "".join(piece if kind else _tidied(piece) for kind, piece in pieces(text))
+
+
+def _from_tree(html: str, converter: "_Converter") -> str:
     try:
         page = parsed(_OPENS_NO_TAG.sub("&lt;", html))
     except ParserRejectedMarkup:
         page = parsed(escape(html))
     _mark_code_lines(page)
-    text = _GAP.sub(_line_ends, converter.convert_soup(page).replace("\xa0", " "))
-    return "".join(piece if kind else _tidied(piece) for kind, piece in pieces(text))
+    return converter.convert_soup(page)
+
+
+def _from_editor(html: str, converter: "_Converter") -> str | None:
+    """Converts the few tags that Anki's editor usually writes, without the cost of a tree.
+
+    None if there is anything else.
+    """
+    html = html.strip(" \n")
+    parts = _EDITOR_TAG.split(_SPACES.sub(" ", html))
+    texts, tags = parts[::2], [*parts[1::2], ""]
+    if "<" in "".join(texts) or _BEYOND_EDITOR.search(html):
+        return None
+    texts = [*map(unescape, texts), ""]
+    markdown, depth, follows_div = "", 0, False
+    for text, tag, after in zip(texts, tags, texts[1:], strict=False):
+        is_div = tag.endswith("div>")
+        if text and not (text.isspace() and (is_div or follows_div)):
+            shown = converter.escape(text, set())
+            markdown += shown.rstrip() if is_div else shown
+        if follows_div := is_div:
+            markdown, depth = markdown + _EDGE, depth + (1 if tag == "<div>" else -1)
+            if not 0 <= depth < MAX_DEPTH:
+                return None
+        elif tag.startswith("<br"):
+            markdown += _BREAK
+        elif tag.startswith("<img"):
+            markdown += "![]({})".format(tag.split('"')[1])
+        elif tag:
+            words = converter.escape(unescape(tag[3:-4]), set())
+            # Where a tag touches punctuation, it takes the tree to find the letter beside it.
+            if not ((text or words[0].isalnum()) and (after or words[-1].isalnum())):
+                return None
+            markdown += _emphasised(words, "**" if tag[1] == "b" else "*", text, after)
+    return None if depth else markdown
+
+
+def _emphasised(text: str, mark: str, before: str, after: str) -> str:
+    """Markdown's emphasis cannot run over blocks, so each line gets its own."""
+    # Emphasis that opens or ends with punctuation does not count beside a letter.
+    if any(map(_PUNCTUATION_BY_LETTER.fullmatch, (before[-1:] + text[:1], after[:1] + text[-1:]))):
+        return text
+    # Only a cloze's mark may part it from other emphasis, and four stars in a row would show.
+    if before.lstrip() == "}}" or ANKI_CLOZE.fullmatch(after.rstrip()):
+        return text
+    return _LINE_OF_WORDS.sub(lambda words: mark + words[0] + mark, text)
 
 
 def _tidied(prose: str) -> str:
@@ -199,6 +262,8 @@ class _Converter(MarkdownConverter):
         return "\n\n> " + _GAP.sub(_line_ends, text).strip().replace("\n", "\n> ") + "\n\n"
 
     def convert_pre(self, tag: Tag, text: str, parent_tags: set[str]) -> str:
+        if "pre" in parent_tags:
+            return f"{_EDGE}{text}{_EDGE}"
         code = re.sub(f"{_BREAK}?{_EDGE}++|{_BREAK}", "\n", text).strip("\n")
         return f"\n\n{fenced(code, '')}\n\n" if code.strip() else ""
 
@@ -208,17 +273,11 @@ class _Converter(MarkdownConverter):
         return str(super().convert_code(tag, text, parent_tags))  # type: ignore[misc]
 
     def convert_b(self, tag: Tag, text: str, parent_tags: set[str]) -> str:
-        """Markdown's emphasis cannot run over blocks, so each line gets its own."""
         names = {"b", "strong"} if tag.name in ("b", "strong") else {"i", "em"}
         if parent_tags & {"_noformat", *names} or "```" in text:
             return text
-        # Emphasis that opens or ends with punctuation does not count beside a letter.
-        edges = _beside(tag, "previous")[-1:] + text[:1], _beside(tag, "next")[:1] + text[-1:]
-        if any(re.fullmatch(r"\w[^\w\s]", edge) for edge in edges):
-            return text
-        mark, edge = "**" if "b" in names else "*", rf"\s{_EDGE}{_BREAK}"
-        line = rf"(?!(?:-|\d+\.) )[^{edge}](?:[^\n{_EDGE}{_BREAK}]*[^{edge}])?"
-        return re.sub(line, lambda words: mark + words[0] + mark, text)
+        mark = "**" if "b" in names else "*"
+        return _emphasised(text, mark, _beside(tag, "previous"), _beside(tag, "next"))
 
     convert_strong = convert_i = convert_em = convert_b
 
@@ -247,8 +306,9 @@ class _FieldConverter(_Converter):
     def escape(self, text: str, parent_tags: set[str]) -> str:
         """Anki shows a field's marks as they are. Maths between dollar signs is left alone."""
         # En spaces keep an indent, which ordinary ones would not.
-        text = _INDENT.sub(lambda spaces: "\u2002" * len(spaces[0]), text)
-        if not _MARK.search(text):
+        if text.startswith("\xa0"):
+            text = _INDENT.sub(lambda spaces: "\u2002" * len(spaces[0]), text)
+        if not (_MAYBE_MARK.search(text) and _MARK.search(text)):
             return text
         maths = (span for span in verbatim_spans(text) if text[span.start] == "$")
         return "".join(

@@ -75,8 +75,8 @@ def _did_not_come(came: AnkiImport) -> Iterator[str]:
     if came.reviews_without_card:
         reviews = _reviews(came.reviews_without_card)
         yield tr(
-            f"Left out {reviews} of cards that were deleted in Anki or did not come.",
-            f"{reviews}未导入：对应的卡片已在 Anki 中删除，或未能导入。",
+            f"Left out {reviews} of cards that were deleted in Anki.",
+            f"{reviews}未导入：对应的卡片已在 Anki 中删除。",
         )
     if came.reschedules:
         changes = counted(came.reschedules, "manual reschedule", "次手动改期")

@@ -83,3 +83,22 @@ def test_two_machines_that_import_one_package_have_each_review_once(study, anki,
         study("import", anki.package())
         study("sync", "shared")
     assert [each.reviews for each in standings()] == [1]
+
+
+def test_a_cloze_that_hides_nothing_has_its_reviews_once_it_is_mended(study, anki):
+    anki.review(anki.add("No gap", kind="Cloze"), DAYS[0], 3)
+    came = study("import", anki.package(), "--json").json
+    assert (came["cards"], came["reviews"]) == (0, 1)
+    anki.notes[0][-1], anki.log = "A {{c1::gap}}\x1f\x1f", []
+    study("import", anki.package())
+    assert [each.reviews for each in standings()] == [1]
+
+
+def test_reviews_keep_their_local_time_on_the_day_that_clocks_change(study, anki, clock, tmp_path):
+    clock("2027-03-01T12:00", "Europe/Paris")
+    card = anki.add("One", "Yes")
+    for time in ("2026-10-24T09:30", "2026-10-25T08:30", "2026-10-25T09:30", "2026-10-26T09:30"):
+        anki.review(card, time, 3)
+    study("import", anki.package())
+    times = [event["at"][11:] for event in events(study, tmp_path)]
+    assert times == ["03:30:00+02:00", "02:30:00+02:00", "02:30:00+01:00", "02:30:00+01:00"]

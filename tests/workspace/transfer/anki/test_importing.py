@@ -1,5 +1,7 @@
 import os
+import sqlite3
 import zipfile
+from contextlib import closing
 
 import pytest
 
@@ -166,7 +168,14 @@ A: ```python
 x = 1
 ```
 
-C: The [logit] is a [logarithm].
+"""
+CLOZES = """C: The [logit] is a [logarithm].
+H: Think of odds.
+
+C: A [prior] comes first. {#prior}
+
+C: {{c1::Lasso}} uses {{c2::L1::norm}}. {#lasso}
+<!-- tags: ml::penalty easy -->
 
 C: {{c1::Ridge}} shrinks.
 More: Always.
@@ -177,7 +186,7 @@ def test_our_own_export_comes_back_as_the_same_cards(study, tmp_path):
     (tmp_path / "notes/plots").mkdir(parents=True)
     (tmp_path / "notes/plots/odds.png").write_bytes(b"picture")
     (tmp_path / "notes/secret.txt").write_text("Q: Not an image?\nA: No.")
-    (tmp_path / "notes/mine.md").write_text(NOTES)
+    (tmp_path / "notes/mine.md").write_text(NOTES + CLOZES)
     study("add", "notes/mine.md")
 
     def cards(chapter):
@@ -194,5 +203,40 @@ def test_our_own_export_comes_back_as_the_same_cards(study, tmp_path):
     assert image.read_bytes() == b"picture"
     mine[0][1] = f"Odds of $p$? ![](../media/{image.name}) ![](../media/secret.txt)"
     assert cards(deck.stem.lower().replace(" ", "-")) == mine
+    assert deck.read_text("utf-8").endswith(CLOZES)
     image.rename(image.with_name("renamed.png"))
     assert study("import", "out.apkg", "--json").json["media"] == 0
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "DELETE FROM cards WHERE nid IN (SELECT id FROM notes WHERE sfld = 'The logit is a […].')",
+        "UPDATE notes SET flds = 'Say: ' || flds WHERE sfld = 'The logit is a […].'",
+    ],
+)
+def test_a_cloze_that_was_changed_in_anki_comes_back_card_by_card(study, tmp_path, change):
+    (tmp_path / "mine.md").write_text("C: The [logit] is a [logarithm].\n")
+    study("add", "mine.md")
+    ids = list(study.items("mine"))
+    study("export", "out.apkg")
+    with zipfile.ZipFile(tmp_path / "out.apkg") as exported:
+        stored = exported.extract("collection.anki2", tmp_path)
+    with closing(sqlite3.connect(stored)) as collection, collection:
+        collection.execute(change)
+    with zipfile.ZipFile(tmp_path / "changed.apkg", "w") as changed:
+        changed.write(stored, "collection.anki2")
+    study.move_to("other")
+    study("import", "changed.apkg", "--to", "back")
+    [deck] = (tmp_path / "back").rglob("*.md")
+    assert "C:" not in deck.read_text("utf-8")
+    assert [id in study.items() for id in ids] == [True, change.startswith("UPDATE")]
+
+
+def test_tags_are_searched(study, anki):
+    anki.add("One", "1", tags=" Maths::Zebra quagga ")
+    anki.add("{{c1::Two}} {{c2::zebra}}", "More", kind="Cloze", tags="quagga", ordinals=(0, 1))
+    anki.add("A quagga", "<pre>&lt;!-- tags: okapi::x --></pre>")
+    study("import", anki.package())
+    for words, number in {"quagga": 4, "#quagga": 3, "#maths::zebra": 1, "#okapi": 0}.items():
+        assert len(study("list", "--search", words, "--json").json) == number

@@ -67,8 +67,7 @@ def write_note(
     """Takes cards of one note that are in one deck."""
     note = collection.notes[cards[0].note]
     kind = collection.note_types[note.note_type]
-    tags = printable(" ".join(note.tags.split())).replace("-->", "->")
-    ending = f"<!-- tags: {tags} -->\n" if tags else ""
+    ending = tags_line(note.tags)
     original = original_in(note.fields) if is_own(kind, cards[0]) else None
     if original and len(cards) == 1 and original.is_unedited(note.fields):
         yield Written([cards[0]], _as_exported(original, ids[cards[0].id]) + ending)
@@ -102,8 +101,13 @@ def write_note(
         # A back that adds nothing still makes a card in Anki.
         parts = [("Q", question), *(("H", hint) for hint in sides.hints), ("A", answer or question)]
         yield Written(
-            [card], _entry([(t, _safe(text)) for t, text in parts], ids[card.id]) + ending
+            [card], entry_of([(t, _safe(text)) for t, text in parts], ids[card.id]) + ending
         )
+
+
+def tags_line(tags: str) -> str:
+    tags = printable(" ".join(tags.split())).replace("-->", "->")
+    return f"<!-- tags: {tags} -->\n" if tags else ""
 
 
 def _sides(
@@ -163,17 +167,18 @@ def _as_one_cloze(shown: Sequence[tuple[AnkiCard, Sides]], ids: Mapping[int, str
     names = {ids[card.id].rpartition("-")[0] for card, _ in shown}
     if not sides.follows_question or cloze_numbers(sides.answer) or len(names) > 1:
         return None
-    text = _safe(_with_colons_held(sides.question)).replace(_CLOZE_COLONS, "::")
+    text = safe_cloze(sides.question)
     try:
         if cloze_numbers(text) != numbers or cloze_sides(anki_cloze(text)).keys() != numbers:
             return None
     except BadCloze:
         return None
     parts = [("C", text), ("More", _safe(sides.answer)), *(("H", _safe(h)) for h in sides.hints)]
-    return _entry(parts, names.pop())
+    return entry_of(parts, names.pop())
 
 
-def _with_colons_held(text: str) -> str:
+def safe_cloze(text: str) -> str:
+    """Like `_safe`, but the colons of its clozes stay."""
     depth = 0
 
     def held(mark: re.Match[str]) -> str:
@@ -183,7 +188,7 @@ def _with_colons_held(text: str) -> str:
         depth = max(depth - 1, 0) if mark[0] == "}}" else depth + 1
         return mark[0]
 
-    return _CLOZE.sub(held, text)
+    return _safe(_CLOZE.sub(held, text)).replace(_CLOZE_COLONS, "::")
 
 
 def _asked(sides: Sides, number: int) -> tuple[str, str]:
@@ -203,7 +208,7 @@ def _as_exported(original: Original, id: str) -> str:
     """A card that is known by its wording needs no id, unless its images have moved."""
     parts = [("Q", original.question), *(("H", h) for h in original.hints), ("A", original.answer)]
     is_plain = id == fingerprint(original.question, original.answer) and "![" not in repr(parts)
-    return _entry([(tag, printable(text)) for tag, text in parts], "" if is_plain else id)
+    return entry_of([(tag, printable(text)) for tag, text in parts], "" if is_plain else id)
 
 
 def _safe(text: str) -> str:
@@ -216,7 +221,7 @@ def _safe(text: str) -> str:
     return escaped(text)
 
 
-def _entry(parts: Sequence[tuple[str, str]], id: str) -> str:
+def entry_of(parts: Sequence[tuple[str, str]], id: str) -> str:
     """The id ends the first line. A text of several lines therefore starts on the second."""
     lines: list[str] = []
     for tag, text in parts:

@@ -5,6 +5,7 @@ An event's id comes from what happened in Anki, so no later import, on any machi
 
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from typing import NamedTuple
 
 import msgspec
@@ -22,6 +23,7 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 # In seconds, from 1973 to 2286. Anything else is not a time.
 _EARLIEST, _LATEST = 10**8, 10**10
 _ENTRIES_BETWEEN_TICKS = 20_000
+_DAY = 86_400_000
 _encode = msgspec.json.Encoder().encode
 
 
@@ -36,7 +38,8 @@ class AnkiHistory(NamedTuple):
 
 
 def history_of(collection: Collection, ids: Mapping[int, str], tick: Ticker) -> AnkiHistory:
-    """`ids` has the cards that are, or will be, in the notes."""
+    """A card that is left out keeps its reviews, for the day when it is mended."""
+    _start_of_steady_day.cache_clear()  # The machine's zone may have changed.
     records: list[Record] = []
     reschedules = strays = 0
     reviewed: set[int] = set()
@@ -109,4 +112,13 @@ def _plausible(seconds: int) -> int:
 
 def _local_time(milliseconds: int) -> datetime:
     """Anki keeps no time zone, so this machine's decides the study day."""
+    if start := _start_of_steady_day(milliseconds // _DAY):
+        return start + timedelta(0, 0, 0, milliseconds % _DAY)
     return (_EPOCH + timedelta(0, 0, 0, milliseconds)).astimezone()
+
+
+@lru_cache(maxsize=1)
+def _start_of_steady_day(day: int) -> datetime | None:
+    """None if the clocks change on it. Asking the system for each review's zone is slow."""
+    start, end = ((_EPOCH + timedelta(each)).astimezone() for each in (day, day + 1))
+    return start if start.tzinfo == end.tzinfo else None

@@ -6,7 +6,7 @@ is missing, so after an interruption the same import finishes the work.
 
 import gc
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -18,12 +18,13 @@ from study.progress.log import Log, Record
 from study.text import printable
 from study.ticker import Ticker, silent, stage
 from study.workspace.notes import root_of
-from study.workspace.transfer.anki.cards import NO_NOTE, LeftOut, write_note
+from study.workspace.transfer.anki.cards import NO_NOTE, LeftOut, Written, write_note
 from study.workspace.transfer.anki.folder import DeckFolder, card_ids_in
 from study.workspace.transfer.anki.history import history_of, suspensions_of
 from study.workspace.transfer.anki.ids import card_ids
 from study.workspace.transfer.anki.media import Media
 from study.workspace.transfer.anki.outcome import AnkiImport, Omission
+from study.workspace.transfer.anki.own_clozes import whole_clozes
 from study.workspace.transfer.anki.own_notes import NOTE_TYPE, guid_of
 from study.workspace.transfer.anki.unpacking.collection import AnkiCard, Collection, read_collection
 from study.workspace.transfer.anki.unpacking.package import open_package
@@ -63,8 +64,6 @@ def import_package(
         if new or (earlier and not is_own):
             media.check(stage(tick, 0.1, 0.15))
         decks = _write_decks(collection, new, ids, media, stage(tick, 0.15, 0.35))
-        for card, _ in decks.left_out:
-            ids.pop(card.id, None)
         history = history_of(collection, ids, stage(tick, 0.35, 0.45))
         size = workspace.log.size()
         suspensions = suspensions_of(collection, ids, workspace.log)
@@ -143,13 +142,16 @@ def _write_decks(
             notes[card.deck, card.note].append(card)
         else:
             decks.left_out.append(LeftOut(card, NO_NOTE))
+    clozes = whole_clozes(collection, [siblings[0] for siblings in notes.values()], ids)
     for done, ((deck_id, _), siblings) in enumerate(notes.items()):
         if not done % _NOTES_BETWEEN_TICKS:
             tick(done, len(notes))
         deck = _deck_name(collection, deck_id)
-        for each in write_note(
-            collection, sorted(siblings, key=lambda card: card.ordinal), ids, media
-        ):
+        written: Iterable[Written | LeftOut] | None = clozes.get(siblings[0].id)
+        if written is None:
+            siblings.sort(key=lambda card: card.ordinal)
+            written = write_note(collection, siblings, ids, media)
+        for each in written:
             if isinstance(each, LeftOut):
                 decks.left_out.append(each)
                 continue
