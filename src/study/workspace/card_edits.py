@@ -13,6 +13,7 @@ from study.errors import StudyError
 from study.index.open_matches import OpenMatch
 from study.progress.events import Distinction, Event, Rename, Wording, after_all, by_time
 from study.progress.wordings import PresentWording, history_of, linking_events, read_history
+from study.ticker import Ticker
 from study.workspace.workspace import Workspace
 
 # The id of a history, and the id of a card in the notes.
@@ -106,12 +107,12 @@ def settle(workspace: Workspace, pairs: Sequence[Pair], *, same: bool) -> int:
     return len({new for _, new in pairs})
 
 
-def keep_wordings(workspace: Workspace) -> None:
+def keep_wordings(workspace: Workspace, tick: Ticker) -> None:
     """Lets cards that were never rated keep their ids through an edit too, as Anki needs."""
     log, events = workspace.log, []
     aliases = log.aliases()
     cards = {aliases.item(card.history): card for card in workspace.catalogue.wordings_not_in_log()}
-    for id, earlier in log.histories(cards):
+    for id, earlier in log.histories(cards, tick=tick):
         events += linking_events(cards[id], history_of(aliases.family(id), earlier), earlier)
     log.append(*events)
 

@@ -34,10 +34,10 @@ def export(workspace: Workspace, path: Path, tick: Ticker = silent) -> str:
     workspace.refresh(stage(tick, 0, 0.05))
     if path.suffix.lower() == ".apkg":
         with suppress(StudyError):  # The export goes on where the home cannot be written.
-            keep_wordings(workspace)
+            keep_wordings(workspace, stage(tick, 0.05, 0.2))
             # Taking in many wordings is slow, and the next start should not wait for it.
-            workspace.catch_up(stage(tick, 0.05, 0.4))
-        tick = stage(tick, 0.4, 1)
+            workspace.catch_up(stage(tick, 0.2, 0.6))
+        tick = stage(tick, 0.6, 1)
     written = counted(write(workspace, path, tick), *noun)
     return tr(
         f"Wrote {written} to {path}\nThis is not a backup: `study export` alone makes one.",
