@@ -50,6 +50,8 @@ def test_each_kind_of_note_becomes_markdown(study, anki, shown, tmp_path, genera
         ("{{Front}}<script>'{{Back}}'</script>", "{{Back}}<hr id=answer>!", ("f", "b\n\n!", [])),
         ("{{Front}}<p style='display: none'>{{Back}}</p>", "{{Back}}", ("f", "b", [])),
         ("{{Front}} <p class='x secret'>{{Back}}</p>", "<p class=secret>{{Back}}", ("f", "b", [])),
+        ("{{Front}} <p id=my-hint class=secret>{{Back}}</p>", "!", ("f", "!", ["b"])),
+        ("{{Front}}", "<ul><li>a<h4>{{Back}}</h4></ul>", ("f", "- a\n\n  **b**", [])),
         ("{{tts en_US:Front}}", "<h1>{{Back}}</h1>{{tts en_US:Back}}", ("f", "**b**", [])),
         ("{{Front}}", "{{FrontSide}}{{Third}}", ("f", "f", [])),
     ],

@@ -16,7 +16,7 @@ _HIDES = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE
 _CSS_PIECE = re.compile(r"([^{}]*+)([{}])")
 _PLAIN_SELECTOR = re.compile(r"[.#][\w-]++")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")  # Anki shows none of them.
-_HEADING = re.compile(r"^#{1,6} ++(.*\S)", re.MULTILINE)
+_HEADING = re.compile(r"^( *+)#{1,6} ++(.*\S)", re.MULTILINE)
 
 
 class Sides(NamedTuple):
@@ -32,8 +32,9 @@ class Sides(NamedTuple):
 def sides_of(kind: NoteType, template: Template, fields: Mapping[str, str], number: int) -> Sides:
     front = filled(template.question, fields, number, is_answer=False)
     back = filled(template.answer, fields, number, is_answer=True)
-    question = _markdown(_without_hidden(front.html, kind.css)) or _markdown(front.spoken)
-    hints = tuple(filter(None, map(_markdown, front.hints)))
+    visible, *hidden_hints = _without_hidden(front.html, kind.css)
+    question = _markdown(visible) or _markdown(front.spoken)
+    hints = tuple(filter(None, map(_markdown, front.hints + hidden_hints)))
     # `fields` has no FrontSide, so the back repeats the question only if its template does.
     follows, parts = "FrontSide" in template.answer, list[str]()
     for html in _ANSWER_LINE.split(back.html, maxsplit=1):
@@ -54,23 +55,27 @@ def _markdown(html: str) -> str:
     html = _CONTROLS.sub("", html)
     text = field_as_markdown(html if "<" in html else " ".join(html.split()))
     for heading in reversed(list(_HEADING.finditer(masked(text)))) if "# " in text else ():
-        title = text[slice(*heading.span(1))].replace("**", "")
-        text = f"{text[: heading.start()]}**{title}**{text[heading.end() :]}"
+        title = text[slice(*heading.span(2))].replace("**", "")
+        text = f"{text[: heading.end(1)]}**{title}**{text[heading.end() :]}"
     return text
 
 
-def _without_hidden(html: str, css: str) -> str:
-    """What a front hides may be the answer. What a back hides is kept, as a button may show it."""
+def _without_hidden(html: str, css: str) -> list[str]:
+    """What a front shows, followed by each part that it hides and calls a hint.
+
+    Any other hidden part may be the answer. What a back hides is kept, as a button may show it.
+    """
     hidden = {name for name in _hidden_by(css) if name[1:] in html}
     if not hidden and not _HIDES.search(html):
-        return html
-    page = parsed(html)
+        return [html]
+    page, hints = parsed(html), []
     for tag in page.find_all(True):
         names = {f"#{tag.get('id')}", *(f".{name}" for name in tag.get_attribute_list("class"))}
         if names & hidden or _HIDES.search(str(tag.get("style"))):
             tag.extract()
+            hints += [tag] * any("hint" in name.lower() for name in names)
     # A front that hides all of its text is filled in by a script.
-    return str(page) if page.text.strip() or page.find("img") else html
+    return list(map(str, (page, *hints))) if page.text.strip() or page.find("img") else [html]
 
 
 @lru_cache(maxsize=64)
