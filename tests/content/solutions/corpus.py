@@ -11,7 +11,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 HERE = Path(__file__).parent
-FOLDERS = {path.name: path for path in sorted(HERE.parents[2].glob("content/*/exercises/*"))}
+FOLDERS = {
+    path.parent.name: path.parent
+    for path in sorted(HERE.parents[2].glob("content/*/exercises/*/checks.py"))
+}
 
 
 class Known(NamedTuple):
