@@ -29,6 +29,8 @@ OBSIDIAN_DATAVIEW = ".obsidian/plugins/dataview"
 LOGSEQ_SETTINGS = "logseq/config.edn"
 MACRO_FILES = ("preamble.sty", "macros.tex")
 
+_MATHJAX_PLUGIN = ".obsidian/plugins/obsidian-latex/data.json"
+_PREAMBLE_PATH = regex(r'"preamblePath":\s*"/*([^":\\]+)"')
 _COMPANIONS = (OBSIDIAN_VAULT, OBSIDIAN_PLUGIN, OBSIDIAN_DATAVIEW, LOGSEQ_SETTINGS, *MACRO_FILES)
 _CHAPTER_PARTS = CHAPTER_FILES | {"exercises", "labs"}
 _STAMPED_SUFFIXES = (".md", ".toml", ".py")
@@ -77,13 +79,22 @@ class _Companions(Struct, frozen=True):
         """With those in a folder, whose `names` save looking for each if they are known."""
         paths, stamp = self.paths, self.stamp
         for name in _COMPANIONS:
-            if names is None or name.partition("/")[0] in names:
+            if names is None or name.partition("/")[0] in names or OBSIDIAN_VAULT in names:
                 with suppress(OSError, ValueError):
-                    status = os.stat(path := os.path.join(folder, name))
+                    status = os.stat(path := _companion_path(folder, name))
                     paths = paths | {name: path}
                     # Of a folder, it matters only that it is there.
                     stamp += "." if stat.S_ISDIR(status.st_mode) else _stamp({name: status})
         return self if paths is self.paths else _Companions(paths, stamp)
+
+
+def _companion_path(folder: str, name: str) -> str:
+    """Obsidian's Extended MathJax plugin may keep its preamble elsewhere in the vault."""
+    if name == MACRO_FILES[0] and os.path.isfile(settings := os.path.join(folder, _MATHJAX_PLUGIN)):
+        with suppress(OSError, ValueError), open(settings, encoding="utf-8") as file:
+            chosen = _PREAMBLE_PATH.search(file.read(10_000))
+            name = chosen[1] if chosen and ".." not in chosen[1] else name
+    return os.path.join(folder, name)
 
 
 @cache

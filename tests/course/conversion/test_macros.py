@@ -45,3 +45,14 @@ def test_a_changed_macro_has_the_notes_read_again(write):
     [before], _ = find_sources(folder / "a.md")
     (folder / "macros.tex").write_text("\\a bc")
     assert find_sources(folder / "a.md")[0][0].stamp != before.stamp
+
+
+def test_a_vaults_preamble_is_found_where_its_plugin_keeps_it(read_files):
+    reading = read_files(
+        {
+            ".obsidian/plugins/obsidian-latex/data.json": '{"preamblePath": "tex/mine.sty"}',
+            "tex/mine.sty": r"\newcommand{\half}{\frac12}",
+            "notes/a.md": "Q: What is $\\half$?\nA: 0.5",
+        }
+    )
+    assert reading.chapter.items[0].question == r"What is $\frac12$?"

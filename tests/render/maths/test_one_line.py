@@ -7,6 +7,7 @@ from unicodedata import normalize
 
 import pytest
 
+from study.render.markdown.document import unrendered_formulas
 from study.render.maths.one_line import typeset_line
 from study.render.maths.tex_parser import MAX_DEPTH, MAX_LENGTH
 from study.render.maths.tree import unmarked
@@ -109,17 +110,11 @@ def test_typesets(tex, expected):
 @pytest.mark.parametrize(
     "tex",
     [
-        r"\euler",
-        r"\overbrace{1+\cdots+1}^{n}",
-        r"\underbrace{a+b}_{\text{bias}}x",
-        r"\overset{n}{x}",
-        r"\underset{1}{x}",
         r"3\frac{7}{10}x",
         r"{a+b}^2",
         r"\begin{array}{c}a\\\hline b\end{array}",
         r"\begin{array}{c:c}a&b\end{array}",
         r"\begin{array}{c@{+}c}a&b\end{array}",
-        r"a\hspace*{1cm}b",
         "a % perhaps a comment\n+ b",
         r"\frac{1}",
         r"{a",
@@ -128,7 +123,11 @@ def test_typesets(tex, expected):
         r"x^a^b",
         r"a & b",
         r"\left( a",
-        r"\text{\unknown}",
+        r"\frac\half{x}",
+        r"\mathbb{\field}",
+        r"\verb|a^b|",
+        r"\ce{A\bond{?}B}",
+        r"\ce{H2O",
         r"\begin{pmatrix}a\end{bmatrix}",
         "{" * (MAX_DEPTH + 1) + "x" + "}" * (MAX_DEPTH + 1),
         "(" * 1000 + "x" + ")" * 1000,
@@ -258,3 +257,30 @@ def test_katexs_names_show_like_their_plain_forms(tex, plain):
 
 def test_what_is_cancelled_says_so():
     assert shown(r"\cancel{x}") == "cancel(x)"
+
+
+@pytest.mark.parametrize(
+    ("tex", "expected"),
+    [
+        (r"\rank A \le n^2", r"\rank A ≤ n²"),
+        (r"\dv[2]{f}{x} = \alpha", r"\dv[2]{f}{x} = α"),
+        (r"\frac{\total}{n}", r"(\total)/n"),
+        (r"\text{\v{C}ech at 5\mu m}", r"\v{C}ech at 5μ m"),
+    ],
+)
+def test_an_unknown_command_stays_as_written_and_its_author_is_told(tex, expected):
+    assert typeset_line(tex) == expected
+    assert unrendered_formulas(f"${tex}$") == [tex]
+
+
+@pytest.mark.parametrize(
+    ("tex", "expected"),
+    [
+        (r"\underbrace{a+b}_{\text{bias}}x", "[a + b; below: bias] x"),
+        (r"\overset{n}{x}", "[x; above: n]"),
+        (r"\mathop{\hat{x}}\limits^{n}", "[x̂; above: n]"),
+        ("a\n% + c\n+ b\\", "a + b"),
+    ],
+)
+def test_a_note_never_reads_as_a_power_or_an_index(tex, expected):
+    assert typeset_line(tex) == expected

@@ -99,7 +99,7 @@ def test_gives_up_rather_than_clip():
 
 
 def test_refuses_a_script_that_one_line_cannot_hold():
-    assert typeset_display(r"e^{\overbrace{a+b}^n}", 80) is None
+    assert typeset_display(r"e^{3\frac{7}{10}x}", 80) is None
 
 
 # Each of these means something of its own, wherever it stands. @ is the place of its argument.

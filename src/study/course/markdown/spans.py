@@ -72,6 +72,8 @@ def _is_formula(found: re.Match[str]) -> bool:
     text, (start, end) = found.string, found.span()
     before, after = text[start - 1 : start], text[end : end + 1]
     if found.lastgroup == "brackets":  # Markdown also writes plain brackets this way: \[1\]
+        if body.startswith(("$", "[[")):
+            return False
         alone = before in "\n" and after in "\n"
         return alone or body[0].isspace() or bool(re.search(r"[\\^_=+<>]", body))
     return found.lastgroup != "dollars" or _is_inline_maths(before, body, after)

@@ -125,8 +125,6 @@ def _node(node: Node, tight: bool) -> str:
             return _root(node)
         case tree.Scripts():
             return _scripts(node, tight)
-        case tree.Accent("underbrace" | "overbrace"):
-            raise TexError("on one line, the label of a brace would read as a power or an index")
         case tree.Accent(name, body):
             text = line(body, tight=True)
             return accented(name, text) or f"{name.removeprefix('wide')}({text})"
@@ -168,9 +166,15 @@ def _fenced(fenced: tree.Fenced, tight: bool) -> str:
 
 def _scripts(node: tree.Scripts, tight: bool) -> str:
     names_operation = not node.above and kind_of(node) is Kind.WORD  # as "minimise" does
-    if node.stacked and kind_of(node) in (Kind.SYMBOL, Kind.WORD) and not names_operation:
-        raise TexError("on one line, a note over or under a value would read as a power or index")
+    is_note = node.stacked and kind_of(node) in (Kind.SYMBOL, Kind.WORD) and not names_operation
     base = _node(node.base, tight)
+    if isinstance(node.base, tree.Accent) and node.base.name.endswith("brace"):
+        is_note, base = True, line(node.base.body, tight)
+    if is_note:
+        # Raised or lowered, a note on a value would read as a power or an index.
+        sides = (("above", node.above), ("below", node.below))
+        notes = "".join(f"; {side}: {line(note).strip()}" for side, note in sides if note)
+        return f"[{base}{notes}]"
     if isinstance(node.base, tree.Scripts | _OPEN_ENDED) and kind_of(node) is not Kind.LARGE:
         base = f"({base})"
     below, above = line(node.below, tight=True), line(node.above, tight=True)

@@ -31,6 +31,7 @@ _GLYPHS = {
         flat ♭ natural ♮ sharp ♯ clubsuit ♣ diamondsuit ♢ heartsuit ♡ spadesuit ♠ bigstar ★
         vartriangle △ triangledown ▽ blacktriangle ▲ blacktriangledown ▼ lozenge ◊ Diamond ◊
         blacklozenge ⧫ measuredangle ∡ backprime ‵ dotso … dotsm ⋯ dotsi ⋯ Bbbk 𝕜 diagup ╱
+        textemdash — textendash –
     """,
     Kind.BINARY: """
         pm ± mp ∓ times × div ÷ cdot · ast * star ⋆ circ ∘ bullet • odot ⊙ oplus ⊕ ominus ⊖
@@ -62,7 +63,7 @@ _GLYPHS = {
         dashleftarrow ⇠ twoheadrightarrow ↠ twoheadleftarrow ↞ rightarrowtail ↣ rightrightarrows ⇉
         leftrightarrows ⇆ rightleftarrows ⇄ leftrightharpoons ⇋ rightharpoonup ⇀ leftharpoonup ↼
         curvearrowright ↷ curvearrowleft ↶ circlearrowleft ↺ circlearrowright ↻ Rrightarrow ⇛
-        restriction ↾ upharpoonright ↾ multimap ⊸ eqqcolon =:
+        restriction ↾ upharpoonright ↾ multimap ⊸ eqqcolon =: upharpoonleft ↿ bumpeq ≏
     """,
     Kind.LARGE: """
         sum ∑ prod ∏ coprod ∐ bigcup ⋃ bigcap ⋂ bigvee ⋁ bigwedge ⋀ bigoplus ⊕ bigotimes ⊗
@@ -107,7 +108,8 @@ ALIASES = pairs(r"""
     hArr \Leftrightarrow Lrarr \Leftrightarrow lrArr \Leftrightarrow Uarr \Uparrow Darr \Downarrow
     lparen ( rparen ) textless < textgreater > textbackslash \backslash textdegree {°} pounds {£}
     enskip \enspace nobreakspace ~ newline \\ hdashline \hline underbar \underline ldotp .
-    colonequals \coloneqq coloneq \coloneqq widecheck \check operatornamewithlimits \operatorname*
+    underbracket \underbrace overbracket \overbrace colonequals \coloneqq
+    coloneq \coloneqq widecheck \check operatornamewithlimits \operatorname*
 """)
 ALIASES |= {
     name: rf"\operatorname{{{name}}}"

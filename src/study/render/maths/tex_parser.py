@@ -1,4 +1,4 @@
-"""Reads TeX into a tree. Anything unknown is an error, never a guess."""
+"""Reads TeX into a tree. An unknown command stays as it is written, and is never guessed at."""
 
 import re
 import unicodedata
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from study.patterns import regex
 from study.render.maths import tree
 from study.render.maths.bracket_pairs import RowBuilder
+from study.render.maths.chemistry import without_chemistry
 from study.render.maths.symbols import (
     ACCENTS,
     ALPHABETS,
@@ -36,22 +37,34 @@ _TRANSPARENT = regex(r"math(ord|inner|open|close|punct|[lrc]lap)|vcenter")
 _LABELLED_ARROWS = ("arrow", "arrows", "harpoons", "mapsto")
 _CANCELS = ("cancel", "bcancel", "xcancel")
 _MAYBE_COMMENT = regex(r"(?<![0-9\\])(?<![0-9] )%.*\n")
+_COMMENT_LINE = regex(r"^[ \t]*%.*\n", re.MULTILINE)
+_LAST_SPACE = regex(r"(?<!\\)\\\Z")  # a "\ " that lost its space when the formula was trimmed
 _EMOJI_JOINERS = regex("[\u200d\ufe0f]")  # they make a width differ from the sum of its parts
 _CLASSES = {"mathop": Kind.FUNCTION, "mathbin": Kind.BINARY, "mathrel": Kind.RELATION}
 _WORD_ALPHABETS = ("mathrm", "mathit", "mathsf", "mathtt", "rm", "it", "bf", "sf", "tt")
 
 
 @lru_cache(maxsize=2048)
-def parse(tex: str) -> Row:
-    """The formula's tree. Raises TexError if it is malformed, unknown or past the limits."""
+def parse(tex: str, strict: bool = False) -> Row:
+    """The formula's tree. Raises TexError if it is malformed, too big, or unknown and `strict`."""
+    tex = _LAST_SPACE.sub("", _COMMENT_LINE.sub("", tex))
     if len(tex) > MAX_LENGTH or _MAYBE_COMMENT.search(tex):
         raise TexError("too long, or may hold a comment")
-    return _TexParser(_EMOJI_JOINERS.sub("", without_aliases(unmarked(tex)))).formula()
+    tex = without_aliases(without_chemistry(_EMOJI_JOINERS.sub("", unmarked(tex))))
+    return _TexParser(Tokens(tex, strict)).formula()
+
+
+def is_known(tex: str) -> bool:
+    """Whether the formula is well formed, and has no command that would show as it is written."""
+    with suppress(TexError):
+        parse(tex, strict=True)
+        return True
+    return False
 
 
 class _TexParser:
-    def __init__(self, tex: str, depth: int = 0) -> None:
-        self.tokens = Tokens(tex)
+    def __init__(self, tokens: Tokens, depth: int = 0) -> None:
+        self.tokens = tokens
         self.depth = depth
         self.alphabets: tuple[str, ...] = ()
 
@@ -109,7 +122,10 @@ class _TexParser:
     def argument(self) -> Row:
         if self.tokens.peek() == "{":
             return self.bracketed("{", "}")
-        return ungrouped(self.node(one_character=True))
+        node = self.node(one_character=True)
+        if isinstance(node, tree.Atom) and node.text.startswith("\\") and "{" in node.text:
+            raise TexError("the braces may hold the next argument, and not the unknown command's")
+        return ungrouped(node)
 
     def bracketed(self, opening: str, closing: str) -> Row:
         """Reads the row between the two tokens. It is empty if `opening` does not come next."""
@@ -151,14 +167,14 @@ class _TexParser:
             return tree.Fenced(ENCLOSURES[name][0], self.argument(), ENCLOSURES[name][1])
         if name.startswith("x") and name.endswith(_LABELLED_ARROWS) and name[1:] in COMMANDS:
             below = self.bracketed("[", "]")
-            return tree.Scripts(COMMANDS[name[1:]], below, self.argument(), stacked=True)
+            return _labelled(COMMANDS[name[1:]], below, self.argument())
         if _TEXT.fullmatch(name):
             return self.text(name)
         if name in ALPHABETS or _TRANSPARENT.fullmatch(name):
             return group(self.argument_in(name))
         if name in _CLASSES or name == "operatorname":
             limits = self.tokens.take_if("*") or name == "mathop"
-            return tree.Atom(self.operator_name(), _CLASSES.get(name, Kind.FUNCTION), limits)
+            return self.operator(_CLASSES.get(name, Kind.FUNCTION), limits)
         if size := _SIZE.fullmatch("\\" + name):
             glyph = self.delimiter()
             side = {"l": Kind.OPEN, "r": Kind.CLOSE, "m": Kind.RELATION, None: Kind.RELATION}
@@ -189,7 +205,8 @@ class _TexParser:
                 below, above = (note, ()) if name == "underset" else ((), note)
                 return tree.Scripts(group(body), below, above, stacked=True)
             case "xlongequal":
-                return tree.Scripts(CHARACTERS["="], (), self.argument(), stacked=True)
+                below = self.bracketed("[", "]")
+                return _labelled(CHARACTERS["="], below, self.argument())
             case "kern" | "mkern" | "hskip" | "mskip":
                 return group(() if self.tokens.length().startswith("-") else (COMMANDS[" "],))
             case "not":
@@ -200,17 +217,21 @@ class _TexParser:
             case "pmod":
                 modulus = (tree.Atom("mod ", Kind.WORD), *self.argument())
                 return group((COMMANDS[" "], tree.Fenced("(", modulus, ")")))
-            case "tag" if self.tokens.peek() != "*":
+            case "tag":
+                self.tokens.take_if("*")
                 return group((COMMANDS["quad"], tree.Fenced("(", (self.text("text"),), ")")))
             case "color" | "textcolor" | "label" | "vphantom" | "vspace" | "require" if (
-                self.tokens.peek() == "{"
+                self.tokens.peek() in ("{", "[")
             ):
+                self.bracketed("[", "]")
                 self.tokens.verbatim()
                 return group(())
             case "hspace" | "phantom" | "hphantom" if self.tokens.peek() == "{":
                 self.tokens.verbatim()
                 return COMMANDS["quad" if name == "hspace" else " "]
-        raise TexError(f"unknown command {name}")
+        if _in_alphabet("A", self.alphabets) != "A":
+            raise TexError("an unknown command would lose its alphabet")
+        return tree.Atom(self.tokens.unknown_call(name), Kind.WORD)
 
     def argument_in(self, alphabet: str) -> Row:
         outer, self.alphabets = self.alphabets, (*self.alphabets, alphabet)
@@ -218,12 +239,20 @@ class _TexParser:
         self.alphabets = outer
         return body
 
-    def operator_name(self) -> str:
+    def operator(self, kind: Kind, limits: bool) -> Node:
         parts = self.argument_in("mathrm")
         names = [part.text for part in parts if isinstance(part, tree.Atom)]
         if len(names) < len(parts):
-            raise TexError("not a name")
-        return "".join(names).replace("−", "-")
+            return self.stacked_on(group(parts)) if limits else group(parts)
+        return tree.Atom("".join(names).replace("−", "-"), kind, limits)
+
+    def stacked_on(self, base: Node) -> Node:
+        self.tokens.take_if("\\limits")
+        notes: dict[str, Row] = {}
+        while (sign := self.tokens.peek()) in ("_", "^") and sign not in notes:
+            self.tokens.take()
+            notes[sign] = self.argument()
+        return _labelled(base, notes.get("_", ()), notes.get("^", ()))
 
     def text(self, alphabet: str) -> Node:
         """Reads the argument of a text command, which may hold $formulas$ of its own."""
@@ -231,7 +260,7 @@ class _TexParser:
         for words, formula in self.tokens.prose():
             if words:
                 nodes.append(tree.Atom(_in_alphabet(words, (alphabet,)), Kind.WORD))
-            nodes += _TexParser(formula, self.depth).formula()
+            nodes += _TexParser(Tokens(formula, self.tokens.strict), self.depth).formula()
         return group(tuple(nodes))
 
     def delimiter(self) -> tree.Atom:
@@ -255,12 +284,16 @@ class _TexParser:
         return _array(known, rows, columns)
 
 
+def _labelled(base: Node, below: Row, above: Row) -> Node:
+    return tree.Scripts(base, below, above, stacked=True) if below or above else base
+
+
 def _array(name: str, rows: tuple[tuple[Row, ...], ...], columns: str = "") -> Node:
     """Builds the node of an environment. `columns` is an array's specification, such as lc|r."""
     layout, usual, left, right = ENVIRONMENTS[name]
     columns = "".join(columns.split()) or usual
-    if not re.fullmatch(r"\|*([lcr]\|*)+", columns) or (layout != "matrix" and () in rows):
-        raise TexError("unknown kind of column, or a rule outside a matrix")
+    if not re.fullmatch(r"\|*([lcr]\|*)+", columns):
+        raise TexError("unknown kind of column")
     plain = layout == "gathered" and len(rows) == 1 and len(rows[0]) == 1
     return tree.Fenced(left, rows[0][0] if plain else (tree.Array(rows, layout, columns),), right)
 

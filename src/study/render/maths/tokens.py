@@ -3,7 +3,7 @@
 import re
 
 from study.patterns import regex
-from study.render.maths.symbols import ALIASES, CIRCLED
+from study.render.maths.symbols import ALIASES, CIRCLED, COMMANDS
 from study.render.maths.tree import TexError
 
 # A percent sign starts no comment here: in notes it nearly always means per cent.
@@ -13,7 +13,11 @@ _WORD = regex(r"\s*([a-zA-Z]+(?:-[a-zA-Z]{2,})*)")
 _ROW_GAP = regex(r"\[\s*-?[0-9.]+\s*(?:pt|em|ex|mm|cm)\s*\]")
 _LENGTH = regex(r"\s*((\{)?-?[0-9.]+\s*(?:pt|em|ex|mm|cm|mu|px)(?(2)\}))")
 _PROSE = regex(r"((?:\\.|[^$\\])*)(?:\$([^$]*)\$|\Z)", re.DOTALL)
-_PROSE_MARKUP = regex(r"\\([a-zA-Z]+|.)|[{}]|\s+|~", re.DOTALL)
+_ARGUMENTS = regex(r"\*?(?:\[[^\[\]]*\])*(?=\s*\{)")
+_PROSE_MARKUP = regex(
+    r"\\(?:text(?:rm|it|bf|sf|tt|normal|up)?(?=\{)|([a-zA-Z]+|.)((?:\{[^{}]*\})*))|[{}]|\s+|~",
+    re.DOTALL,
+)
 _COMMAND = regex(r"\\textcircled\s*\{(\w+)\}|\\([a-zA-Z]+|.)")
 
 
@@ -25,9 +29,18 @@ def without_aliases(tex: str) -> str:
 class Tokens:
     """A position in a formula. The end reads as the empty token."""
 
-    def __init__(self, tex: str) -> None:
+    def __init__(self, tex: str, strict: bool = False) -> None:
         self._tex = tex
         self._at = 0
+        self.strict = strict  # an unknown command is an error
+
+    def rest(self) -> str:
+        return self._tex[self._at :]
+
+    def take_match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if found := pattern.match(self._tex, self._at):
+            self._at = found.end()
+        return found
 
     def peek(self) -> str:
         return self._match(_TOKEN)[1]
@@ -48,8 +61,7 @@ class Tokens:
         return self._advance(_WORD if words and _WORD.match(self._tex, self._at) else _RUN)
 
     def skip_row_gap(self) -> None:
-        if gap := _ROW_GAP.match(self._tex, self._at):
-            self._at = gap.end()
+        self.take_match(_ROW_GAP)
 
     def length(self) -> str:
         """Takes a length such as -2pt, with or without braces."""
@@ -67,6 +79,15 @@ class Tokens:
             depth += (token == "{") - (token == "}")
         return self._tex[start : self._at - 1]
 
+    def unknown_call(self, name: str) -> str:
+        """Takes whatever may be an unknown command's arguments, and returns the call as written."""
+        if self.strict or name == "verb":
+            raise TexError(f"unknown command {name}")
+        start = self._at
+        while self.take_match(_ARGUMENTS):
+            self.verbatim()
+        return " ".join(f"\\{name}{self._tex[start : self._at]}".split())
+
     def prose(self) -> list[tuple[str, str]]:
         """Takes the argument of a text command, as pairs of words and the formula after them."""
         source, at, parts = self.verbatim(), 0, []
@@ -74,7 +95,7 @@ class Tokens:
             part = _PROSE.match(source, at)
             if not part:
                 raise TexError("expected $")
-            parts.append((_PROSE_MARKUP.sub(_prose_character, part[1]), part[2] or ""))
+            parts.append((_PROSE_MARKUP.sub(self._prose_character, part[1]), part[2] or ""))
             at = part.end()
         return parts
 
@@ -88,13 +109,13 @@ class Tokens:
         self._at = found.end()
         return found[1]
 
-
-def _prose_character(markup: re.Match[str]) -> str:
-    escaped = markup[1]
-    if escaped is None:
-        return "" if markup[0] in "{}" else " "
-    if escaped in ("%", "$", "&", "#", "_", "{", "}"):
-        return escaped
-    if escaped in (",", ";", ":", "quad") or escaped.isspace():
-        return " "
-    raise TexError(f"unknown command {escaped}")
+    def _prose_character(self, markup: re.Match[str]) -> str:
+        escaped = markup[1]
+        if escaped is None:
+            return "" if markup[0][0] in "{}\\" else " "
+        if escaped.isspace() or escaped in COMMANDS:
+            glyph = " " if escaped.isspace() else COMMANDS[escaped].text
+            return (glyph.strip() or " ") + re.sub("[{}]", "", markup[2])
+        if self.strict:
+            raise TexError(f"unknown command {escaped}")
+        return " ".join(markup[0].split())

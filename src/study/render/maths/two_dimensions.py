@@ -56,6 +56,8 @@ def _equations(row: Row) -> list[Row]:
     alone = all(map(is_ending, row[1:2]))
     if not (alone and isinstance(array, tree.Array) and array.layout in ("aligned", "gathered")):
         return [row]
+    if () in array.rows:  # a rule belongs to the whole
+        return [row]
     equations: list[Row] = [()] * len(array.rows)
     for at, cells in enumerate(array.rows):
         for column, cell in enumerate(cells):
