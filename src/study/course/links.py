@@ -13,6 +13,9 @@ from study.course.sources import OBSIDIAN_VAULT, is_ignored
 from study.files import IMAGE_SUFFIXES
 from study.patterns import regex
 
+# How a link to an embedded note ends.
+EMBED_TITLE = ' "embed")'
+
 _LISTING_SECONDS = 10
 _LINK = regex(
     r"(!?)\[[^\[\]]*+\]"
@@ -48,19 +51,27 @@ def find_image(base: Path, target: str) -> Path | None:
         for name in (unquote(target), target):
             if isfile(path := folder / name.removeprefix("@/")):
                 return path
-    # Obsidian finds an image by its name, anywhere in the vault.
+    return find_in_vault(base, unquote(target))
+
+
+def find_in_vault(base: Path, target: str) -> Path | None:
+    """Obsidian finds a note or an image by the end of its path, and prefers one beside the link."""
     vault = next((each for each in (base, *base.parents) if isdir(each / OBSIDIAN_VAULT)), None)
-    name = unquote(target).rpartition("/")[2].casefold()
-    return vault and _images_in(vault, int(monotonic() / _LISTING_SECONDS)).get(name)
+    files = _files_in(vault, int(monotonic() / _LISTING_SECONDS)) if vault else {}
+    return min(
+        files.get(target.rpartition("/")[2].casefold(), ()),
+        key=lambda path: (not path.as_posix().endswith(f"/{target}"), path.parent != base),
+        default=None,
+    )
 
 
 @lru_cache(maxsize=4)
-def _images_in(vault: Path, period: int) -> dict[str, Path]:
-    """Each image by its name. The listing is made again in the next `period`."""
-    images: dict[str, Path] = {}
+def _files_in(vault: Path, period: int) -> dict[str, list[Path]]:
+    """The notes and images by name. The listing is made again in the next `period`."""
+    files: dict[str, list[Path]] = {}
     for folder, folders, names in walk(vault):
         folders[:] = sorted(name for name in folders if not is_ignored(name))
         for name in names:
-            if name.lower().endswith(IMAGE_SUFFIXES):
-                images.setdefault(name.casefold(), Path(folder, name))
-    return images
+            if name.lower().endswith((".md", *IMAGE_SUFFIXES)):
+                files.setdefault(name.casefold(), []).append(Path(folder, name))
+    return files

@@ -1,7 +1,7 @@
 """One file of notes as text, and the faults found in it."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from pathlib import Path
@@ -90,6 +90,13 @@ class NotesFile:
                 f"After {MAX_FAULTS:,} faults, none of this file was taken.",
                 f"问题已达 {MAX_FAULTS:,} 处，整个文件未收录。",
             )
+
+    def report_lines(self, lines: Sequence[int], en: str, zh: str) -> None:
+        """One fault for them all, if there are any. The messages lack their full stops."""
+        if lines:
+            numbers = ", ".join(str(self.place(line).line) for line in lines)
+            noun = "lines" if len(lines) > 1 else "line"
+            self.report(lines[0], f"{en} ({noun} {numbers}).", f"{zh}（第 {numbers} 行）。")
 
     def refusal(self, line: int, en: str, zh: str) -> Refusal:
         return Refusal(self.place(line).fault(en, zh))

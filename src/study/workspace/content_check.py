@@ -121,8 +121,8 @@ def _formula_faults(chapter: Chapter) -> Iterator[Fault]:
     for place, text in texts_of(chapter):
         for formula in unrendered_formulas(text) if "$" in text or "\\" in text else ():
             yield place.fault(
-                f"This formula cannot be typeset, and shows as its source: {formula}",
-                f"这个公式无法排版，将显示源码：{formula}",
+                f"This formula cannot be typeset, and shows all or part of its source: {formula}",
+                f"这个公式无法排版，将显示全部或部分源码：{formula}",
             )
 
 

@@ -8,7 +8,7 @@ from study.course.model import fingerprint
     ("written", "shown"),
     [
         ("[[ROC curve|ROC]] and [[Rank#Proof]] %%later%%.", "ROC and Rank › Proof."),
-        ("![[a b.png|300]] ![[Rank#^abc]]", "![](<a b.png>) *→ Rank*"),
+        ("![[a b.png|300]] ![[a.pdf]]", "![](<a b.png>) *→ a.pdf*"),
         (
             "> [!warning]- On [[Rank]]\n> x\n\n> [!tip]\n> y",
             "> **On Rank**  \n> x\n\n> **Tip**  \n> y",

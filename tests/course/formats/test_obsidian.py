@@ -116,7 +116,14 @@ def test_an_embedded_image_is_found_anywhere_in_the_vault(write):
     assert find_image(folder / "a", target) == folder / "pics/a b.png"
 
 
-def test_dataviews_fields_are_no_cards(read_files):
+def test_dataviews_fields_are_no_cards_and_are_reported(read_files):
     note = "charge::1\nacts on::Charged particles\n\nWhy?::So.\n\ndog :: chien"
     reading = read_files({f"{OBSIDIAN_DATAVIEW}/main.js": "", "a.md": note})
-    assert (sides(reading), reading.faults) == ([("Why?", "So."), ("dog", "chien")], ())
+    assert sides(reading) == [("Why?", "So."), ("dog", "chien")]
+    [fault] = reading.faults
+    assert "#flashcards (lines 1, 2)" in str(fault)
+
+
+def test_usual_fields_are_not_reported(read_files):
+    note = "up:: [[Algebra]]\nstatus:: draft\n\nProse."
+    assert not read_files({f"{OBSIDIAN_DATAVIEW}/main.js": "", "a.md": note}).faults

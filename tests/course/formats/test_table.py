@@ -126,3 +126,31 @@ def test_html_in_a_cell_is_shown_as_markdown_and_keeps_the_cards_id(read):
     [card] = read("q\ta\nIs <b>x</b><sup>2</sup> odd?\t`<b>`", "t.tsv").chapter.items
     assert (card.question, card.answer) == ("Is **x**² odd?", "`<b>`")
     assert card.id == read("Q: Is <b>x</b><sup>2</sup> odd?\nA: `<b>`").chapter.items[0].id
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "question,answer\nWhy?,So\nHow?,Thus\n",
+        "问题，答案\nWhy?，So\nHow?，Thus\n",
+        "Why?, So\nHow?, Thus\n",
+        '"Why?","So"\n"How?","Thus"\n',
+    ],
+)
+def test_a_text_file_may_be_a_table_with_commas(cards, text):
+    assert cards(text, "a.txt") == [("Why?", "So"), ("How?", "Thus")]
+
+
+@pytest.mark.parametrize(
+    ("text", "cards", "faults"),
+    [
+        ("dog,chien\ncat,chat\n", 2, 0),
+        ("dog, chien\ncat, chat\n", 0, 1),
+        ("1,2,3\n4,5,6\n", 0, 1),
+        ("First, we add.\nThen, we have 1,000.\n", 0, 0),
+        ("白日依山尽，黄河入海流。\n欲穷千里目，更上一层楼。\n", 0, 0),
+    ],
+)
+def test_text_with_commas_is_taken_or_reported_unless_it_is_prose(read, text, cards, faults):
+    reading = read(text, "a.txt")
+    assert (len(reading.chapter.items), len(reading.faults)) == (cards, faults)

@@ -38,7 +38,7 @@ def styled(text, attribute, base=None):
         "[term]: meaning",
         "x**2 + y**2 and 2*3*4",
         "an open <!-- comment",
-        r"$\euler^2$",
+        r"$\frac{e}$",
     ],
 )
 def test_shows_as_written(text):
@@ -225,7 +225,19 @@ def test_no_prose_is_lost(parts, width):
 
 
 def test_a_formula_that_parses_but_shows_as_its_source_is_unrendered():
-    brace, in_script = r"\underbrace{a + b}_{c}", r"x^{\underbrace{a}_{b}}"
-    assert unrendered_formulas(f"${brace}$") == [brace]
-    assert unrendered_formulas(f"$${brace}$$") == []
+    mixed, in_script = r"3\frac{7}{10}x", r"x^{3\frac{7}{10}x}"
+    assert unrendered_formulas(f"${mixed}$") == [mixed]
+    assert unrendered_formulas(f"$${mixed}$$") == []
     assert unrendered_formulas(f"$${in_script}$$") == [in_script]
+
+
+def test_an_embedded_note_shows_as_it_is_now(tmp_path):
+    (tmp_path / ".obsidian").mkdir()
+    for text in ("At most two.", "At most three."):
+        (tmp_path / "Rank.md").write_text(text)
+        lines = render('- [*→ Rank*](<Rank.md> "embed")\n- Next', 80, DARK, tmp_path)
+        assert [line.plain.strip("•│▌▎ ") for line in lines if line.plain.strip()] == [
+            "→ Rank",
+            text,
+            "Next",
+        ]

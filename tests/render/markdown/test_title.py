@@ -12,7 +12,7 @@ from study.render.markdown.title import plain_line
         ("What is\n E[X]?", "What is E[X]?"),
         (r"求$\frac{1}{2n}$与 \(\mathbf{x}^2\)", "求1/(2n)与 x²"),
         (r"$5 and $6, \$7", "$5 and $6, $7"),
-        (r"$\euler$", r"$\euler$"),
+        (r"$\frac{e}$", r"$\frac{e}$"),
         ("**Why** `a**b**c` or `$x$`?", "Why a**b**c or $x$?"),
         ("x**2 + y**2", "x**2 + y**2"),
         ("\x1b[31m", "␛[31m"),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from study.course.conversion.inline_html import lines_without_html
+from study.course.links import EMBED_TITLE
 from study.course.markdown.spans import masked
 from study.files import IMAGE_SUFFIXES
 
@@ -22,6 +23,7 @@ _IN_VAULT = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
+_NO_NOTE = re.compile(r"[<>]|\.(?:pdf|mp[34]|m4a|wav|ogg|webm|mov|canvas|base|excalidraw)\b", re.I)
 _SIZE = re.compile(r"\d++(?:x\d++)?")
 
 
@@ -52,7 +54,8 @@ def _rewritten(text: str, pattern: re.Pattern[str], *, nested: bool = False) -> 
 
     def new(found: re.Match[str]) -> str:
         if found["target"]:
-            return _link(text[slice(*found.span("target"))], bool(found["embed"]))
+            target = text[slice(*found.span("target"))]
+            return _link(target, bool(found["embed"]), in_vault=pattern is _IN_VAULT)
         if found["kind"]:
             title = inner(found, "title").strip() or found["kind"].partition("|")[0].capitalize()
             return f" {_bold(title)}  "
@@ -65,12 +68,15 @@ def _bold(text: str) -> str:
     return text if "**" in text else f"**{text}**"
 
 
-def _link(written: str, embedded: bool) -> str:
+def _link(written: str, embedded: bool, in_vault: bool) -> str:
     target, _, label = (part.strip() for part in written.replace("\\|", "|").partition("|"))
     page, _, place = target.partition("#")
     if embedded and page.lower().endswith(IMAGE_SUFFIXES):
         caption = label.partition("|")[0]
         return f"![{'' if _SIZE.fullmatch(caption) else caption}](<{page}>)"
+    address = f"{page.removesuffix('.md')}.md{'#' * bool(place)}{place}"
     place = "" if place.startswith("^") else place.replace("#", " › ")
     name = label or " › ".join(filter(None, [page.removesuffix(".md"), place])) or target
+    if embedded and in_vault and page and not _NO_NOTE.search(target):
+        return f"[*→ {name}*](<{address}>{EMBED_TITLE}"
     return f"*→ {name}*" if embedded else name

@@ -19,8 +19,9 @@ from study.course.conversion.wiki_markup import from_vault, replaced
 from study.course.formats.deck import read_markdown
 from study.course.markdown.blocks import FoundCard
 from study.course.markdown.cloze import BadCloze
-from study.course.markdown.one_line_cards import is_metadata, separators_in
-from study.course.markdown.spans import block_masked, without_comments
+from study.course.markdown.lexer import LineKind, find_marks
+from study.course.markdown.one_line_cards import is_metadata, separators_in, settle_pairs
+from study.course.markdown.spans import block_masked, masked, without_comments
 from study.course.model import Chapter
 from study.course.notes_file import NotesFile
 from study.course.sources import OBSIDIAN_DATAVIEW, OBSIDIAN_PLUGIN, OBSIDIAN_VAULT
@@ -80,7 +81,7 @@ def read(file: NotesFile) -> Chapter:
         cards, scan = [], _Scan(file, settings, is_deck)
     text = "\n".join(scan.rest)
     has_fields = OBSIDIAN_DATAVIEW in file.companions and not is_deck
-    prose = file.excerpt(_with_plain_fields(text) if has_fields else text, 0)
+    prose = file.excerpt(_with_plain_fields(file, text) if has_fields else text, 0)
     chapter = with_functions(prose, read_markdown(prose, found=cards, one_liners=not is_deck))
 
     def shown(text: str) -> str:
@@ -92,10 +93,23 @@ def read(file: NotesFile) -> Chapter:
     return rewritten(chapter, shown)
 
 
-def _with_plain_fields(text: str) -> str:
+def _with_plain_fields(file: NotesFile, text: str) -> str:
     """Dataview's `key:: value` is no card, so it loses a colon. A long list of them is words."""
     if "::" not in text or _OWN_QUESTION.search(text) or len(_FIELD.findall(text)) >= _WORD_LIST:
         return text
+    # Only the lines that would be cards in any other note are worth a message.
+    marks = find_marks(file.excerpt(text, 0, quiet=True), 0)
+    settle_pairs(text, marks)
+    prose = masked(text)
+    file.report_lines(
+        [
+            it.line
+            for it in marks
+            if it.kind is LineKind.ONE_LINE_CARD and _FIELD.match(prose, it.start)
+        ],
+        "These lines are read as Dataview's fields. If they are cards, tag the note #flashcards",
+        "以下各行被当作 Dataview 字段。如果它们是卡片，请给笔记加上 #flashcards 标签",
+    )
     return replaced(text, _FIELD, lambda field: f"{field[1]}: ")
 
 

@@ -34,6 +34,7 @@ _SEPARATORS = "\t,;|，；"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*+\n', re.IGNORECASE)
 _TAGGED_CARD = re.compile(r"^[QqC] ?[:：]", re.MULTILINE)
 _SEMICOLON_LINES = re.compile(r"(?:\n*+[^;\n]++;[^;\n]++\n){2,}+\n*+")
+_COMMA_ROW = r'(?:"[^"]++"|[^,"]++)(?:(?<=[?？"]),|,(?! |\d{3}))(?:"[^"]++"|[^,]++)'
 _FENCE = re.compile(r"```\w*+")
 _LETTER = re.compile(r"[^\W\d_]")
 # What a list of words calls its two columns.
@@ -53,15 +54,19 @@ class _Layout(NamedTuple):
 
 
 def recognises(file: NotesFile) -> bool:
-    """Spreadsheets give the name .txt to tables with tabs."""
+    """Spreadsheets give the name .txt to tables with tabs, and people to any table."""
     if file.suffix != ".txt":
         return True
-    rows = (line.split("\t") for line in file.text[:2000].split("\n")[:5])
+    lines = [line for line in file.text[:2000].split("\n") if line.strip()][:5]
+    # A header with bars is Markdown's table.
+    rows = (cells_of(line, each) for line in lines for each in _SEPARATORS.replace("|", ""))
     if any({"question", "answer"} <= set(roles_of(row)) for row in rows):
         return True
     # Prose has semicolons too, but not one in every line.
     is_list = _SEMICOLON_LINES.fullmatch(file.text[:20_000].rpartition("\n")[0] + "\n")
     separators = "\t" * ("\t" in file.text) + ";" * bool(is_list)
+    # Verse has one comma in each line too, but neither asks nor does without the space after it.
+    separators += "," * file.mostly(_COMMA_ROW) + "，" * file.mostly(r"[^，]++(?<=？)，.+")
     return bool(separators and not _TAGGED_CARD.search(file.text) and _guess(file, separators))
 
 

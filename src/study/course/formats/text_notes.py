@@ -16,6 +16,8 @@ PRIORITY = 0
 _ALMOST_A_CARD = re.compile(r"[ \t]*+(?:Q\d{0,3}|(?i:question)|问题?) ?[:：]")
 _ENDS_NO_HEADING = tuple("。！？：；，、.!?:;,(（")
 _NOT_IN_HEADING = re.compile(r"[=，。；\\{}^$\t]|^[^\w“\"]")
+# A row of a table, unlike prose, has no space after its commas or is no sentence.
+_SEPARATED = r"[^,]*+,(?! |\d{3}).*|[^,，]{1,40}+[,，][^,，]{1,60}+(?<![.;:!?。！？；：])"
 _LIST_NUMBER = re.compile(r"^\d+\. ")
 
 
@@ -24,7 +26,7 @@ def recognises(file: NotesFile) -> bool:
 
 
 def read(file: NotesFile) -> Chapter:
-    if file.mostly(r"\S.*\t.*"):
+    if file.mostly(r"\S.*\t.*") or file.mostly(_SEPARATED):
         file.report(1, *NO_HEADER)
     lines = with_formulas_mended(file.text.split("\n"))
     draft, title = ChapterBuilder(file), ""

@@ -8,12 +8,14 @@ from markdown_it.token import Token
 from rich.style import Style
 from rich.text import Text
 
+from study.course.links import EMBED_TITLE
 from study.course.markdown.spans import TexFormula
 from study.render.images.image_cells import picture_lines
 from study.render.markdown.inline import formula_line, image_file, maths_text, styled
 from study.render.markdown.markdown_parser import parse
 from study.render.markdown.tables import table_lines
 from study.render.maths.one_line import typeset_line
+from study.render.maths.tex_parser import is_known
 from study.render.maths.two_dimensions import typeset_display
 from study.render.palette import Palette
 from study.render.wrap import stack, wrap
@@ -25,6 +27,11 @@ _LEAST_ROOM = 4  # lists and quotes stop indenting rather than leave their text 
 
 def render(text: str, width: int, palette: Palette, base: Path | None = None) -> list[Text]:
     """Lines of at most `width` cells. Links to files and images are resolved against `base`."""
+    if base and EMBED_TITLE in text:
+        # Deferred: it brings the readers of notes, and few texts embed another.
+        from study.course.embeds import with_embeds
+
+        text = with_embeds(text, base.absolute())
     lines = _Page(palette, base).blocks(_nested(iter(parse(text))), max(width, 1))
     while lines and not lines[-1].plain.strip():
         lines.pop()
@@ -32,13 +39,14 @@ def render(text: str, width: int, palette: Palette, base: Path | None = None) ->
 
 
 def unrendered_formulas(text: str) -> list[str]:
-    """The TeX of each formula that cannot be typeset, and so shows as its source."""
+    """The TeX of each formula that shows as its source, in whole or in part."""
     tokens = (child for token in parse(text) for child in token.children or ())
     formulas = (token.meta["formula"] for token in tokens if token.type == "formula")
     return [
         tex
         for tex, _, display in formulas
-        if typeset_line(tex) is None and not (display and typeset_display(tex, _WIDEST))
+        if not is_known(tex)
+        or not (typeset_line(tex) is not None or (display and typeset_display(tex, _WIDEST)))
     ]
 
 

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from msgspec.structs import replace
 
 from study.course.calculations.posing import Posed, pose
+from study.course.embeds import with_embeds
 from study.course.links import find_image, names_file, with_targets
 from study.course.model import Card, digest_of, wording_of
 from study.errors import StudyError
@@ -72,7 +73,9 @@ def _note(card: Card, images: dict[Path, str]) -> NewNote:
         return _name_of(found, images) or target if found else target
 
     def shown(text: str) -> str:
-        return with_targets(text, packed) if "](" in text else text
+        if "](" not in text:
+            return text
+        return with_targets(with_embeds(text, Path(card.place.path).parent), packed)
 
     posed = pose(card, reviews=0)  # a calculation keeps its first numbers
     posed = replace(
