@@ -106,7 +106,10 @@ class StudyApp(TerminalApp, BaseApp):
             raise SystemExit(_CRASHED)
 
     def get_default_screen(self) -> Screen[Any]:
-        return self._first_page()
+        page = self._first_page()
+        # Textual reads a screen's CSS_PATH when it is pushed, which the first screen never is.
+        self._load_screen_css(page)
+        return page
 
     def on_mount(self) -> None:
         self._fingerprint = self.workspace.fingerprint()

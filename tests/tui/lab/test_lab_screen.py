@@ -96,6 +96,15 @@ def test_the_prediction_comes_first_and_stays_beside_the_answer(size):
     visit(SCRIPTS["log-odds"], scenario, size)
 
 
+@pytest.mark.anyio
+async def test_a_lab_that_is_the_first_screen_keeps_its_answer_hidden(open_app, gated):
+    lab = LabFile("trial", "Title", "", Reflection("Guess?", "Truth."), str(gated))
+    async with open_app(lambda: LabScreen(lab)) as user:
+        learner = Learner(user.pilot)
+        await learner.settle()
+        assert learner.sees(r"Guess\?") and not learner.sees("Truth")
+
+
 def test_keys_move_sliders_and_the_screen_marks_what_changed():
     async def scenario(learner):
         await learner.press("enter", "end", "right")
