@@ -7,6 +7,7 @@ from study.language import Phrase, tr
 from study.plot import Plot, Series
 
 CORRELATIONS = [*evenly(0, 0.9, 0.1), 0.95, 0.98, 0.99]
+VIFS = [1 / (1 - rho**2) for rho in CORRELATIONS]
 SLIDERS = [
     Slider("correlation", Phrase("Correlation", "相关系数"), CORRELATIONS, start=0),
     Slider("rows", Phrase("Rows", "样本数"), [20, 50, 100, 200, 500], start=50),
@@ -48,6 +49,7 @@ def observe(correlation: float, rows: float, noise: float, distance: float) -> V
     _, first, second = np.linalg.lstsq(Z, targets.T)[0]
     similar, at_probe = errors(Z, noise, distance)
     curves = np.transpose([errors(design(rho, len(Z)), noise, distance) for rho in CORRELATIONS])
+    vif = 1 / (1 - correlation**2)
     _, *point = probe(distance)
     probe_label = tr("probe", "探测点")
     return View(
@@ -55,8 +57,8 @@ def observe(correlation: float, rows: float, noise: float, distance: float) -> V
             Plot(
                 tr("Fitted slopes θ₂", "拟合出的斜率 θ₂"),
                 [
-                    Series("", first, second, "points"),
-                    Series(tr("truth", "真值"), TRUE_THETA[1:2], TRUE_THETA[2:], "points"),
+                    Series(tr("truth", "真值"), TRUE_THETA[1:2], TRUE_THETA[2:], "points", 2),
+                    Series("", first, second, "points", 0),
                 ],
                 "θ₁",
                 x_range=(-2, 4),
@@ -65,27 +67,26 @@ def observe(correlation: float, rows: float, noise: float, distance: float) -> V
             Plot(
                 tr("Features x₂", "特征 x₂"),
                 [
-                    Series("", Z[:, 1], Z[:, 2], "points"),
-                    Series(probe_label, point[:1], point[1:], "points"),
+                    Series(probe_label, point[:1], point[1:], "points", 1),
+                    Series("", Z[:, 1], Z[:, 2], "points", 0),
                 ],
                 "x₁",
-                x_range=(-4, 4),
-                y_range=(-4, 4),
+                x_range=(-3, 3),
+                y_range=(-3, 3),
             ),
             Plot(
                 tr("Prediction error", "预测误差"),
                 [
-                    Series(tr("similar", "相似样本"), CORRELATIONS, curves[0]),
-                    Series(probe_label, CORRELATIONS, curves[1]),
-                    Series("", [correlation] * 2, [similar, at_probe], "points"),
+                    Series(tr("similar", "相似样本"), VIFS, curves[0]),
+                    Series(probe_label, VIFS, curves[1]),
+                    Series("", [vif, vif], [similar, at_probe], "points"),
                 ],
-                tr("correlation", "相关系数"),
-                x_range=(0, 1),
+                "VIF",
                 y_range=(0, max(4, np.ceil(curves.max()))),
             ),
         ],
         readouts=[
-            Readout("VIF", 1 / (1 - correlation**2), ".1f"),
+            Readout("VIF", vif, ".1f"),
             Readout(tr("SD of θ₁", "θ₁ 的标准差"), spread(Z, noise, np.array([0, 1, 0])), ".2f"),
             Readout(
                 tr("SD of θ₁ + θ₂", "θ₁ + θ₂ 的标准差"),
