@@ -76,6 +76,22 @@ async def test_a_written_exercise_keeps_the_answer(study, open_app, tmp_path):
     assert "because" in study("history", "why").out and study.items()["why"]["rating"] == "A"
 
 
+@pytest.mark.parametrize("finish", [["ctrl+s"], ["escape", "space"]])
+async def test_a_written_exercise_shows_its_answer_once_finished(study, open_app, tmp_path, finish):
+    (folder := tmp_path / "essay" / "exercises" / "why").mkdir(parents=True)
+    (tmp_path / "essay" / "chapter.md").write_text("# Essay\n\nSome prose.\n")
+    (folder / "task.md").write_text("# Why\n\nExplain.\n\nQ: Why?\nA: The key point.\n")
+    study("add", "essay")
+    async with open_app(lambda: Review(["why"])) as user:
+        await user.press("enter", *"mine")
+        assert "The key point" not in user.screen
+        await user.press(*finish)
+        assert "The key point" in user.screen and "mine" in user.screen
+        await user.press("enter", "b")
+        await user.sees("Done")
+    assert study("history", "why").out.count("mine") == 1
+
+
 async def test_the_app_asks_before_it_runs_python_from_elsewhere(study, open_app):
     study("new", "theirs")
     study.move_to("second")

@@ -284,6 +284,9 @@ class ExerciseScreen(Page):
     def action_finish(self) -> None:
         self._finishing = True
         self.reload()
+        if self._exercise.reflection and not self._exercise.is_code:
+            self._keep_text()
+            self.action_explain()
 
     def action_rate(self, letter: Letter) -> None:
         self._leave(partial(self._sitting.rate, self._turn, self._session, letter))

@@ -38,6 +38,11 @@ class ReflectionScreen(Page):
     def compose_body(self) -> ComposeResult:
         yield self._sheet
 
+    def on_mount(self) -> None:
+        # The answer to a written task is the explanation, so it is not asked for again.
+        if not self._session.item.is_code:
+            self.action_compare()
+
     def available(self) -> dict[str, object]:
         return {"compare": not self._session.compared, "go_on": self._session.compared}
 
