@@ -34,21 +34,20 @@ def passes(checks: list[Check], solution: Solution, seeds: int) -> int:
 
 
 def main(seeds: int, exercises: list[str]) -> int:
-    solutions = list(corpus.known_solutions())
     all_false = 0
     for exercise in exercises:
         suite = load_suite(corpus.FOLDERS[exercise])
         reference = corpus.Known(exercise, "reference", reference_code(suite.folder), "right")
-        known = [reference, *(s for s in solutions if s.exercise == exercise)]
+        known = [reference, *corpus.known_solutions([exercise])]
         false = {}
         for one in known:
             with redirect_stdout(io.StringIO()):
                 passed = passes(
                     suite.checks(), Solution(one.code, Path("solution.py"), suite), seeds
                 )
-            if count := seeds - passed if one.label == "right" else passed:
+            if count := seeds - passed if one.is_right else passed:
                 false[one.name] = count
-        right = sum(one.label == "right" for one in known)
+        right = sum(one.is_right for one in known)
         print(f"{exercise:18} {right:3} right {len(known) - right:3} wrong", end="   ")
         print(f"false verdicts: {false or 0}", flush=True)
         all_false += len(false)

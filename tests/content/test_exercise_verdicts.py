@@ -10,16 +10,26 @@ from study.grading.sharing import borrow
 from study.grading.worker.verdict import grade_code
 
 corpus = borrow(__file__, "solutions/corpus.py")
+# The rest of each exercise's solutions wait for `make test-all`.
+ALWAYS_GRADED = 4
 
 
-@pytest.mark.parametrize("known", list(corpus.known_solutions()), ids=lambda known: known.name)
+def cases():
+    for exercise in corpus.FOLDERS:
+        for index, known in enumerate(corpus.known_solutions([exercise])):
+            marks = [pytest.mark.exhaustive] if index >= ALWAYS_GRADED else []
+            yield pytest.param(known, id=known.name, marks=marks)
+
+
+@pytest.mark.parametrize("known", list(cases()))
 def test_verdict_and_diagnosis(known, monkeypatch):
     monkeypatch.setattr(sys, "path", sys.path.copy())
     suite = load_suite(corpus.FOLDERS[known.exercise])
     report = grade_code(suite, known.code, Path("/nowhere/solution.py"), seed=len(known.code))
     failed = [(check.name, check.message) for check in report.checks if not check.passed]
     assert report.checks, report.problem
-    assert report.passed == (known.label == "right"), failed
+    assert report.passed == known.is_right, failed
+    assert report.ready_made == (known.label == "ready-made"), report.remarks
     assert known.must_be_named <= {mistake.id for mistake in report.mistakes} <= known.made
     for mistake in report.mistakes:
         assert "{" not in mistake.message

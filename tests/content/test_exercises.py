@@ -11,7 +11,7 @@ from study.errors import StudyError
 from study.grading.api.suite import load_suite
 from study.grading.diagnosis.general_mistakes import general
 from study.grading.sharing import borrow
-from study.grading.source_code import reference_code
+from study.grading.source_code import reference_code, starter_code
 from study.grading.worker.known_solutions import exercise_faults
 from study.grading.worker.verdict import grade_code
 
@@ -44,10 +44,20 @@ def coefficients(model):
 
 
 @pytest.mark.parametrize("exercise", FOLDERS)
-def test_starter_fails_reference_passes_and_each_mistake_is_named(exercise, monkeypatch):
+def test_the_starter_fails_and_the_reference_passes(exercise, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    folder = FOLDERS[exercise]
+    for code, is_right in (starter_code(folder), False), (reference_code(folder), True):
+        report = grade_code(load_suite(folder), code, tmp_path / "mine.py", seed=0)
+        assert (report.passed, report.ready_made) == (is_right, False)
+        assert "study" not in code
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("exercise", FOLDERS)
+def test_each_wrong_implementation_fails_under_its_own_name(exercise, monkeypatch):
     monkeypatch.setattr(sys, "path", sys.path.copy())
     assert list(exercise_faults(load_suite(FOLDERS[exercise]))) == []
-    assert "study" not in reference_code(FOLDERS[exercise])
 
 
 @pytest.mark.parametrize("exercise", FOLDERS)

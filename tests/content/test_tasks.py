@@ -32,7 +32,7 @@ def exercises(language):
 
 
 @pytest.fixture(
-    params=[(id, language) for id in exercises("en") for language in LANGUAGES], ids=str
+    params=[(id, language) for id in exercises("en") for language in LANGUAGES], ids="-".join
 )
 def exercise(request):
     id, language = request.param
@@ -52,7 +52,7 @@ def results(example, names):
         last, following = lines[statement.end_lineno - 1 : statement.end_lineno + 1]
         comment = last.partition("#")[2] or following.startswith("#") * following[1:]
         if comment:
-            yield eval(ast.unparse(statement), names), ast.literal_eval(comment.strip())
+            yield eval(ast.unparse(statement), names), eval(comment.strip(), {"nan": np.nan})
         else:
             exec(ast.unparse(statement), names)
 
@@ -66,7 +66,8 @@ def test_the_reference_gives_the_worked_examples_results(exercise):
     for got, printed in pairs:
         several = isinstance(printed, tuple)
         for value, figure in zip(got, printed, strict=True) if several else [(got, printed)]:
-            assert np.round(value, 3).tolist() == figure
+            rounded = np.round(np.asarray(value, float), 3)
+            np.testing.assert_array_equal(rounded, np.asarray(figure, float), strict=True)
     for name in re.findall(r"^\w+", parts["signatures"], re.MULTILINE):
         assert f"{name}(" in parts["example"]
 

@@ -25,6 +25,7 @@ class Specification(Protocol):
     parameters: Mapping[str, Parameter]
     returns: Sequence[Phrase]
     tolerance: float
+    gives_nan: bool
     via: Implementation | None
 
     @property
@@ -94,7 +95,8 @@ def close(got: Array, right: Array, tolerance: float) -> bool:
 
 
 def far(got: Array, right: Array, tolerance: float) -> np.ndarray[Any, np.dtype[np.bool]]:
-    return np.asarray(~((error_size(got, right) <= tolerance) | (got == right)))
+    same = (got == right) | (np.isnan(got) & np.isnan(right))
+    return np.asarray(~((error_size(got, right) <= tolerance) | same))
 
 
 def error_size(got: Array, right: Array) -> Array:
@@ -120,6 +122,10 @@ class Probe:
     def expected(self, *arguments: Any) -> Any:
         """The reference's result, in the same form."""
         return _unpacked(right_results(self._function, arguments))
+
+    def error(self, *arguments: Any) -> BaseException | None:
+        """What it raises, if anything."""
+        return call(self._function, self._implementation, arguments).error
 
     def is_right(self, *arguments: Any) -> bool:
         pairs = zip(self._results(arguments), right_results(self._function, arguments), strict=True)

@@ -70,8 +70,12 @@ class Function:
     tolerance: float = 1e-8
     # The results are means over `size` rows.
     mean: bool = False
-    # The numeric parameters that a solution might ignore.
+    # The task asks for a nan in some results. Otherwise one from the reference is a fault.
+    gives_nan: bool = False
+    # The parameters that a solution might ignore.
     settings: Sequence[str] = ()
+    # The names of libraries' classes and functions that do the whole job, and earn a remark.
+    ready_made: Sequence[str] = ()
     # For a class, `via(the_class, *arguments)` uses it and returns what to compare.
     via: Callable[..., Any] | None = None
     # The card that teaches a general mistake, unless `cards` has one for the mistake's id.

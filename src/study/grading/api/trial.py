@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from copy import deepcopy
+from functools import wraps
+from inspect import signature
 from types import ModuleType
 from typing import Any, Protocol
 
@@ -125,6 +127,22 @@ class Trial:
         assert made.results
         return made.results if len(made.results) > 1 else made.results[0]
 
+    def calls_to(self, name: str, function: Specification, *arguments: Any) -> list[Arguments]:
+        """What the solution passed, call by call, to the function given as its parameter `name`."""
+        at = list(function.parameters).index(name)
+        seen: list[Arguments] = []
+
+        @wraps(arguments[at])
+        def recording(*values: Any, **named: Any) -> Any:
+            seen.append(deepcopy(signature(arguments[at]).bind(*values, **named).args))
+            return arguments[at](*values, **named)
+
+        given = deepcopy((*arguments[:at], recording, *arguments[at + 1 :]))
+        made = self._call(function, arguments, given)
+        if not self._is_well_formed(made, right_results(function, arguments)):
+            raise CheckAbandoned
+        return seen
+
     def expect(self, holds: object, message: str, *, tried: str, expected: str, got: str) -> None:
         """Any other condition. The message says what is wrong if it does not hold."""
         case = CaseResult(message, tried, expected, got, None, self._latest)
@@ -189,6 +207,9 @@ class Trial:
 
     def _judge(self, made: Call, tolerance: float) -> None:
         right = right_results(made.function, made.arguments)
+        if not made.function.gives_nan and any(np.isnan(result).any() for result in right):
+            tried = show_named(made.function.parameters, made.arguments)
+            raise ValueError(f"the reference gives nan for {tried}, and gives_nan is not set")
         if not self._is_well_formed(made, right):
             return
         assert made.results

@@ -75,9 +75,9 @@ def resemblance(function: Function, samples: Sequence[Sample]) -> tuple[list[Fou
 
 
 def informative_results(function: Function, arguments: Arguments) -> list[int]:
-    """The indices of the results to go by. Labels agree by chance, so they are a last resort."""
+    """The indices of the results to go by. Labels and indices agree by chance: they come last."""
     right = right_results(function, arguments)
-    numbers = [part for part, result in enumerate(right) if not np.isin(result, (0, 1)).all()]
+    numbers = [part for part, result in enumerate(right) if (result != result.round()).any()]
     return numbers or list(range(len(right)))
 
 
@@ -93,7 +93,11 @@ def _suspects(function: Function) -> Iterator[tuple[Implementation, list[Pitfall
 def _ratio(got: Array, model: Array) -> float | None:
     """The k for which got = k * model, if there is one; nan if both are zero."""
     got, model = got.squeeze(), model.squeeze()
-    if got.shape != model.shape or not (np.isfinite(got).all() and np.isfinite(model).all()):
+    if got.shape != model.shape:
+        return None
+    known = ~(np.isnan(got) & np.isnan(model))
+    got, model = got[known], model[known]
+    if not (np.isfinite(got).all() and np.isfinite(model).all()):
         return None
     if np.abs(model).max(initial=0) < 1e-12:
         return np.nan if np.abs(got).max(initial=0) < 1e-12 else None

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout, suppress
 from io import StringIO
-from itertools import product
+from itertools import islice, product
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from study.grading.api.calls import (
     close,
     right_results,
 )
-from study.grading.api.display import shape_text, spaced
+from study.grading.api.display import shape_text, show, spaced
 from study.grading.api.function import Function
 from study.grading.api.suite import Suite, run_check
 from study.grading.api.trial import Submission, Trial
@@ -161,9 +161,12 @@ def _keeps_state(
 
 
 def _is_swapped(function: Function, made: Call) -> bool:
-    right = [result.shape for result in right_results(function, made.arguments)]
-    got = [result.shape for result in made.results or ()]
-    return got != right and got == right[::-1]
+    right, got = right_results(function, made.arguments), made.results or ()
+    shapes = [result.shape for result in right]
+    if shapes != shapes[::-1]:
+        return [result.shape for result in got] == shapes[::-1]
+    backwards = (close(a, b, function.tolerance) for a, b in zip(got[::-1], right, strict=True))
+    return bool(got) and all(backwards) and not _is_right(function, made)
 
 
 def _wrong_shapes(function: Function, failures: Failures) -> Iterator[FoundMistake]:
@@ -187,24 +190,31 @@ def _ignored_settings(
 
     def moves(implementation: Implementation, other: Arguments, part: int) -> bool | None:
         before, after = (call(function, implementation, a).results for a in (arguments, other))
-        if before is None or after is None or not np.isfinite(before[part]).all():
+        if before is None or after is None or np.isinf(before[part]).any():
+            return None
+        if np.isnan(before[part]).any() and not function.gives_nan:
             return None
         return not _alike([before[part]], [after[part]])
 
-    other_data = function.example(np.random.default_rng(1), sample.rows)
+    rng = np.random.default_rng(1)
+    other_data = function.example(rng, sample.rows)
     for name, part in product(function.settings, informative_results(function, arguments)):
         at = list(function.parameters).index(name)
         one = arguments[at]
-        values = one * 2, one + 1 if isinstance(one, int) else one / 2
-        varied = [(*arguments[:at], value, *arguments[at + 1 :]) for value in values]
+        if isinstance(one, int | float):
+            values = [one * 2, one + 1 if isinstance(one, int) else one / 2]
+        else:
+            values = [function.example(rng, sample.rows)[at] for _ in range(8)]
+        tries = ((*arguments[:at], value, *arguments[at + 1 :]) for value in values)
+        varied = list(islice((t for t in tries if moves(function.reference, t, part)), 2))
         if (
-            all(moves(own, other, part) is False for other in varied)
-            and moves(function.reference, varied[0], part)
+            varied
+            and all(moves(own, other, part) is False for other in varied)
             # A constant answer ignores everything, and has some other cause.
             and moves(own, other_data, part)
         ):
-            result = function.returns[part]
-            yield general("ignores-argument", argument=name, one=one, other=one * 2, result=result)
+            shown = {"one": show(one), "other": show(varied[0][at])}
+            yield general("ignores-argument", argument=name, result=function.returns[part], **shown)
 
 
 def _symptoms(function: Function, probe: Probe, understood: bool) -> Iterator[FoundMistake]:

@@ -23,13 +23,16 @@ def ready_made_remark(function: Function, solution: Solution) -> str | None:
 
     A library function is that if it is given the arguments and nothing else, returns the answer,
     and the learner's answer changes when its does. One that is a building block, or that only
-    serves to check the learner's own answer, does not meet all three.
+    serves to check the learner's own answer, does not meet all three. Classes cannot be tried in
+    that way, so the exercise names them.
     """
     with suppress(Exception), warnings.catch_warnings(action="ignore"):
         experiment = _Experiment(function, solution)
         honest = experiment.run()
         if experiment.ran_reference:
             return messages.text("used-reference", name=function.name)
+        if experiment.ran_named:
+            return messages.text("used-library", name=function.name, library=experiment.ran_named)
         answer = np.sort(np.concatenate(honest.results or (), axis=None))
         for library, (given, returned) in experiment.calls.items():
             if (
@@ -68,6 +71,8 @@ class _Experiment:
         self.calls: dict[str, tuple[set[float], list[Array]]] = {}
         self._building_blocks: set[str] = set()
         self.ran_reference = False
+        # The first to run of those that the exercise names as ready-made.
+        self.ran_named = ""
 
     def run(self) -> Call:
         with self._standing_in():
@@ -117,6 +122,10 @@ class _Experiment:
 
         def on_call(frame: FrameType, *_: object) -> None:
             file = frame.f_code.co_filename
+            owner = frame.f_code.co_qualname.partition(".")[0]
+            if owner in self._function.ready_made and not is_own(file, self._solution.path):
+                package = frame.f_globals["__name__"].partition(".")[0]
+                self.ran_named = self.ran_named or f"{owner} ({package})"
             if file not in entered:
                 entered.add(file)
                 if frame.f_code.co_name == "<module>":
