@@ -263,7 +263,9 @@ def test_what_is_cancelled_says_so():
     ("tex", "expected"),
     [
         (r"\rank A \le n^2", r"\rank A ≤ n²"),
-        (r"\dv[2]{f}{x} = \alpha", r"\dv[2]{f}{x} = α"),
+        (r"\diff[2]{f}{x} = \alpha", r"\diff[2]{f}{x} = α"),
+        (r"P_\scr{S}", r"P_(\scr{S})"),
+        (r"\qty{3}{m}", r"\qty{3}{m}"),
         (r"\frac{\total}{n}", r"(\total)/n"),
         (r"\text{\v{C}ech at 5\mu m}", r"\v{C}ech at 5μ m"),
     ],

@@ -11,6 +11,7 @@ from study.patterns import regex
 from study.render.maths import tree
 from study.render.maths.bracket_pairs import RowBuilder
 from study.render.maths.chemistry import without_chemistry
+from study.render.maths.physics import without_physics
 from study.render.maths.symbols import (
     ACCENTS,
     ALPHABETS,
@@ -20,7 +21,17 @@ from study.render.maths.symbols import (
     ENVIRONMENTS,
 )
 from study.render.maths.tokens import Tokens, without_aliases
-from study.render.maths.tree import Kind, Node, Row, TexError, group, kind_of, ungrouped, unmarked
+from study.render.maths.tree import (
+    Kind,
+    Node,
+    Row,
+    TexError,
+    group,
+    kind_of,
+    text_of,
+    ungrouped,
+    unmarked,
+)
 
 MAX_LENGTH = 4000
 MAX_DEPTH = 40
@@ -50,8 +61,8 @@ def parse(tex: str, strict: bool = False) -> Row:
     tex = _LAST_SPACE.sub("", _COMMENT_LINE.sub("", tex))
     if len(tex) > MAX_LENGTH or _MAYBE_COMMENT.search(tex):
         raise TexError("too long, or may hold a comment")
-    tex = without_aliases(without_chemistry(_EMOJI_JOINERS.sub("", unmarked(tex))))
-    return _TexParser(Tokens(tex, strict)).formula()
+    tex = without_physics(without_chemistry(_EMOJI_JOINERS.sub("", unmarked(tex))))
+    return _TexParser(Tokens(without_aliases(tex), strict)).formula()
 
 
 def is_known(tex: str) -> bool:
@@ -96,7 +107,7 @@ class _TexParser:
         while (token := self.tokens.peek()) not in _ROW_ENDS and token != until:
             self.set_depth(outer_depth + built.depth + 1)
             if self.tokens.take_if("^") or self.tokens.take_if("_"):
-                built.attach(self.argument(), above=token == "^")
+                built.attach(self.argument(is_last=True), above=token == "^")
             elif self.tokens.take_if("'"):
                 built.attach((tree.Atom("′"),), above=True)
             elif token in ("\\limits", "\\nolimits"):
@@ -119,11 +130,11 @@ class _TexParser:
             raise TexError("nested too deeply")
         self.depth = depth
 
-    def argument(self) -> Row:
+    def argument(self, is_last: bool = False) -> Row:
         if self.tokens.peek() == "{":
             return self.bracketed("{", "}")
         node = self.node(one_character=True)
-        if isinstance(node, tree.Atom) and node.text.startswith("\\") and "{" in node.text:
+        if not is_last and text_of(node).startswith("\\") and "{" in text_of(node):
             raise TexError("the braces may hold the next argument, and not the unknown command's")
         return ungrouped(node)
 
@@ -274,7 +285,8 @@ class _TexParser:
         known = re.sub(r"^((?:fl)?align(?:at)?|gather|multline|equation|eqnarray)\*$", r"\1", name)
         if known not in ENVIRONMENTS:
             raise TexError(f"unknown environment {name}")
-        columns = self.tokens.verbatim() if known in ("array", "darray") else ""
+        has_columns = known in ("array", "darray") and self.tokens.peek() not in ("\\\\", "\\ ")
+        columns = self.tokens.verbatim() if has_columns else ""
         if known in ("alignat", "alignedat", "subarray"):
             self.tokens.verbatim()
         rows = self.cells(aligned=ENVIRONMENTS[known][0] == "aligned")
