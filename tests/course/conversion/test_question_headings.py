@@ -14,7 +14,7 @@ def agreed(write):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("# Notes\n## Why?\na\n### Detail\nb\n## Other\nc", [("Why?", "a\n### Detail\nb")]),
+        ("# Notes\n## Why?\na\n### Detail\nb\n## References\nc", [("Why?", "a\n### Detail\nb")]),
         (
             "**Why? ⭐**\n\na\n\n<br/>\n\n**How?**\nb\n\n---\n# End",
             [("Why? ⭐", "a"), ("How?", "b")],
@@ -34,6 +34,39 @@ def agreed(write):
             [("Why?", "a"), ("How?", "b"), ("Scale it", "c")],
         ),
         ("How do you go up?\n\n---\n\n`cd ..`\n", [("How do you go up?", "`cd ..`")]),
+        (
+            "1. Why?\n\n1. a\n2. b\n\n2. How?\n\nc\n\n3. Bias\n\nd\n\n4. **When?** Now.",
+            [("Why?", "1. a\n2. b"), ("How?", "c"), ("Bias", "d"), ("When?", "Now.")],
+        ),
+        (
+            "- [Why?](#1)\n- [How?](#2)\n\n# All\n- [ ] [1-1 Why?](#1)\n\n  a\n"
+            "- [ ] [1-2 How?](#2)\n\n  b\n- [ ] <span>1-3 When?</span>\n\n  c",
+            [("Why?", "a"), ("How?", "b"), ("When?", "c")],
+        ),
+        ("问：偏差\n答：甲\n\n问题2：方差\n答：乙", [("偏差", "甲"), ("方差", "乙")]),
+        ("<h3>Why?</h3>\n\na\n\n##怎么办\nb", [("Why?", "a"), ("怎么办", "b")]),
+        (
+            "## And?\n```\nf()\n```\n<details><summary>Answer</summary>\n\n1\n</details>",
+            [("And?\n\n```\nf()\n```", "1")],
+        ),
+        (
+            "##### Which?\nx or y\n<details>\n<summary><b>💡 Show Answer</b></summary>\n\n"
+            "#### Answer: x\n</details>\n\n**[Back to Top](https://a.org/b)**",
+            [("Which?\n\nx or y", "x")],
+        ),
+        ("## 题目1\n排序。\n\n**解析**\n\n用堆。", [("排序。", "用堆。")]),
+        ("## Question:\nSort it.\n\nSolution:\nUse a heap.", [("Sort it.", "Use a heap.")]),
+        ("## Why?\n<details>\n<summary>展开</summary>\n\na\n</details>", [("Why?", "a")]),
+        ("## What is it?\n**Q1: Why?**\nA. So.", [("Why?", "So.")]),
+        (
+            "## Why?\na\n## How?\nb\n## Bias\nc\n## When?\nd\n## Licence\ne",
+            [("Why?", "a"), ("How?", "b"), ("Bias", "c"), ("When?", "d")],
+        ),
+        (
+            "## Why?\nUse ``` to fence.\n## How?\n```\n# Or?\n```",
+            [("Why?", "Use ``` to fence."), ("How?", "```\n# Or?\n```")],
+        ),
+        ("**先判断是否为空。**\n\n甲\n\n- Ready?\n\nGo on.", []),
         ("```\n# Why?\nx\n```\nIt is **odd?** here.\n\nmore", []),
     ],
 )
@@ -48,3 +81,16 @@ def test_other_cards_stay_and_a_question_without_an_answer_is_reported(agreed):
     reading = agreed("## Why?\nQ: a\nA: b\n## How?\n- [ ] TODO\n\n<https://a.org>\n## When?\nNow.")
     assert [card.question for card in reading.chapter.items] == ["a", "When?"]
     assert [fault.place.line for fault in reading.faults] == [4]
+
+
+@pytest.mark.parametrize(
+    ("text", "cards", "lines"),
+    [
+        ("## Why?\na\n## Bias\nb\n\nAnd how?\n\nc", 1, "lines 3, 6"),
+        ("1. Why?\n1. Define bias.\n1. How?\n1. When?\n", 0, "lines 1, 2, 3, 4"),
+    ],
+)
+def test_whatever_else_may_be_a_question_is_reported_with_its_line(agreed, text, cards, lines):
+    reading = agreed(text)
+    [fault] = reading.faults
+    assert (len(reading.chapter.items), lines in fault.message) == (cards, True)

@@ -125,5 +125,5 @@ def test_dataviews_fields_are_no_cards_and_are_reported(read_files):
 
 
 def test_usual_fields_are_not_reported(read_files):
-    note = "up:: [[Algebra]]\nstatus:: draft\n\nProse."
+    note = "up:: [[Algebra]]\nstatus:: draft\n\nProse.\n\n- Workout:: 5"
     assert not read_files({f"{OBSIDIAN_DATAVIEW}/main.js": "", "a.md": note}).faults

@@ -1,137 +1,151 @@
-"""Finds the questions in notes that have no cards: headings and bold lines, with text below."""
+"""Finds the questions in notes that have no cards: headings, bold lines and items of lists."""
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from study.course.conversion.inline_html import lines_without_html
+from study.course.conversion.question_titles import (
+    ANSWER_LABEL,
+    ASKS,
+    BOLD,
+    ITEM,
+    Title,
+    may_have_questions,
+    prose_of,
+    titles_in,
+)
 from study.course.markdown.blocks import FoundCard
-from study.course.markdown.spans import masked, without_comments
+from study.course.markdown.spans import without_comments
 
-# It is matched against the text with a newline in front, as a literal start is quicker than ^.
-_TITLE = re.compile(
-    r"""\n[ ]{0,3}+(?:
-        (?:(?:[-*+]|\d{1,4}\.)[ ]++)?(?P<heading>\#{1,6})[ \t]++(?P<title>\S.*)
-      | (?P<bold>(?:(?:[-*+]|\d{1,4}[.)、])[ ]*+)??\*\*(?:[^*\n]|\*(?!\*))++\*\*[^\w\n]{0,12}+$)
-      | (?:<details[^<>\n]*+>[ ]*+)?<summary>(?P<summary>(?:(?!</?summary>)(?s:.))++)</summary>
-    )""",
-    re.MULTILINE | re.VERBOSE,
-)
-_MAYBE_TITLE = re.compile(r"\n[-+ \d.)、]*+(?:\* )?(?:#|\*\*)[-#* \d.)、\\．:：]*+(.*+)")
-_NUMBER = re.compile(
-    r"(?:(?:Q(?:uestion)?|问题?)[ .#-]?\d*+(?:\.\d++)*+ ?[:：.)、-]|Q\d++ "
-    r"|\d++(?:\.\d++)*+(?:\\?[.)、．:：]| (?=[^\0-\x7f]))|\d++(?:\.\d++)++ )\s*+"
-)
-_ASKS = re.compile(
-    r"[?？]|^(?:explain|describe|define|compare|discuss|tell|give|name|list the|mention|write a"
-    r"|what|why|how (?:do|does|is|are|can|would|to)|differen\w+ between)\b"
-    r"|什么|如何|怎[么样]|为何|哪[些个里种几]|是否|[吗呢]$|区别|简述|[说谈讲][说谈讲一]|[介绍解释]一?下",
-    re.IGNORECASE | re.MULTILINE,
-)
-_LABELLED = re.compile("^[Q问]", re.MULTILINE)
-_LINK = re.compile(r"\[\[[^\[\]]*+\]\([^()]*+\)\]|\[\[[^\[\]]*+\]\]\([^()]*+\)|(?<=\])\([^()]*+\)")
-_SOURCE = re.compile(r"\[\[[^\[\]]*+\]\([^()]*+\)\]|\[\[[^\[\]]*+\]\]\([^()]*+\)")
-_ANSWER_LABEL = re.compile(
-    r"\A[\s#>*_]*+(?:<summary>)?(?:<b>)?"
-    r"(?:A(?=[*_ ]*+[:：])|Ans|Answer|Solution|(?:参考)?(?:答案?|回答))"
-    r"[*_ ]*+(?:[:：][*_]*+(?:</b>)?(?:</summary>)?|(?:</b>)?</summary>|$)",
-    re.MULTILINE | re.IGNORECASE,
-)
 _BOLD_THROUGHOUT = re.compile(
     r"\A\s*+(?:<br ?/?>\s*+)?<b>(?= *+\n)(.*?)(?:</b>\s*+(?=</details>)|\Z)", re.DOTALL
 )
-_BACK_TO_TOP = re.compile(r"^[^\w\n]*+\[[^\[\]\n]*+\]\(#[^()\n]*+\)[^\w\n]*+$", re.MULTILINE)
-_PLACEHOLDER = re.compile(r"\W*+(?:TODO|TBD|待补充|待完善)\W*+$", re.IGNORECASE)
+_BACK_TO_TOP = re.compile(
+    r"^[^\w\n\[]*+\[[^\[\]\n]*+\]\((?:#|(?<=[Tt]op\]\())[^()\n]*+\)[^\w\n]*+$", re.MULTILINE
+)
+_OPENING_LABEL = re.compile(
+    rf"\A(?:(?:[\s#>*_]|<p>)*+(?:{ANSWER_LABEL}|A\.[*_]*+\s(?!(?s:.*)\n\W*+B\.))){{1,2}}",
+    re.I | re.M,
+)
+_LABEL_LINE = re.compile(rf"\n[ #>*_]*+(?!A[*_ ]*+[:：]){ANSWER_LABEL}", re.I | re.M)
+_FOLD = re.compile(r"\A\s*+<details[^<>]*+>(?:\s*+<summary>[^<>?？]{0,12}+</summary>)?")
+_PLACEHOLDER = re.compile(r"\W*+(?:TODO|TBD|待补充|待完善|参考资料)\W*+$", re.IGNORECASE)
 _ONLY_POINTS_AWAY = re.compile(r"\W*+(?:(?:参考\w*+|References?)\W*+$|$|.*https?://)")
+_EMPTY_ITEM = re.compile(r"(?:\d++\.)?")
 _OWN_CARD = re.compile(r"\n[QC] ?[:：]")
 _ONE_CARD = re.compile(r"\s*+((?:[^\n]++\n)++)\s*+(?:(?=<details)|-{3,}+\n)")
-# Headings have the levels 1 to 6.
-_BOLD, _SUMMARY = 7, 8
+_ASKING_LINE = re.compile(r"^.*[?？][^\w\n]*+$", re.MULTILINE)
+# Prose asks now and then too. So many items that ask are a list of questions.
+_LIST = 3
+_LONGEST_QUESTION = 3000
 
 
-class _Title(NamedTuple):
-    start: int
-    end: int
-    level: int
-    text: str
-    # It has a number or folds its text away, as one of a list of questions does.
-    listed: bool
-    asks: bool
+class Questions(NamedTuple):
+    cards: list[FoundCard]
+    # The lines outside the cards that may be questions too.
+    left_out: list[int]
 
 
-def questions_in(text: str, start: int) -> list[FoundCard]:
-    """The questions from offset `start` on. One with nothing below it has an empty answer."""
-    # Most notes ask nothing, which their titles show at a glance.
-    glance = "\n".join(_MAYBE_TITLE.findall(f"\n{text}"))
-    if not ("<summary>" in text or _ASKS.search(glance) or _LABELLED.search(glance)):
-        return _file_as_card(text, start)
-    prose = masked(text)
-    titles = [_title(text, found) for found in _TITLE.finditer(f"\n{prose}", start)]
-    titles = _with_peers([title for title in titles if not _ANSWER_LABEL.fullmatch(title.text)])
-    cards, line, counted = [], 1, 0
-    for title, end in _spans(titles, len(text)):
-        line, counted = line + text.count("\n", counted, title.start), title.start
-        if not _OWN_CARD.search(prose, title.end, end):
-            last = line + text.count("\n", title.start, end - 1)
-            cards.append(FoundCard(line, last, title.text, _answer(text[title.end : end])))
-    return cards or _file_as_card(text, start)
+def questions_in(text: str, start: int) -> Questions:
+    """The questions from offset `start` on. A title with nothing below it has an empty answer."""
+    if not may_have_questions(text):
+        return Questions(_file_as_card(text, start), [])
+    prose = prose_of(text)
+    titles = titles_in(text, prose, start)
+    spans = list(_spans(_with_peers(titles), len(text)))
+    if (
+        sum(title.level >= ITEM and bool(prose[title.end : end].strip()) for title, end in spans)
+        < _LIST
+    ):
+        kept = [title for title in titles if title.level < ITEM or title.is_labelled]
+        spans = list(_spans(_with_peers(kept), len(text)))
+    cards, covered = [], set[int]()
+    for title, end in spans:
+        last = title.line + text.count("\n", title.start, end - 1)
+        if _OWN_CARD.search(prose, title.end, end):
+            covered.update(range(title.line, last + 1))
+            continue
+        card = FoundCard(title.line, last, *_sides(title, text, prose, end))
+        if title.level < ITEM or not _EMPTY_ITEM.fullmatch(card.answer):
+            cards.append(card)
+            covered.update(range(title.line, last + 1))
+    if not cards and (cards := _file_as_card(text, start)):
+        return Questions(cards, [])
+    asking = {title.line for title in _with_peers(titles) if title.is_question}
+    asking.update(n for n, line in enumerate(prose.split("\n"), 1) if _ASKING_LINE.match(line))
+    # A title beside the questions, with text of its own, may name a topic that is asked about.
+    levels = {title.level for title, _ in spans}
+    topics = {title.line for title in titles if title.level in levels and title.may_ask}
+    sections = {title.line for title in titles if title.level < BOLD and not title.has_text}
+    left_out = sorted((asking | topics) - covered - sections)
+    return Questions(cards, left_out if cards or len(left_out) >= _LIST else [])
 
 
-def _title(text: str, found: re.Match[str]) -> _Title:
-    group = str(found.lastgroup)
-    written = text[found.start(group) - 1 : found.end(group) - 1]
-    if group == "bold":
-        written = written.lstrip("-+ ").removeprefix("* ").replace("**", "")
-    elif group == "summary":
-        written = re.sub(r"</?(?:b|strong|h\d)>", "", written)
-    written = _SOURCE.sub("", written).strip().removesuffix("#").rstrip("# ")
-    if written.startswith("**") and written.count("**") == 2:
-        written = written.replace("**", "")
-    number = _NUMBER.match(written)
-    words = lines_without_html(written[number.end() :] if number else written).strip()
-    asks = bool(_ASKS.search(_LINK.sub("", words)) or (number and not number[0][0].isdigit()))
-    level = len(found["heading"] or "") or (_BOLD if group == "bold" else _SUMMARY)
-    listed = bool(number) or level == _SUMMARY
-    return _Title(found.start(), found.end() - 1, level, words, listed, asks and bool(words))
+def _with_peers(titles: list[Title]) -> list[Title]:
+    """Where most titles of a kind are questions, all of them are."""
+
+    def kind(title: Title) -> tuple[int, bool, int]:
+        # Bold lines and items are also what ordinary lists are made of, section by section.
+        is_local = title.level >= BOLD and not title.is_folded
+        return title.level, title.is_listed, title.section if is_local else 0
+
+    uses = Counter(title.text for title in titles)
+    asking = Counter(kind(title) for title in titles if title.asks)
+    naming = Counter(kind(title) for title in titles if title.may_ask and not title.asks)
+
+    def is_peer(title: Title) -> bool:
+        is_part = title.level >= BOLD or uses[title.text] > 1  # as "Example" is of many answers
+        if not title.is_listed and (is_part or asking[kind(title)] < _LIST):
+            return False
+        return title.may_ask and asking[kind(title)] > naming[kind(title)]
+
+    return [title._replace(is_peer=True) if is_peer(title) else title for title in titles]
 
 
-def _with_peers(titles: list[_Title]) -> list[_Title]:
-    """Where most of a level's listed titles are questions, all of them are."""
-    votes: Counter[int] = Counter()
-    for title in titles:
-        votes[title.level] += title.listed * (1 if title.asks else -1)
-    return [
-        title._replace(asks=True) if title.listed and votes[title.level] > 0 else title
-        for title in titles
-    ]
-
-
-def _spans(titles: list[_Title], length: int) -> list[tuple[_Title, int]]:
+def _spans(titles: list[Title], length: int) -> Iterator[tuple[Title, int]]:
     """Each question, and where its answer ends. A lesser title is part of the answer."""
-    spans: list[tuple[_Title, int]] = []
-    asking: _Title | None = None
+    asking: Title | None = None
     for title in titles:
         if asking and _ends(asking, title):
             # A question right above another is only the name of their section.
-            if title.level <= asking.level or title.start - asking.end > 3:
-                spans.append((asking, title.start))
+            if title.level <= asking.level or asking.has_text:
+                yield asking, title.start
             asking = None
-        if not asking and title.asks:
+        if not asking and title.is_question:
             asking = title
-    return [*spans, (asking, length)] if asking else spans
+    if asking:
+        yield asking, length
 
 
-def _ends(question: _Title, title: _Title) -> bool:
-    if title.level >= _BOLD:
-        is_peer = title.level <= question.level and title.listed >= question.listed
-        return title.asks and is_peer
-    return title.level <= question.level or (title.asks and title.listed >= question.listed)
+def _ends(question: Title, title: Title) -> bool:
+    if title.is_labelled and not question.is_labelled:
+        return True
+    # A topic only names the section of the questions below it.
+    if title.asks and title.level < ITEM and not (question.asks or question.is_listed):
+        return True
+    if title.level >= ITEM:
+        return title.level <= question.level and title.is_listed >= question.is_listed
+    if title.level >= BOLD:
+        is_peer = title.level <= question.level and title.is_listed >= question.is_listed
+        return title.is_question and is_peer
+    is_next = title.is_question and title.is_listed >= question.is_listed
+    return title.level <= question.level or is_next
+
+
+def _sides(title: Title, text: str, prose: str, end: int) -> tuple[str, str]:
+    """What stands above an `Answer:` line, such as code or choices, is part of the question."""
+    label = _LABEL_LINE.search(prose, title.end, end)
+    cut = label.start() if label and label.start() - title.end < _LONGEST_QUESTION else title.end
+    if not (answer := _answer(text[cut:end])):
+        cut, answer = title.end, _answer(text[title.end : end])
+    return f"{title.text}\n\n{_answer(text[title.end : cut])}".strip(), answer
 
 
 def _answer(body: str) -> str:
-    body = re.sub(r"\A\s*+<details[^<>]*+>", "", without_comments(body))
-    body = _BOLD_THROUGHOUT.sub(r"\1", body)
-    body = lines_without_html(_BACK_TO_TOP.sub("", _ANSWER_LABEL.sub("", body)))
+    body = _BOLD_THROUGHOUT.sub(r"\1", _FOLD.sub("", without_comments(body)))
+    body = lines_without_html(_BACK_TO_TOP.sub("", _OPENING_LABEL.sub("", body)))
     lines = body.strip("\n").split("\n")
     while lines and not lines[-1].strip(" \t-*_"):
         lines.pop()
@@ -144,7 +158,7 @@ def _answer(body: str) -> str:
 def _file_as_card(text: str, start: int) -> list[FoundCard]:
     """A file that opens with a question, above a rule or a folded answer, is one card."""
     found = _ONE_CARD.match(text, start)
-    if not found or not _ASKS.search(found[1]) or _OWN_CARD.search(f"\n{text}"):
+    if not found or not ASKS.search(found[1]) or _OWN_CARD.search(f"\n{text}"):
         return []
     line, question = text.count("\n", 0, found.start(1)) + 1, text[slice(*found.span(1))]
     return [FoundCard(line, text.count("\n") + 1, question.strip(), _answer(text[found.end() :]))]

@@ -73,7 +73,7 @@ def read_markdown(
         found = [*found, *_questions(file, start, found)]
     title = add_blocks(draft, start, declared, found, one_liners=one_liners)
     chapter = draft.chapter(title or declared or name)
-    offered = () if chapter.items or file.takes_questions else questions_in(file.text, start)
+    offered = () if chapter.items or file.takes_questions else questions_in(file.text, start).cards
     return replace(
         chapter,
         id=draft.checked_id(settings.id, 1) if settings.id else slug(name or file.stem),
@@ -89,7 +89,13 @@ def read_markdown(
 def _questions(file: NotesFile, start: int, found: Sequence[FoundCard]) -> list[FoundCard]:
     """The questions in headings and bold lines, but for those above cards of another kind."""
     taken = {card.line for card in found}
-    questions = questions_in(file.text, start)
+    questions, left_out = questions_in(file.text, start)
+    file.report_lines(
+        left_out if questions or not (found or _CARD.search(file.text)) else [],
+        "These may be questions too, and are not taken. Make each a heading that ends with ?, "
+        "above its answer",
+        "以下各行也可能是问题，但未收录。请改成以问号结尾的标题，并在下方写出答案",
+    )
     return [card for card in questions if taken.isdisjoint(range(card.line, card.last_line + 1))]
 
 

@@ -38,6 +38,8 @@ _HEADING = re.compile(r"\A#{1,6} ")
 _OWN_TAG = re.compile(r"[Qq] ?[:：](?!:)|C ?[:：](?!:).*\]")
 _OWN_QUESTION = re.compile(r"^[QC] ?[:：]", re.MULTILINE)
 _FIELD = re.compile(r"^([\w >*+/-]++)(?<! ):: ?", re.MULTILINE)
+# As in a diary's `sleep:: 7`.
+_TALLY = re.compile(r":: [\d.]*+ *+$", re.MULTILINE)
 _WORD_LIST = 12
 _OWN_ANSWER = re.compile(r"[Aa] ?[:：](?!:)")
 _ANKI_CLOZE = re.compile(r"\{\{c\d++::")
@@ -105,7 +107,9 @@ def _with_plain_fields(file: NotesFile, text: str) -> str:
         [
             it.line
             for it in marks
-            if it.kind is LineKind.ONE_LINE_CARD and _FIELD.match(prose, it.start)
+            if it.kind is LineKind.ONE_LINE_CARD
+            and _FIELD.match(prose, it.start)
+            and not _TALLY.match(prose, it.end)
         ],
         "These lines are read as Dataview's fields. If they are cards, tag the note #flashcards",
         "以下各行被当作 Dataview 字段。如果它们是卡片，请给笔记加上 #flashcards 标签",
