@@ -17,7 +17,8 @@ ALWAYS_GRADED = 4
 def cases():
     for exercise in corpus.FOLDERS:
         for index, known in enumerate(corpus.known_solutions([exercise])):
-            marks = [pytest.mark.exhaustive] if index >= ALWAYS_GRADED else []
+            is_slow = index >= ALWAYS_GRADED or exercise in corpus.PROJECTS
+            marks = [pytest.mark.exhaustive] * is_slow
             yield pytest.param(known, id=known.name, marks=marks)
 
 

@@ -19,6 +19,9 @@ FOLDERS = {
     path.parent.name: path.parent
     for path in sorted(HERE.parents[2].glob("content/*/exercises/*/checks.py"))
 }
+PROJECTS = [
+    id for id in FOLDERS if "project = true" in (FOLDERS[id] / "task.en.md").read_text("utf-8")
+]
 
 
 class Known(NamedTuple):

@@ -14,6 +14,7 @@ import numpy as np
 from study.course.sources import BUILT_IN
 from study.grading.api.calls import Arguments, Call, Implementation, call, right_results
 from study.grading.api.function import Check, Function
+from study.grading.api.procedure import Procedure
 from study.grading.api.suite import Suite, load_suite, run_check
 from study.grading.diagnosis.resemblance import Sample, resemblance
 from study.grading.diagnosis.root_causes import root_causes
@@ -61,7 +62,8 @@ def _course(counts: Collection[int | None]) -> list[tuple[str, Function, Argumen
     with guard(False):
         for folder, own in _signatures().items():
             for function in () if own.isdisjoint(counts) else load_suite(folder).functions:
-                found.setdefault(function, folder.relative_to(BUILT_IN).as_posix())
+                if not isinstance(function, Procedure):
+                    found.setdefault(function, folder.relative_to(BUILT_IN).as_posix())
     return [(folder, each, _example(each)) for each, folder in found.items()]
 
 
