@@ -250,7 +250,7 @@ def _check(check: CheckResult, under: list[Text], width: int, palette: Palette) 
 
 def _evidence(check: CheckResult, width: int, palette: Palette) -> list[Text]:
     style = palette.muted if check.passed else ""
-    lines = [] if check.passed else paragraph(check.message, width)
+    lines = paragraph(check.finding if check.passed else check.message, width, style)
     for label, text in (
         (tr("tried    ", "输入  "), check.tried),
         (tr("expected ", "预期  "), check.expected),
