@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 _FOR_OTHERS = 0o077
-_CACHE_FILES = "derived-*.sqlite3*"
+_CACHE_FILES = "derived-*"
 _PREPARED = "prepared-functions"
 
 
@@ -23,6 +23,8 @@ class Home:
         self.settings = config / "settings.toml"
         # The starters, references and checks made from functions in the notes.
         self.prepared = cache / _PREPARED
+        # How far the shared folder has been read and written.
+        self.synced = cache / "derived-sync.json"
 
     def snapshots(self) -> list[Path]:
         """The automatic backups, newest first."""

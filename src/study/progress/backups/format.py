@@ -8,7 +8,7 @@ from contextlib import suppress
 from datetime import datetime
 from itertools import accumulate
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, BinaryIO
 
 import msgspec
 from msgspec import Meta, Raw, Struct
@@ -24,7 +24,8 @@ from study.ticker import Ticker, silent, stage
 FORMAT = "study-backup"
 VERSION = 1
 LIMIT_MB = 1024
-_OPENING = f'{{"format": "{FORMAT}", "version": {VERSION}, "events": ['.encode()
+CLOSING = b"\n]}\n"
+EDITION = re.compile(rb'(?<="edition": ")\w*')
 _PAGE = 20_000
 _DEEPEST = 200
 _NOT_BRACKETS = re.compile(rb'"(?:[^"\\]++|\\.)*+"|[^"\[\]{}]++')
@@ -47,10 +48,17 @@ class _AnyEvent(Struct):
 _decode_known = msgspec.json.Decoder(KnownEvent).decode
 
 
-def write_backup(log: Log, path: Path, tick: Ticker = silent, *, private: bool = False) -> int:
+def opening_of(edition: str = "") -> bytes:
+    named = f'"edition": "{edition}", ' if edition else ""
+    return f'{{"format": "{FORMAT}", "version": {VERSION}, {named}"events": ['.encode()
+
+
+def write_backup(
+    log: Log, path: Path, tick: Ticker = silent, *, private: bool = False, edition: str = ""
+) -> int:
     """Returns the number of events written, one to a line, in the order of the log."""
-    pages = (page.values() for page in log.pages())
-    return _write(pages, log.size(), path, tick, private=private)
+    with replacing(path, private=private) as file:
+        return _write((page.values() for page in log.pages()), log.size(), file, tick, edition)
 
 
 def write_sorted_backup(log: Log, path: Path, tick: Ticker = silent) -> int:
@@ -63,26 +71,29 @@ def write_sorted_backup(log: Log, path: Path, tick: Ticker = silent) -> int:
         tick(len(ids), 2 * log.size())
     order = sorted(range(len(ids)), key=ids.__getitem__)
     pages = ([bodies[at] for at in order[n : n + _PAGE]] for n in range(0, len(order), _PAGE))
-    return _write(pages, len(ids), path, stage(tick, 0.5, 1), private=False)
+    with replacing(path) as file:
+        return _write(pages, len(ids), file, stage(tick, 0.5, 1))
 
 
 def _write(
-    pages: Iterable[Collection[bytes]], size: int, path: Path, tick: Ticker, *, private: bool
+    pages: Iterable[Collection[bytes]], size: int, file: BinaryIO, tick: Ticker, edition: str = ""
 ) -> int:
     written = 0
-    with replacing(path, private=private) as file:
-        file.write(_OPENING)
-        for page in filter(None, pages):
-            file.write((b",\n" if written else b"\n") + b",\n".join(page))
-            written += len(page)
-            tick(written, size)
-        file.write(b"\n]}\n")
+    file.write(opening_of(edition))
+    for page in filter(None, pages):
+        file.write((b",\n" if written else b"\n") + b",\n".join(page))
+        written += len(page)
+        tick(written, size)
+    file.write(CLOSING)
     return written
 
 
 def read_backup(path: Path, tick: Ticker = silent) -> list[Record]:
     """Every event of a backup, checked. Raises, with the reason, unless all of it is good."""
-    data = read_text(path, LIMIT_MB).encode()
+    return records_in(path, read_text(path, LIMIT_MB).encode(), tick)
+
+
+def records_in(path: Path, data: bytes, tick: Ticker = silent) -> list[Record]:
     events = _events_in(path, data)
     records = []
     for start in range(0, len(events), _PAGE):
@@ -221,7 +232,7 @@ def is_in_log(log: Log, path: Path) -> bool:
     with suppress(OSError):
         opening, *lines = path.read_bytes().split(b"\n")
         events = {line.removesuffix(b",") for line in lines[:-1]} - {b"]}"}
-        return _OPENING.startswith(opening) and not events.difference(
-            *(page.values() for page in log.pages())
-        )
+        opening = EDITION.sub(b"any", opening)
+        is_ours = any(opening_of(edition).startswith(opening) for edition in ("", "any"))
+        return is_ours and not events.difference(*(page.values() for page in log.pages()))
     return False

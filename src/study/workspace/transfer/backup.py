@@ -81,11 +81,17 @@ def import_backup(
 
 
 def store_imported(
-    workspace: Workspace, records: list[Record], path: Path, size_seen: int, tick: Ticker
+    workspace: Workspace,
+    records: list[Record],
+    path: Path,
+    size_seen: int,
+    tick: Ticker,
+    *,
+    with_backup: bool = True,
 ) -> None:
     """Stores all of the records or none. They were new when the log held `size_seen` events."""
     log = workspace.log
-    if log.size():
+    if with_backup and log.size():
         back_up_before_import(log, workspace.home.backups, now())
     with log.in_bulk():
         with log.transaction():
@@ -93,6 +99,6 @@ def store_imported(
                 records = unseen(log, records, path)
             log.insert(records, imported=True, tick=stage(tick, 0, 0.25))
         # A large log is not copied again: the backup just made and the file itself hold it all.
-        if log.size() > SMALL_LOG:
+        if with_backup and log.size() > SMALL_LOG:
             mark_backed_up(workspace.home, log.end())
         workspace.catch_up(stage(tick, 0.25, 1))

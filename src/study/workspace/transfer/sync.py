@@ -7,11 +7,16 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
 from study.errors import StudyError
-from study.progress.backups.format import count_types, is_in_log, read_backup, unseen, write_backup
+from study.files import write_text
+from study.progress.backups.format import count_types, is_in_log, unseen
+from study.progress.backups.growing import SyncState, read_new, read_sync_state, write_new
+from study.progress.backups.snapshots import SMALL_LOG
 from study.progress.days import date_of
 from study.progress.log import Record
-from study.ticker import Ticker, silent
+from study.ticker import Ticker, silent, stage
 from study.workspace.transfer.backup import store_imported
 from study.workspace.workspace import Workspace
 
@@ -34,10 +39,14 @@ def sync(workspace: Workspace, folder: Path, tick: Ticker = silent) -> Synced:
     # Sync services name a conflicting copy by adding words before the last dot.
     files = sorted(folder.glob("[!.]*.study*.json"))
     new: list[Record] = []
-    skipped, size = [], log.size()
-    for done, file in enumerate(files, 1):
+    skipped, size, bookmarks = [], log.size(), {}
+    state = read_sync_state(workspace.home.synced, log)
+    for done, file in enumerate(files):
+        reading = stage(tick, 0.4 * done / len(files), 0.4 * (done + 1) / len(files))
         try:
-            new = unseen(log, [*new, *read_backup(file)], file)
+            records, bookmark = read_new(file, state.files.get(str(file)), reading)
+            new = unseen(log, [*new, *records], file) if records else new
+            bookmarks[str(file)] = bookmark
         except StudyError as error:
             if file == own_file:
                 if is_in_log(log, file):
@@ -45,10 +54,15 @@ def sync(workspace: Workspace, folder: Path, tick: Ticker = silent) -> Synced:
                 # It may be the only copy of something, so this machine moves on to another file.
                 own_file = folder / _own_name(workspace, afresh=True)
             skipped.append(error)
-        tick(done, len(files) + 2)
     if new:
-        store_imported(workspace, new, folder, size, silent)
-    write_backup(log, own_file)
+        # Copying a large log would be most of the wait, and the day's backup is there.
+        with_backup = size <= SMALL_LOG or len(new) > SMALL_LOG
+        store_imported(workspace, new, folder, size, stage(tick, 0.4, 0.8), with_backup=with_backup)
+    place, written = write_new(log, own_file, state, stage(tick, 0.8, 1))
+    if written:
+        bookmarks[str(own_file)] = written
+        state = SyncState(place, log.id_at(place), str(own_file), bookmarks)
+        write_text(workspace.home.synced, msgspec.json.encode(state).decode())
     workspace.remember(sync_folder=str(folder), last_export=date_of(workspace.today()))
     return Synced(count_types(new), sum(file != own_file for file in files), skipped, own_file)
 
