@@ -1,15 +1,14 @@
 """Turns the HTML in a table's cell, or in a field of an Anki note, into Markdown."""
 
 import re
-import unicodedata
 from html import escape, unescape
 from textwrap import indent
 
 from bs4 import ParserRejectedMarkup, Tag
-from markdownify import MarkdownConverter
 
 from study.course.conversion.clozes import ANKI_CLOZE
 from study.course.conversion.html_cleaning import MAX_DEPTH, parsed
+from study.course.conversion.html_converter import HtmlConverter
 from study.course.markdown.spans import fenced, pieces, verbatim_spans
 from study.text import printable
 
@@ -58,10 +57,6 @@ _PUNCTUATION_BY_LETTER = re.compile(r"\w[^\w\s]")
 _LINE_OF_WORDS = re.compile(
     rf"(?!(?:-|\d+\.) )[^\s{_EDGE}{_BREAK}](?:[^\n{_EDGE}{_BREAK}]*[^\s{_EDGE}{_BREAK}])?"
 )
-_SCRIPTS = {
-    name: {unicodedata.normalize("NFKC", glyph).replace("−", "-"): glyph for glyph in glyphs}
-    for name, glyphs in (("sup", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱ"), ("sub", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎"))
-}
 
 
 def field_as_markdown(html: str) -> str:
@@ -233,7 +228,7 @@ def _beside(tag: Tag, side: str) -> str:
     return str(other.text)
 
 
-class _Converter(MarkdownConverter):
+class _Converter(HtmlConverter):
     def escape(self, text: str, parent_tags: set[str]) -> str:
         """A cell is Markdown already."""
         return text
@@ -280,23 +275,6 @@ class _Converter(MarkdownConverter):
         return _emphasised(text, mark, _beside(tag, "previous"), _beside(tag, "next"))
 
     convert_strong = convert_i = convert_em = convert_b
-
-    def convert_sup(self, tag: Tag, text: str, parent_tags: set[str]) -> str:
-        glyphs, sign = _SCRIPTS[tag.name], "^" if tag.name == "sup" else "_"
-        if all(character in glyphs for character in text):
-            return "".join(glyphs[character] for character in text)
-        if re.fullmatch(r"[\w+−,=-]++", tag.text) and "_noformat" not in parent_tags:
-            return f"${{}}{sign}{{{tag.text}}}$"
-        return f"{sign}({text})" if text.strip(f" {_BREAK}") else text
-
-    convert_sub = convert_sup
-
-    def convert_img(self, tag: Tag, text: str, parent_tags: set[str]) -> str:
-        source = str(tag.get("src", ""))
-        if not re.fullmatch(r"(?!data:)[^<>\n]++", source):
-            return "🖼" if source else ""
-        caption = re.sub(r"[\[\]\s]+", " ", str(tag.get("alt", "")))
-        return f"![{caption}]({f'<{source}>' if re.search('[ ()]', source) else source})"
 
     def convert_hr(self, tag: Tag, text: str, parent_tags: set[str]) -> str:
         return "\n\n"

@@ -6,11 +6,11 @@ from itertools import count, islice
 
 from bs4 import ParserRejectedMarkup, Tag
 from bs4.element import NavigableString
-from markdownify import MarkdownConverter
 
 from study.course.chapter_builder import ChapterBuilder
 from study.course.code.function_exercises import with_functions
 from study.course.conversion.html_cleaning import content_of, has_own_text
+from study.course.conversion.html_converter import HtmlConverter
 from study.course.conversion.plain_text import escaped
 from study.course.formats import saved_page
 from study.course.markdown.spans import fenced
@@ -118,7 +118,9 @@ def _stands_alone(label: Tag, words: str, at_start: bool, among_text: bool) -> b
     return at_start or not among_text
 
 
-class _Converter(MarkdownConverter):
+class _Converter(HtmlConverter):
+    inline_image = ""  # on a page, these are mostly icons
+
     def escape(self, text: str, parent_tags: set[str]) -> str:
         words = escaped(_SPACES.sub(" ", text))
         return " " * text[:1].isspace() + words + " " * (text[-1:].isspace() and bool(words))
@@ -136,19 +138,6 @@ class _Converter(MarkdownConverter):
         target = str(tag.get("href"))
         is_link = re.fullmatch(r"https?://[^\s()]++", target) and text.strip() and "\n" not in text
         return f"[{text}]({target})" if is_link else text
-
-    def convert_img(self, tag: Tag, text: str, parent_tags: set[str]) -> str:
-        source, caption = (
-            str(tag.get("src", "")),
-            re.sub(r"[\[\]\s]+", " ", str(tag.get("alt", ""))),
-        )
-        return f"![{caption}](<{source}>)" if re.fullmatch(r"(?!data:)[^<>\n]++", source) else ""
-
-    def convert_sup(self, tag: Tag, text: str, parent_tags: set[str]) -> str:
-        sign = "^" if tag.name == "sup" else "_"
-        return f"${{}}{sign}{{{tag.text}}}$" if re.fullmatch(r"[\w+-]++", tag.text) else text
-
-    convert_sub = convert_sup
 
     def convert_button(self, tag: Tag, text: str, parent_tags: set[str]) -> str:
         return ""
