@@ -57,7 +57,8 @@ def agreed(write):
         ("## 题目1\n排序。\n\n**解析**\n\n用堆。", [("排序。", "用堆。")]),
         ("## Question:\nSort it.\n\nSolution:\nUse a heap.", [("Sort it.", "Use a heap.")]),
         ("## Why?\n<details>\n<summary>展开</summary>\n\na\n</details>", [("Why?", "a")]),
-        ("## What is it?\n**Q1: Why?**\nA. So.", [("Why?", "So.")]),
+        ("## What is it?\na\n**Q1: Why?**\nA. So.", [("What is it?", "a"), ("Why?", "So.")]),
+        ("**Q2: Design it.** With a heap.", [("Design it.", "With a heap.")]),
         (
             "## Why?\na\n## How?\nb\n## Bias\nc\n## When?\nd\n## Licence\ne",
             [("Why?", "a"), ("How?", "b"), ("Bias", "c"), ("When?", "d")],
@@ -87,6 +88,8 @@ def test_other_cards_stay_and_a_question_without_an_answer_is_reported(agreed):
     ("text", "cards", "lines"),
     [
         ("## Why?\na\n## Bias\nb\n\nAnd how?\n\nc", 1, "lines 3, 6"),
+        ("## 1. Bias\na\n## 2. Variance\nb\n## 3. Noise\nc", 0, "lines 1, 3, 5"),
+        ("- Why?\n- Cost\n- How?\n- Speed\n- When?\n- Size", 0, "lines 1, 3, 5"),
         ("1. Why?\n1. Define bias.\n1. How?\n1. When?\n", 0, "lines 1, 2, 3, 4"),
     ],
 )

@@ -48,10 +48,14 @@ class Questions(NamedTuple):
     left_out: list[int]
 
 
+def count_questions(text: str, start: int) -> int:
+    is_likely = may_have_questions(text)
+    cards = questions_in(text, start).cards if is_likely else _file_as_card(text, start)
+    return sum(bool(card.answer) for card in cards)
+
+
 def questions_in(text: str, start: int) -> Questions:
     """The questions from offset `start` on. A title with nothing below it has an empty answer."""
-    if not may_have_questions(text):
-        return Questions(_file_as_card(text, start), [])
     prose = prose_of(text)
     titles = titles_in(text, prose, start)
     spans = list(_spans(_with_peers(titles), len(text)))
@@ -75,11 +79,14 @@ def questions_in(text: str, start: int) -> Questions:
         return Questions(cards, [])
     asking = {title.line for title in _with_peers(titles) if title.is_question}
     asking.update(n for n, line in enumerate(prose.split("\n"), 1) if _ASKING_LINE.match(line))
-    # A title beside the questions, with text of its own, may name a topic that is asked about.
+    # A numbered heading, or one beside the questions, may name a topic that is asked about.
     levels = {title.level for title, _ in spans}
-    topics = {title.line for title in titles if title.level in levels and title.may_ask}
-    sections = {title.line for title in titles if title.level < BOLD and not title.has_text}
-    left_out = sorted((asking | topics) - covered - sections)
+    topics = {
+        title.line
+        for title in titles
+        if title.may_ask and (title.level in levels or (title.is_listed and title.level < BOLD))
+    }
+    left_out = sorted((asking | topics) - covered)
     return Questions(cards, left_out if cards or len(left_out) >= _LIST else [])
 
 

@@ -22,7 +22,7 @@ _OPENING_WORDS = (
 )
 ASKS = re.compile(
     rf"[?？]|{_OPENING_WORDS}"
-    r"|什么|如何|怎[么样]|为何|哪[些个里种几]|是否|[吗呢]$|区别|简述|[说谈讲][说谈讲一]|[介绍解释]一?下",
+    r"|什么|如何|怎[么样]|为何|何为|哪[些个里种几]|是否|[吗呢]$|区别|简述|[说谈讲][说谈讲一]|[介绍解释]一?下",
     re.IGNORECASE | re.MULTILINE,
 )
 # Bold type also stresses a statement, or leads in to a list.
@@ -47,13 +47,14 @@ _TITLE = re.compile(
       | (?P<bold>(?:(?:[-*+]|\d{{1,4}}[.)、])[ ]*+)??
             \*\*(?:[^*\n]|\*(?!\*))++\*\*[^\w\n\0]{{0,12}}+$)
       | (?:<details[^<>\n]*+>[ ]*+)?<summary>(?P<summary>(?:(?!</?summary>)(?s:.))++)</summary>
-      | (?P<opening>(?:(?:[-*+]|\d{{1,4}}[.)、])[ ]*+)??\*\*[^*\n]++(?<=[?？])\*\*)
+      | (?P<opening>(?:(?:[-*+]|\d{{1,4}}[.)、])[ ]*+)??
+            \*\*(?:[^*\n]++(?<=[?？])|(?:{_LABEL})[^*\n]++)\*\*)
       | (?P<item>(?:[-*+][ ]|[(（]?\d{{1,4}}[.)）、．]|(?!Q[ ]?[:：])(?:{_LABEL})).++)
     )""",
     re.MULTILINE | re.VERBOSE,
 )
 _MAYBE_TITLE = re.compile(r"\n[-+ \d.)、]*+(?:\* )?(?:#|\*\*|<h\d)[-#* \d.)、\\．:：]*+(.*+)")
-_LABELLED = re.compile(r"^(?:[Q问]|题目)", re.MULTILINE)
+_LABELLED = re.compile(rf"^(?:{_LABEL})", re.MULTILINE)
 _FENCED = re.compile(
     r"""^[ \t>]*+(?:(?:[-*+]|\d++\.)[ ])?(```++|~~~++)[^`\n]*+\n
         (?:(?![ \t>]*+\1)(?!.*[^`\s]\1$).*+\n)*+(?:[ \t>]*+\1[`~]*+[ \t]*+$|.*[^`\s]\1$)""",
@@ -67,7 +68,7 @@ _SOURCE = re.compile(r"\[\[[^\[\]]*+\]\([^()]*+\)\]|\[\[[^\[\]]*+\]\]\([^()]*+\)
 _CONTENTS_ENTRY = re.compile(r"\[(.*)\]\([^()]*+\)")
 _ANSWER_BELOW = re.compile(r"\s*+(?![#<]|\*\*.*\*\*\s*\n|.*\]\(.*\)\s*?(?:\n|$)).*[\w\0]")
 _NO_TOPIC = re.compile(
-    r"\W*+(?:(?:参考|推荐|相关)(?:资料|文献|链接|文章|阅读)?|[总小]结|目录|前言|导航|待完成|todo|展开|references?"
+    r"\W*+(?:(?:参考|推荐|相关)(?:资料|文献|链接|文章|阅读)?|[总小]结|目录|前言|导航|(?:写在)?最后|待完成|todo|展开|references?"
     r"|(?:table of )?contents|summary|conclusion|licen[cs]e|contribut\w++|resources)\W*+",
     re.IGNORECASE,
 )
@@ -113,10 +114,10 @@ class Title(NamedTuple):
 
 def may_have_questions(text: str) -> bool:
     """Most notes ask nothing, which their titles show at a glance."""
-    if "<summary>" in text or text.count("?") + text.count("？") > 2 or "\n问" in f"\n{text}":
+    if "<summary>" in text or text.count("?") + text.count("？") > 2:
         return True
     glance = "\n".join(_MAYBE_TITLE.findall(f"\n{text}"))
-    return bool(ASKS.search(glance) or _LABELLED.search(glance) or "\nQ1" in f"\n{text}")
+    return bool(ASKS.search(glance) or _LABELLED.search(f"{glance}\n{text}"))
 
 
 def prose_of(text: str) -> str:
@@ -157,10 +158,12 @@ def _is_in_list_of_questions(
     """An item that asks nothing is, if its number follows a question's and not an answer's step."""
     question, step = numbers.get(item.level, (None, None))
     follows = question is not None and item.number == question + stride and step != question
-    is_member = item.asks or follows
-    numbers[item.level] = (
-        (item.number or question, None) if is_member else (question, item.number or step)
-    )
+    is_next_bullet = item.number is None and question is None and item.level in numbers
+    is_member = item.asks or follows or is_next_bullet
+    if is_member:
+        numbers[item.level] = item.number or question, None
+    elif item.level in numbers:
+        numbers[item.level] = question, item.number or step
     return is_member
 
 

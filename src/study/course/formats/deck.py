@@ -13,7 +13,7 @@ from study.course.calculations.syntax import BadArithmetic
 from study.course.chapter_builder import ChapterBuilder
 from study.course.code.function_exercises import with_functions
 from study.course.conversion.clozes import ANKI_CLOZE, add_anki_clozes, add_clozes_in_prose
-from study.course.conversion.question_headings import questions_in
+from study.course.conversion.question_headings import count_questions, questions_in
 from study.course.conversion.rewriting import rewritten
 from study.course.conversion.wiki_markup import CLUES, from_any_note
 from study.course.markdown.answer_parts import AnswerParts, answer_parts
@@ -73,7 +73,7 @@ def read_markdown(
         found = [*found, *_questions(file, start, found)]
     title = add_blocks(draft, start, declared, found, one_liners=one_liners)
     chapter = draft.chapter(title or declared or name)
-    offered = () if chapter.items or file.takes_questions else questions_in(file.text, start).cards
+    offered = 0 if chapter.items or file.takes_questions else count_questions(file.text, start)
     return replace(
         chapter,
         id=draft.checked_id(settings.id, 1) if settings.id else slug(name or file.stem),
@@ -82,7 +82,7 @@ def read_markdown(
         objectives=settings.objectives,
         core=settings.core,
         short_cards=settings.short_cards,
-        questions_offered=sum(bool(card.answer) for card in offered),
+        questions_offered=offered,
     )
 
 
