@@ -5,6 +5,9 @@ from pathlib import Path
 import pytest
 
 from study.course.sources import BUILT_IN
+from study.grading.sharing import borrow
+
+FIRST_CHAPTERS = borrow(__file__, "../conftest.py").FIRST_CHAPTERS
 
 
 def reference(study, exercise):
@@ -24,7 +27,9 @@ def types(study, exercise):
     return [event["type"] for event in study("history", exercise, "--json").json]
 
 
-@pytest.mark.parametrize("exercise", [f.parent.name for f in BUILT_IN.glob("*/*/*/reference.py")])
+@pytest.mark.parametrize(
+    "exercise", [f.name for id in FIRST_CHAPTERS for f in (BUILT_IN / id).glob("exercises/*")]
+)
 def test_a_planted_bug_is_one_line_that_fails_without_an_error(study, exercise):
     file = start(study, exercise, "--mend")
     [(line, _)] = changed_lines(file, reference(study, exercise))

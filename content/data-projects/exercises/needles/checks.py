@@ -106,7 +106,7 @@ def predictions(trial: Trial) -> None:
     finding, tried = messages.text("error-found"), messages.text("splits")
     if not referee.judge(trial, error <= MOST_RMSE, finding, tried=tried, mark=mark, got=got):
         training = on_training_rows(trial)[0]
-        if training < 0.8 * good:
+        if training < min(good, 0.8 * error):
             trial.blame(messages.mistake("fits-noise"), training=f"{training:.1f}", error=got)
 
 

@@ -136,7 +136,9 @@ def decisions(trial: Trial) -> None:
     (X, y, X_new, *_), y_new = splits()[0]
     counts = [int(run(trial, Split((X, y, X_new, *each), y_new))[1].sum()) for each in MOST_COST]
     follows = counts[0] > counts[1]
-    finding = messages.text("cost-found", many=counts[0], few=counts[1])
+    finding = messages.text(
+        "cost-found" if follows else "flags-stay", many=counts[0], few=counts[1]
+    )
     holds = follows and is_cheap(flags)
     if referee.judge(trial, holds, finding, tried=messages.text("splits"), mark=mark, got=got):
         return

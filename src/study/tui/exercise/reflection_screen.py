@@ -30,9 +30,11 @@ class ReflectionScreen(Page):
         super().__init__(plain_line(session.item.title))
         self._session, self._reflection = session, session.item.reflection
         self.text.draw(self._draw)
-        self._own = TextArea(
-            session.draft, placeholder=tr("In your own words…", "用你自己的话写……")
+        figures = tr(
+            " Esc shows the report, and keeps your text.", "按 Esc 可回看报告，草稿会保留。"
         )
+        placeholder = tr("In your own words…", "用你自己的话写……") + figures * session.item.project
+        self._own = TextArea(session.draft, placeholder=placeholder)
         self._sheet = VerticalScroll(self.text, self._own, classes="sheet")
 
     def compose_body(self) -> ComposeResult:
