@@ -58,6 +58,8 @@ def agreed(write):
         ("## Question:\nSort it.\n\nSolution:\nUse a heap.", [("Sort it.", "Use a heap.")]),
         ("## Why?\n<details>\n<summary>展开</summary>\n\na\n</details>", [("Why?", "a")]),
         ("## What is it?\na\n**Q1: Why?**\nA. So.", [("What is it?", "a"), ("Why?", "So.")]),
+        ("# Question 1 - Bias\n## Why?\na", [("Why?", "a")]),
+        ('## Why?\na\n<div align="right">\n<b><a href="#">↥ top</a></b>\n</div>', [("Why?", "a")]),
         ("**Q2: Design it.** With a heap.", [("Design it.", "With a heap.")]),
         (
             "## Why?\na\n## How?\nb\n## Bias\nc\n## When?\nd\n## Licence\ne",

@@ -15,6 +15,7 @@ from study.render.maths.two_dimensions import typeset_display
         (r"\ce{^14_6C}", "₆¹⁴C"),
         (r"\ce{CH3-CH=CH-C#N}", "CH₃-CH=CH-C≡N"),
         (r"\ce{H_{2}0}", "H₂0"),
+        (r"\ce{H_}", "H"),
         (r"\ce{-CO-}", "-CO-"),
         (r"\ce{A ->[H2O] B}", "A →^(H₂O) B"),
         (r"\ce{A \xlongequal [x]{2} B}", "A =ₓ² B"),

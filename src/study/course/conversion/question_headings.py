@@ -36,7 +36,7 @@ _ONLY_POINTS_AWAY = re.compile(r"\W*+(?:(?:参考\w*+|References?)\W*+$|$|.*http
 _EMPTY_ITEM = re.compile(r"(?:\d++\.)?")
 _OWN_CARD = re.compile(r"\n[QC] ?[:：]")
 _ONE_CARD = re.compile(r"\s*+((?:[^\n]++\n)++)\s*+(?:(?=<details)|-{3,}+\n)")
-_ASKING_LINE = re.compile(r"^.*[?？][^\w\n]*+$", re.MULTILINE)
+_ASKING_LINE = re.compile(r"^.*[?？][^\w\n?？]*+$", re.MULTILINE)
 # Prose asks now and then too. So many items that ask are a list of questions.
 _LIST = 3
 _LONGEST_QUESTION = 3000
@@ -86,6 +86,7 @@ def questions_in(text: str, start: int) -> Questions:
         for title in titles
         if title.may_ask and (title.level in levels or (title.is_listed and title.level < BOLD))
     }
+    covered.update(title.line for title in titles if title.names_section)
     left_out = sorted((asking | topics) - covered)
     return Questions(cards, left_out if cards or len(left_out) >= _LIST else [])
 
@@ -130,7 +131,8 @@ def _ends(question: Title, title: Title) -> bool:
     if title.is_labelled and not question.is_labelled:
         return True
     # A topic only names the section of the questions below it.
-    if title.asks and title.level < ITEM and not (question.asks or question.is_listed):
+    is_topic = not (question.asks or question.is_listed) or question.names_section
+    if title.asks and title.level < ITEM and is_topic:
         return True
     if title.level >= ITEM:
         return title.level <= question.level and title.is_listed >= question.is_listed
@@ -152,7 +154,7 @@ def _sides(title: Title, text: str, prose: str, end: int) -> tuple[str, str]:
 
 def _answer(body: str) -> str:
     body = _BOLD_THROUGHOUT.sub(r"\1", _FOLD.sub("", without_comments(body)))
-    body = lines_without_html(_BACK_TO_TOP.sub("", _OPENING_LABEL.sub("", body)))
+    body = _BACK_TO_TOP.sub("", lines_without_html(_OPENING_LABEL.sub("", body)))
     lines = body.strip("\n").split("\n")
     while lines and not lines[-1].strip(" \t-*_"):
         lines.pop()

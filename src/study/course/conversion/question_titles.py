@@ -28,15 +28,15 @@ ASKS = re.compile(
 # Bold type also stresses a statement, or leads in to a list.
 _STATEMENT = re.compile(rf"(?!{_OPENING_WORDS})[^?？]*+(?<=[。：:])", re.IGNORECASE)
 # The steps of an answer have words such as 是否 and "define" too.
-_ITEM_ASKS = re.compile(r"[?？](?:\W*+$| *+[(（][^()（）]*+[)）]\W*+$)")
+_ITEM_ASKS = re.compile(r"[?？](?: *+[(（][^()（）]*+[)）])?[^\w?？]*+$")
 _LABEL = (
     r"(?:Q(?:uestion)?|问题?|题目)[ .\#-]?\d*+(?:\.\d++)*+[ ]?[:：.)、-]"
     r"|Q\d++[ ]|(?:Question[ ]|问题|题目)\d++$"
 )
 _NUMBER = re.compile(
     rf"(?:(?P<label>{_LABEL})|[(（]\d++[)）]|[一二三四五六七八九十]++、"
-    r"|\d++(?:[.-]\d++)*+(?:\\?[.)、．:：]| (?=[^\0-\x7f]))"
-    r"|\d++(?:[.-]\d++)++ |\d{1,3}+ (?=[A-Z`]))\s*+"
+    r"|\d++(?:[._-]\d++)*+(?:\\?[.)、．:：]| (?=[^\0-\x7f]))"
+    r"|\d++(?:[.-]\d++)++(?: |(?=\[))|\d{1,3}+ (?=[A-Z`]))\s*+"
 )
 # These are matched against the text with a newline in front, as a literal start is quicker than ^.
 _TITLE = re.compile(
@@ -69,7 +69,7 @@ _CONTENTS_ENTRY = re.compile(r"\[(.*)\]\([^()]*+\)")
 _ANSWER_BELOW = re.compile(r"\s*+(?![#<]|\*\*.*\*\*\s*\n|.*\]\(.*\)\s*?(?:\n|$)).*[\w\0]")
 _NO_TOPIC = re.compile(
     r"\W*+(?:(?:参考|推荐|相关)(?:资料|文献|链接|文章|阅读)?|[总小]结|目录|前言|导航|(?:写在)?最后|待完成|todo|展开|references?"
-    r"|(?:table of )?contents|summary|conclusion|licen[cs]e|contribut\w++|resources)\W*+",
+    r"|table of contents.*|contents|summary|conclusion|licen[cs]e|contribut\w++|resources)\W*+",
     re.IGNORECASE,
 )
 _OPENS_ANSWER = re.compile(ANSWER_LABEL, re.IGNORECASE)
@@ -105,6 +105,11 @@ class Title(NamedTuple):
     def is_listed(self) -> bool:
         """It has a number or folds its text away, as one of a list of questions does."""
         return self.number is not None or self.is_folded
+
+    @property
+    def names_section(self) -> bool:
+        """Its words ask nothing, and another title follows at once."""
+        return self.level < BOLD and not (self.has_text or ASKS.search(self.text))
 
     @property
     def may_ask(self) -> bool:

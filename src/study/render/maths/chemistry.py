@@ -79,7 +79,7 @@ def _equation(source: str, depth: int = 0) -> str:
         elif state := tokens.take_match(_STATE):
             part = state[1]
         elif scripts := _scripts(tokens, in_formula):
-            part = "{}" * (not in_formula or parts[-1][0] in "^_") + scripts
+            part = "{}" * (not in_formula or parts[-1].startswith(("^", "_"))) + scripts
             in_formula = not tokens.rest()[:1].isdigit()
         else:
             part, in_formula = _symbol(tokens, in_formula, depth)
@@ -131,7 +131,7 @@ def _symbol(tokens: Tokens, in_formula: bool, depth: int) -> tuple[str, bool]:
         return f"\\text{{{_BONDS[token]}}}", False
     if token in ("*", ".", "·", "•"):
         return "\\text{·}", False
-    if token[0] == "\\" and token[1:].isalpha():
+    if token[:1] == "\\" and token[1:].isalpha():
         is_arrow = token.startswith("\\x") and token != "\\xi"
         tokens.take_match(_SPACE)
         label = tokens.take_match(_LABEL) if is_arrow or "color" in token else None
