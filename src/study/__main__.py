@@ -40,7 +40,7 @@ def main() -> None:
 
         # The worker's import of NumPy is most of the wait, so it starts before ours.
         grader = Grader(preload=False)
-        grader.warm()
+        grader.warm(fork=True)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # On Windows a pipe would otherwise get a code page that has no Chinese or maths.

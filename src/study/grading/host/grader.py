@@ -52,10 +52,13 @@ class Grader:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def warm(self) -> None:
-        """Starts the next worker, unless one is waiting. Does not wait for it."""
+    def warm(self, fork: bool = False) -> None:
+        """Starts the next worker, unless one is waiting. Does not wait for it.
+
+        Only a process that has just started may `fork`, since the worker inherits all its state.
+        """
         with self._lock:
-            self._waiting = self._waiting or WorkerProcess(self._preload)
+            self._waiting = self._waiting or WorkerProcess(self._preload, fork)
 
     def ticket(self) -> int:
         """A token for a later `grade` on another thread, so that any `cancel` from now stops it."""

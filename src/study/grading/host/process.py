@@ -2,11 +2,16 @@
 
 import os
 import signal
-import subprocess
 import sys
 import threading
 from contextlib import suppress
 from queue import SimpleQueue
+
+from study.grading.host import forking
+
+TYPE_CHECKING = False  # Importing it from typing would delay the worker by 4 ms.
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 OUTPUT_LIMIT = 64 << 20
 _KEPT_AT_EACH_END = 4000
@@ -48,18 +53,27 @@ class ClippedOutput:
         return (self._head + gap + self._tail).decode(errors="replace")
 
 
+def _start(preload: bool, fork: bool) -> "Popen[bytes] | forking.ForkedWorker":
+    if fork and forking.can_fork():
+        return forking.ForkedWorker(_ENVIRONMENT)
+
+    import subprocess  # Deferred: it takes 2 ms to load, and a fork does without it.
+
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", _LAUNCH, *["--preload"] * preload],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        env=os.environ | _ENVIRONMENT,
+        # A group of its own: Ctrl-C does not reach it, and one signal ends all that it starts.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
+
+
 class WorkerProcess:
-    def __init__(self, preload: bool) -> None:
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _LAUNCH, *["--preload"] * preload],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            env=os.environ | _ENVIRONMENT,
-            # A group of its own: Ctrl-C does not reach it, and one signal ends all that it starts.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
+    def __init__(self, preload: bool, fork: bool = False) -> None:
+        self._process = _start(preload, fork)
         # The worker's messages. An empty one means that there is no point in waiting for more.
         self.lines: SimpleQueue[bytes] = SimpleQueue()
         self.printed = 0
@@ -129,11 +143,11 @@ class WorkerProcess:
         return ended
 
     def end(self) -> None:
-        if sys.platform == "win32":
-            self._process.kill()
-        else:
+        if sys.platform != "win32":
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
+        # A fork that has only just been made is not yet in its own group.
+        self._process.kill()
         self._process.wait()
         assert self._process.stdin
         with suppress(OSError):

@@ -12,6 +12,7 @@ import threading
 import tomllib  # noqa: F401 (The checks will need it. Now it loads while the main process does.)
 import traceback
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 from types import FrameType
 from typing import NoReturn
@@ -155,11 +156,17 @@ def _serve(request: protocol.Request, channel: Channel) -> protocol.Answer:
     return protocol.FinalReport(replace(report, figures=figures.finish()))
 
 
+def _stack(frame: FrameType | None) -> list[tuple[FrameType, int]]:
+    """Outermost first, without the frames that a forked worker has from the main process."""
+    frames = takewhile(lambda at: at[0].f_code is not main.__code__, traceback.walk_stack(frame))
+    return list(frames)[::-1]
+
+
 def _set_limits(request: protocol.Request, channel: Channel) -> None:
     """The host keeps the time. When it is up, a signal asks this process where it is."""
 
     def time_is_up(_: int, frame: FrameType | None) -> None:
-        frames = list(traceback.walk_stack(frame))[::-1]
+        frames = _stack(frame)
         path = Path(getattr(request, "path", request.folder))
         problem = overrun(frames, path, request.seconds)
         channel.answer(protocol.Stopped(locate(problem, frames, path)))
@@ -183,8 +190,7 @@ def _set_limits(request: protocol.Request, channel: Channel) -> None:
 
 def _catch_accidents(path: Path, channel: Channel, *, as_program: bool = False) -> None:
     def stop(problem: Problem) -> NoReturn:
-        frames = list(traceback.walk_stack(sys._getframe()))
-        channel.answer(protocol.Stopped(locate(problem, reversed(frames), path)))
+        channel.answer(protocol.Stopped(locate(problem, _stack(sys._getframe()), path)))
 
     def refuse_input(prompt: object = "") -> NoReturn:
         stop(Problem("input", messages.text("input-in-app" if as_program else "input")))
