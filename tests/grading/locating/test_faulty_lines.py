@@ -436,3 +436,81 @@ def logit(p):
     return np.log(p) - np.log1p(-p)
 """
     assert numbers(locate(code, "sigmoid"))[0] == 2
+
+
+@pytest.fixture
+def locate_slip(tmp_path):
+    """Makes an exercise of `reference`, whose function `f` takes a table and a vector."""
+
+    def locate_slip(reference, solution):
+        (tmp_path / "reference.py").write_text(f"import numpy as np\ndef f(X, y):\n{reference}")
+        (tmp_path / "checks.py").write_text(
+            "from study.grading.checks import Function\nfrom .reference import f\n"
+            "def example(rng, n):\n    return rng.normal(size=(n, 3)), rng.normal(size=n)\n"
+            "check = Function(f, example, sizes=(8, 9, 12, 17))\n"
+        )
+        code, path = f"def f(X, y):\n{solution}".encode(), tmp_path / "a.py"
+        with Grader(preload=False) as grader:
+            return grader.locate(tmp_path, code, path, seed=1, seconds=60, cpu_seconds=7)
+
+    return locate_slip
+
+
+@pytest.mark.parametrize(
+    ("reference", "solution", "line"),
+    [
+        (
+            " return np.sort(y) / np.arange(1, len(y) + 1)",
+            " rising = y\n ranks = np.arange(1, len(y) + 1)\n return 2 * rising / (2 * ranks)",
+            2,
+        ),
+        (
+            " S = X.T @ X\n T = np.trace(S) / 3 * np.eye(3)\n return S - T",
+            " S = X.T @ X\n size = np.trace(S)\n target = size * np.eye(3)\n return S - target",
+            3,
+        ),
+        (
+            " return X.T @ X",
+            " total = np.zeros((3, 3))\n for x in X:\n  total += x @ x\n return total",
+            4,
+        ),
+        (
+            " return np.maximum.reduce(np.cumsum(y), initial=0)",
+            " top = run = 0\n for v in y:\n  run += v\n  top = run\n return top",
+            5,
+        ),
+        (
+            " return np.polyval(np.polyfit(X[y > 0, 0], y[y > 0], 0), X[:, 1])",
+            " def fit(A, b):\n  return lambda new: new * 0 + b.mean()\n"
+            " train = y > 0\n model = fit(X, y)\n return model(X[:, 1])",
+            5,
+        ),
+    ],
+    ids=["lost sort", "lost step", "inner product", "running maximum", "fitted on all rows"],
+)
+def test_the_faulty_line_is_shown_though_a_later_one_could_make_up_for_it(
+    locate_slip, reference, solution, line
+):
+    assert line in numbers(locate_slip(reference, solution))
+
+
+def test_a_line_that_only_renames_a_right_value_comes_before_the_line_that_computes_it(locate_slip):
+    reference = " return y.mean() - X[0] @ X[1]"
+    assert numbers(locate_slip(reference, " middle = y.mean()\n b = middle\n return b"))[0] == 3
+
+
+def test_the_lines_that_read_an_object_are_not_blamed_for_what_is_in_it(locate_slip):
+    solution = """\
+ def grow(y):
+  return {"leaf": np.sin(y).sum()}
+ tree = grow(y)
+ return tree["leaf"] * np.ones(3)
+"""
+    reference = " t = 0\n for v in y:\n  t = np.cos(t + v)\n  t = t / 3\n return t * np.ones(3)"
+    assert locate_slip(reference, solution) == ()
+
+
+def test_an_svd_of_an_inf_does_not_hold_up_the_search(locate_slip):
+    solution = " A = X.copy()\n A[0, 0] = 1e999\n return np.linalg.lstsq(A, y)[0]"
+    found = locate_slip(" return np.linalg.lstsq(X, y)[0]", solution)
+    assert 3 in numbers(found)

@@ -43,6 +43,8 @@ def culprits(step: Step) -> list[int]:
 
 def _made_up_for(step: Step) -> list[int]:
     """The lines at fault, if the edit only cancels what they do, afterwards or in advance."""
+    if step.parent.is_idle(step.line):
+        return []
     before, after, reference = step.parent.trace, step.after, step.parent.reference
     edit, owner = step.edit, step.parent.program.owner_at
     old = before.values.get((edit.start, edit.end))
@@ -107,12 +109,12 @@ def _way_back(step: Step) -> list[int]:
     def gives_it(source: int) -> bool:
         reader, giver = (parent.program.statement_at(line)[0] for line in (way[-1], source))
         holders = {name for name, _, held in trace.variables(reader) if held & keys}
-        is_seen = any(keys & loose_keys(value) for _, value in trace.outputs[source])
+        is_seen = any(keys & loose_keys(value) for _, value in trace.outputs.get(source, ()))
         # A long loop's last value is not in the trace.
         is_set = not holders.isdisjoint(assigned(giver)) and (is_seen or trace.runs[source] > 1)
         return source not in way and (is_set or (is_seen and not assigned(giver)))
 
-    while sources := [*filter(gives_it, trace.sources(way[-1]))]:
+    while not parent.is_idle(way[-1]) and (sources := [*filter(gives_it, trace.sources(way[-1]))]):
         way.append(max(sources, key=lambda source: (step.is_unlike_reference(source), source)))
     return way
 
@@ -133,7 +135,9 @@ def parting(version: Version, case: Case) -> list[int]:
         lines += [
             at for at in trace.sources(line) if at not in lines and not reference.agrees(trace, at)
         ]
-    return list(dict.fromkeys(lines))[::-1] if len({*lines}) <= 2 else []
+    # An object's values are not traced, so the fault may lie anywhere behind it.
+    is_clear = len({*lines}) <= 2 and all(line in trace.outputs for line in lines)
+    return list(dict.fromkeys(lines))[::-1] if is_clear else []
 
 
 def narrowing(version: Version) -> list[int]:

@@ -22,6 +22,7 @@ from study.grading.report import FaultyLine
 
 # Another mend is shown too if it is at most this much more doubtful than the best.
 _NEARLY_AS_LIKELY = 1.3
+_AS_LIKELY = 0.25
 _MAKES_UP = 0.8
 _FAR_FETCHED = 3.7
 # In CPU seconds, for trying extreme inputs.
@@ -82,6 +83,9 @@ def _is_innocent(rival: Step, best: Step) -> bool:
     """Whether the best edit's line goes wrong, while the rival's is right or only hands on."""
     trace, reference = best.parent.trace, best.parent.reference
     if trace.output_keys(best.line) <= reference.named | reference.transposed:
+        return False
+    # A right value may still lack a step, and then the two edits are hard to tell apart.
+    if best.parent.is_idle(rival.line) or _doubt(rival) < _doubt(best) + _AS_LIKELY:
         return False
     match best.parent.program.statement_at(line := culprits(rival)[0])[0]:
         case ast.Return(value):

@@ -83,6 +83,18 @@ def fill_empty_arrays() -> None:
         setattr(np, name, wraps(make := getattr(np, name))(partial(filled, make)))
 
 
+def refuse_endless_decompositions() -> None:
+    """For the rest of this process, an SVD of an inf raises. LAPACK may never return from one."""
+
+    def checked(decompose: Any, *arguments: Any, **options: Any) -> Any:
+        if arguments and not np.isfinite(arguments[0]).all():
+            raise np.linalg.LinAlgError("SVD did not converge")
+        return decompose(*arguments, **options)
+
+    for name in "svd", "lstsq", "pinv", "matrix_rank", "cond":
+        setattr(np.linalg, name, wraps(real := getattr(np.linalg, name))(partial(checked, real)))
+
+
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
     """Time spent under an inner limit does not count towards an outer one."""

@@ -11,7 +11,12 @@ from study.grading.api.suite import Suite
 from study.grading.api.trial import Submission
 from study.grading.guard import Forbidden
 from study.grading.locating.conclusions import conclusions, line_in
-from study.grading.locating.containment import contain, discard_written_files, fill_empty_arrays
+from study.grading.locating.containment import (
+    contain,
+    discard_written_files,
+    fill_empty_arrays,
+    refuse_endless_decompositions,
+)
 from study.grading.locating.experiments import Bench, cases_of
 from study.grading.locating.observations import raises
 from study.grading.locating.program import Program, without_demos
@@ -78,6 +83,7 @@ def _searches(
     contain()
     discard_written_files()
     fill_empty_arrays()
+    refuse_endless_decompositions()
     helpers = {
         name: getattr(loaded.module, name)
         for node in reference.tree.body

@@ -130,7 +130,7 @@ class Trace:
         return sorted(self.returns[line] & self.outputs.keys()) + [
             at
             for other, home in reversed(self._program.statements)
-            if (at := other.lineno) in self.outputs
+            if (at := other.lineno) in self.outputs or self._makes_object(other)
             for name in names.intersection(assigned(other))
             if "." in name or (home is owner and (at < line or self.runs[at] > 1))
         ]
@@ -143,6 +143,11 @@ class Trace:
                 source for source in dict.fromkeys(self.sources(reader)) if source not in lines
             ]
         return lines[1:]
+
+    def _makes_object(self, statement: ast.stmt) -> bool:
+        """Whether it ran and named what a call gave, such as a tree or a fitted predictor."""
+        is_call = isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Call)
+        return is_call and statement.lineno in self.runs
 
     def _start(self, line: int) -> None:
         if self._is_over:

@@ -45,13 +45,15 @@ class Reference:
 
     def agrees(self, trace: Trace, line: int) -> bool:
         """Whether the statement on that line gave only values that the reference has too."""
-        pairs = trace.outputs.get(line, ())
-        return bool(pairs) and all(self.has(v) or (name and _is_blank(v)) for name, v in pairs)
+        pairs, runs = trace.outputs.get(line, ()), trace.runs[line]
+        return bool(pairs) and all(
+            self.has(value) or (name and _is_blank(value, runs)) for name, value in pairs
+        )
 
 
-def _is_blank(value: Array) -> bool:
+def _is_blank(value: Array, runs: int) -> bool:
     """Like a buffer or a total that is yet to be filled."""
-    return not value.any() or (value.size > 1 and np.ptp(value) == 0)
+    return not value.any() or (value.size > 1 and np.ptp(value) == 0 and runs == 1)
 
 
 def transplants(

@@ -50,6 +50,15 @@ class Version:
     def reference(self) -> Reference:
         return self.reference_on(self.case)
 
+    def is_idle(self, line: int) -> bool:
+        """Whether the line only renames a value that is set once, so it may have lost a step."""
+        match self.program.statement_at(line):
+            case ast.Assign([ast.Name(new)], ast.Name(old)), owner:
+                statements = self.program.statements
+                names = [name for s, home in statements if home is owner for name in assigned(s)]
+                return names.count(new) == 1 >= names.count(old)
+        return False
+
     @cache  # noqa: B019
     def blow_up(self, case: Case) -> tuple[int, str, Array] | None:
         """Where a result that should be finite gets an inf or a nan, if one does on this case."""
@@ -149,7 +158,10 @@ class Step(Version):
         old, new = (sum(map(str.isalnum, each.program.code)) for each in (self.parent, self))
         growth = new - old
         detours = len(self.bypassed) + 0.3 * len(self.dropped)
-        detours += 0.4 * (growth > -3 and self._may_make_up())
+        if self.parent.is_idle(self.line) and self.wraps:
+            detours -= 0.5
+        elif growth > -3 and self._may_make_up():
+            detours += 0.4
         return 1 + self.edit.cost + detours - gained / 2 - 0.35 * (growth < -3 and not self.dropped)
 
     def _may_make_up(self) -> bool:

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator, Mapping
 
 from study.grading.mutation.splicing import ParsedCode, Rewrite, expressions, variable
-from study.grading.mutation.variables import assigned, is_left_unread, variables_at
+from study.grading.mutation.variables import assigned, called, is_left_unread, variables_at
 
 # The shapes that expressions were seen to have, by their text.
 Shapes = Mapping[str, tuple[int, ...]]
@@ -23,8 +23,13 @@ _WRAPPERS = {
         2.0: ["{}[:, None]", "np.sum({})", "np.mean({})", "~{}", "{}[::-1]", "{}[1:]"],
         2.2: ["{} == 1", "np.r_[0, {}[1:]]"],
         2.6: ["{}[:-1]", "{}[0]", "{}[-1]", "np.sort({})", "np.unique({})", "np.diag({})"],
+        2.5: ["{0} - np.mean({0}, axis=0)", "np.argsort({})"],
     },
-    2: {1.5: ["{}.T"], 2.0: ["{}.ravel()"], 2.6: ["np.linalg.inv({})"]},
+    2: {
+        1.5: ["{}.T"],
+        2.0: ["{}.ravel()"],
+        2.6: ["np.linalg.inv({})", "np.column_stack([np.ones(len({0})), {0}])"],
+    },
 }
 
 
@@ -58,6 +63,13 @@ class Ingredients:
         self._indices = {
             variable(node.slice) for node in ast.walk(owner) if isinstance(node, ast.Subscript)
         }
+        # The ends of ranges and slices, which are often off by one.
+        self._bounds = {
+            bound
+            for node in ast.walk(statement)
+            if isinstance(node, ast.Slice) or called(node) in ("range", "arange")
+            for bound in ast.iter_child_nodes(node)
+        }
         self._computed = {
             code.text(node): None
             for other, home in code.statements
@@ -87,12 +99,30 @@ class Ingredients:
             for function, count in self._functions.items():
                 if count == len(node.args):
                     yield 1.4, function + arguments
+        yield from self._reformulations(node)
+
+    def _reformulations(self, node: ast.expr) -> Iterator[Rewrite]:
+        """An outer product for an inner one, another divisor for a mean, and only some rows."""
+        code = self._code
+        match node:
+            case ast.BinOp(left, ast.MatMult(), right):
+                yield 1.9, f"np.outer({code.text(left)}, {code.text(right)})"
+            case ast.Call() if called(node) == "mean":
+                total = "sum".join(code.text(node).split("mean", 1))
+                yield from ((2.2, f"{total} / {length}") for length in self._lengths)
+            case ast.Call(function, [_, _, *_] as arguments, []):
+                for name in self._arrays:
+                    if len(self._shapes.get(name, ())) == 1:
+                        rows = ", ".join(f"{code.operand(each)}[{name}]" for each in arguments)
+                        yield 2.8 - self._discounts[name], f"{code.text(function)}({rows})"
 
     def additions(self, node: ast.expr) -> Iterator[Rewrite]:
         text, own = self._code.operand(node), self._code.text(node)
         shape = self._shapes.get(own)
         if isinstance(node, ast.Constant):
             yield 1.3, f"-{text}"
+        elif node in self._bounds:
+            yield from ((1.85, f"{text} {symbol} 1") for symbol in "+-")
         if isinstance(node, ast.Tuple):
             for name in self._arrays:
                 rows = ", ".join(f"{self._code.operand(item)}[{name}]" for item in node.elts)
@@ -111,6 +141,8 @@ class Ingredients:
             is_number = self._shapes.get(name, ()) == ()
             for symbol in "*/+-":
                 yield (2.8 if is_number else 3.3) - discount, f"{text} {symbol} {name}"
+            if len(self._shapes.get(name, ())) == len(shape or ()) == 2:
+                yield from ((2.8, f"{a} @ {b}") for a, b in ((text, name), (name, text)))
             if not is_number and shape != ():
                 yield 2.6, f"{text}.reshape(np.shape({name}))"
                 # NumPy can crash on an `np.matrix` that was indexed with another.

@@ -48,6 +48,8 @@ _FAMILIES = [
         "floor ceil round",
         "int float bool",
         "any all",
+        "cumsum cumprod",
+        "quantile percentile",
         "append extend",
         "inv pinv diag transpose",
         "size ndim shape",
@@ -63,6 +65,8 @@ _KEYWORDS = {
     "sorted sort": "reverse=True",
     "searchsorted": "side='right'",
     "std var": "ddof=1",
+    "cov": "ddof=0 rowvar=False",
+    "corrcoef": "rowvar=False",
 }
 
 

@@ -34,6 +34,7 @@ def _rewritten(code: ParsedCode, node: ast.stmt, variables: Sequence[str]) -> It
             left, right = code.text(target), code.operand(value)
             if (not variable(target) or left in variables) and right != "(0)":
                 yield from ((1.2, f"{left} {symbol}= {right}") for symbol in "+-*/")
+                yield from ((2.2, f"{left} = {best}({left}, {right})") for best in ("max", "min"))
             if f"self.{left}" in code.code:
                 yield 2, f"self.{left} = {left} = {right}"
         case ast.Assign([_, _, *_] as targets, value):
