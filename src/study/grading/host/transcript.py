@@ -21,6 +21,7 @@ from study.grading.protocol import (
     Grade,
     LinesSoFar,
     Loaded,
+    Locate,
     Message,
     Plant,
     Prepare,
@@ -115,7 +116,9 @@ def follow(worker: WorkerProcess, request: Request) -> Transcript:
             accident = problem_of("timeout", seconds=request.seconds)
     finally:
         try:
-            if heard.spawner or accident or not heard.answer:
+            # A search can start no process, and on a busy machine it has no time left to look.
+            is_cut_short = (accident or not heard.answer) and not isinstance(request, Locate)
+            if heard.spawner or is_cut_short:
                 heard.strays = worker.end_strays(heard.spawner) * bool(heard.spawner)
         finally:
             worker.end()

@@ -67,6 +67,7 @@ _KEYWORDS = {
     "std var": "ddof=1",
     "cov": "ddof=0 rowvar=False",
     "corrcoef": "rowvar=False",
+    "svd": "full_matrices=False",
 }
 
 
