@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from itertools import accumulate
@@ -93,21 +93,25 @@ def read_backup(path: Path, tick: Ticker = silent) -> list[Record]:
     return records_in(path, read_text(path, LIMIT_MB).encode(), tick)
 
 
-def records_in(path: Path, data: bytes, tick: Ticker = silent) -> list[Record]:
+def records_in(
+    path: Path, data: bytes, tick: Ticker = silent, but: Container[bytes] = ()
+) -> list[Record]:
+    """`but` holds the JSON of events to pass over."""
     events = _events_in(path, data)
     records = []
     for start in range(0, len(events), _PAGE):
-        for event in events[start : start + _PAGE]:
+        for body in map(bytes, events[start : start + _PAGE]):
             try:
-                records.append(record_of(bytes(event)))
+                if body not in but:
+                    records.append(record_of(body))
             except ValueError as error:
-                line = data.count(b"\n", 0, data.find(bytes(event))) + 1
-                number = len(records) + 1
+                line = data.count(b"\n", 0, data.find(body)) + 1
+                number = list(map(bytes, events)).index(body) + 1
                 raise StudyError(
                     f"{path}:{line}: event {number} is not valid: {error}.",
                     f"{path}:{line}：第 {number} 条记录无效：{error}。",
                 ) from None
-        tick(len(records), len(events))
+        tick(start, len(events))
     return records
 
 
@@ -170,7 +174,7 @@ def _events_in(path: Path, data: bytes) -> list[Raw]:
                 f"{path} 是第 {document.version} 版备份，来自更新的版本。请先升级 study。",
             )
         return msgspec.json.decode(document.events, type=list[Raw])
-    except (msgspec.ValidationError, RecursionError):
+    except (msgspec.ValidationError, RecursionError, UnicodeError):
         raise foreign from None
     except msgspec.DecodeError as error:
         raise (_broken(path, data, error) if FORMAT.encode() in data else foreign) from None

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from study.errors import StudyError
+from study.files import read_bytes
 from study.home import Home, clear_cache, rated_here_file
-from study.progress.backups.format import read_backup, record_of
+from study.progress.backups.format import LIMIT_MB, read_backup, record_of, records_in
 from study.progress.events import now
 from study.progress.log import DamagedLog, Log, Record, open_log
 from study.ticker import Ticker, silent
@@ -27,13 +28,13 @@ class Recovery(NamedTuple):
 
 def recover(home: Home, backup: Path | None = None, tick: Ticker = silent) -> Recovery:
     """Rebuilds the log, or goes back to `backup`. A sound log only gains what it lacks."""
-    sound, own = _is_sound(home), _rated_here(home)
+    in_log, own = _bodies_if_sound(home), _rated_here(home)
     clear_cache(home.cache)
     if backup:
         records = {record[0]: record for record in read_backup(backup, tick)}
         return Recovery(_replace_log(home, records, own, with_backups=True), len(records), 0, [])
-    records, unreadable = _from_snapshots(home, tick)
-    if sound:
+    records, unreadable = _from_snapshots(home, in_log or set(), tick)
+    if in_log is not None:
         with closing(open_log(home)) as log, log.transaction():
             lacking = records.keys() - log.bodies_of(records)
             _restore(log, {id: records[id] for id in lacking}, own)
@@ -81,27 +82,33 @@ def _replace_log(
     return set_aside if set_aside.exists() else None
 
 
-def _is_sound(home: Home) -> bool:
-    try:
-        with closing(open_log(home)) as log:
-            return log.is_sound() and sum(map(len, log.pages())) == log.size()
-    except DamagedLog:
-        return False
+def _bodies_if_sound(home: Home) -> set[bytes] | None:
+    with suppress(DamagedLog), closing(open_log(home)) as log:
+        if log.is_sound():
+            return {body for page in log.pages() for body in page.values()}
+    return None
 
 
-def _from_snapshots(home: Home, tick: Ticker) -> tuple[dict[str, Record], list[StudyError]]:
-    """Reads every backup, since a wrong clock can make an old backup look like the newest."""
+def _from_snapshots(
+    home: Home, known: set[bytes], tick: Ticker
+) -> tuple[dict[str, Record], list[StudyError]]:
+    """Reads every backup, since a wrong clock can make an old backup look like the newest.
+
+    Events whose JSON is `known` are passed over, and the others are added to it.
+    """
     records: dict[str, Record] = {}
     files, unreadable = home.snapshots(), []
     for done, file in enumerate(files, 1):
         try:
-            found = read_backup(file)
+            found = records_in(file, read_bytes(file, LIMIT_MB), but=known)
         except StudyError as error:
             unreadable.append(error)
             found = []
             with suppress(OSError):
                 found += _intact(line.removesuffix(b",") for line in file.read_bytes().splitlines())
-        records = {record[0]: record for record in found} | records
+        for record in found:
+            records.setdefault(record[0], record)
+            known.add(record[3])
         tick(done, len(files))
     return records, unreadable
 
