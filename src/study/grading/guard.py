@@ -100,5 +100,8 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
         return
     if event == "open" and arguments[2] & _WRITING and arguments[0] != os.devnull:
         raise Forbidden("file")
+    if event == "open" and hasattr(arguments[0], "__index__"):
+        # A number that was guessed for a path would open, and then close, the worker's own pipe.
+        raise FileNotFoundError(arguments[0])
     if event.startswith(_ANY_EVENT):
         raise Forbidden(next(act for act, starts in _EVENTS.items() if event.startswith(starts)))

@@ -113,6 +113,48 @@ CASES = {
         """,
         (" + self.all[-1]", ""),
     ),
+    "a data frame in a call that cannot run": (
+        """
+        import pandas as pd
+        def f(data): return (data - data.mean()) / data.std()
+        houses = pd.read_csv("houses.csv")
+        f(houses)
+        """,
+        "def f(data): return data.apply(lambda c: (c - c.mean()) / c.var() ** 0.5)",
+        ("c.var()", "c.var(ddof=0)"),
+    ),
+    "one row in a call that cannot run": (
+        """
+        def f(x, mu, cov): return np.dot(np.dot(x - mu, np.linalg.inv(cov)), (x - mu).T)
+        data = np.loadtxt("points.txt")
+        distances = [f(data[i], centre, spread) for i in range(len(data))]
+        """,
+        "def f(x, mu, cov): return np.sum((x - mu) * np.linalg.solve(cov, x - mu))",
+        ("cov, x - mu", "cov, x"),
+    ),
+    "more axes from a caller": (
+        """
+        def f(X, theta): return X @ theta
+        def classify(X, theta): return np.argmax(f(X, theta), axis=1)
+        """,
+        "def f(X, theta): return (theta.T @ X.T).T",
+        ("X.T).T", "X.T)"),
+    ),
+    "rows paired with rows": (
+        "def f(x, y):\n    'The distance'\n    return abs(np.expand_dims(x, 1) - y).sum(axis=2)",
+        "def f(x, y): return np.array([[abs(a - b).sum() for b in y] for a in x])",
+        (".sum()", ".max()"),
+    ),
+    "labels in a margin": (
+        "def f(X, Y, w): return np.mean(Y * (X @ w) <= 0), np.mean(Y)",
+        "def f(X, Y, w): return np.mean(np.sign(X @ w) != Y), np.mean(Y)",
+        ("!=", "=="),
+    ),
+    "an axis without its keyword": (
+        "def f(X): return X - np.mean(X, 0)",
+        "def f(X): return np.array([c - c.mean() for c in X.T]).T",
+        ("in X.T]).T", "in X])"),
+    ),
     "a table": (
         """
         import pandas as pd
@@ -149,6 +191,14 @@ def test_a_difference_is_shown_on_an_input_that_can_be_pasted(practice):
         names = {}
         exec("\n".join(["import numpy as np", code, *settings]), names)
         assert eval(call, names) == pytest.approx(float(shown), rel=1e-5)
+
+
+def test_a_difference_on_a_blind_guess_fails_and_offers_an_example_call(practices):
+    notes = f"{SPREAD}\ndef width(x): return np.std(x)\nwidth(np.array([1.5, 4, 2]))"
+    guessed, shown = practices(notes, "spread", "width")
+    report = guessed.grade(UNBIASED)
+    assert not report.passed and "are a guess" in report.remarks[0]
+    assert shown.grade(UNBIASED.replace("spread", "width")).remarks == ()
 
 
 def test_a_version_that_the_learner_accepted_passes_and_so_do_the_notes(practice):

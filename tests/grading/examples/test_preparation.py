@@ -105,6 +105,17 @@ def test_no_act_outside_the_worker_happens_in_a_function_or_in_its_demo(practice
     assert [(each.name, each.read_text()) for each in folder.iterdir()] == [("kept.txt", "mine")]
 
 
+def test_a_number_that_is_taken_for_a_path_closes_nothing(practice):
+    notes = """
+        def lines(count):
+            for number in range(3, 30):
+                with open(number) as file:
+                    count += file.closed
+            return count
+    """
+    assert "reads a file" in practice(notes, "lines").outcome.why_not
+
+
 def test_a_demo_that_trains_for_an_hour_is_cut_short(practice):
     notes = """
         def train(X, y, epochs):

@@ -53,6 +53,8 @@ class GradingPlan(NamedTuple):
     course: CourseMatch | None = None
     # For each version that the learner accepted, its results on the examples.
     accepted: Sequence[list[Results]] = ()
+    # Little in the notes speaks for this kind of argument.
+    is_doubtful: bool = False
 
 
 def size_of(value: Any) -> int:

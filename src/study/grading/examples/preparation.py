@@ -135,6 +135,7 @@ def _graded(selection: Selection, wanted: NoteFunctions) -> _Graded:
         shown, heading = recorded, f"# {messages.text('run-record')}\n"
     outcome = run(script, subject.implementation, shown, 3 * LONGEST_RUN).outcome or {}
     accepted = (_results(code, selection) for name, code in wanted.accepted if name == script.name)
+    recipe = selection.source.recipe
     plan = GradingPlan(
         script,
         parts,
@@ -143,6 +144,7 @@ def _graded(selection: Selection, wanted: NoteFunctions) -> _Graded:
         _is_a_mean(selection),
         known.match,
         list(filter(None, accepted)),
+        bool(recipe and not recipe.is_confident and not selection.source.recorded),
     )
     fields = {
         "name": script.name,

@@ -104,10 +104,11 @@ class FunctionScreen(ExerciseScreen):
 
     def available(self) -> dict[str, object]:
         session, is_current = self._session, not self._result.notes["report"]
+        has_failed = session.report and not session.report.passed
         return super().available() | {
             "accept": session.can_accept and is_current,
             "take_back": session.snippets(Acceptance),
-            "call": session.preparation and session.preparation.wants_call,
+            "call": has_failed or (session.preparation and session.preparation.wants_call),
             "foreign": session.noted.foreign,
         }
 

@@ -123,6 +123,8 @@ class _NoteChecks:
             name = "agrees-or-accepted" if self._plan.accepted else "agrees"
             trial.summary = replace(shown, message=messages.text(name, count=len(examples)))
             return
+        if self._plan.is_doubtful and len(differing) == len(examples):
+            trial.remarks.append(messages.text("guessed-inputs", name=self._plan.script.name))
         first, *rest = (failure for _, failure in differing)
         if not first.problem:
             message = messages.text("differs", count=len(differing), total=len(examples))

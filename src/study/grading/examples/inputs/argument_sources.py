@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 from study.grading.api.calls import Arguments, Implementation
@@ -61,17 +62,21 @@ class ArgumentSources:
         if source := self._from_recordings(name, self._demos.get(name, [])):
             yield source
         recipe = self.guess(name)
-        # A caller's own arguments are mostly guesses too, and it passes on only a few kinds.
-        if recipe and recipe.is_confident:
-            yield ArgumentSource(recipe.script, [], recipe)
-        if not self.evidence(name).is_class:
-            users = self._program.users_of(name)[:3]
-            calls = [each for user in users for each in self._calls_by(user).get(name, ())]
-            if source := self._from_recordings(name, calls):
-                yield source
+        users = [] if self.evidence(name).is_class else self._program.users_of(name)[:3]
+        calls = (each for user in users for each in self._calls_by(user).get(name, ()))
+        first = list(islice(calls, 1))
+        # A caller's own arguments are mostly guesses too, and it passes on only a few kinds. But
+        # where it passes more axes, the guess is a special case in which shapes go untested.
+        guessed = [ArgumentSource(recipe.script, [], recipe)] if recipe else []
+        clear = guessed if recipe and recipe.is_confident else []
+        is_overruled = recipe and first and _has_more_axes(first[0], recipe)
+        yield from () if is_overruled else clear
+        if source := self._from_recordings(name, [*first, *calls]):
+            yield source
+        yield from clear if is_overruled else ()
         # Arguments that took many changes to find mostly run by accident. It is better to ask.
         if recipe and not recipe.is_confident and recipe.doubt < MOST_DOUBT:
-            yield ArgumentSource(recipe.script, [], recipe)
+            yield from guessed
 
     def _from_recordings(self, name: str, recordings: list[Recording]) -> ArgumentSource | None:
         if not recordings:
@@ -228,6 +233,14 @@ def _places_of(parameter: str, function: ast.FunctionDef, code: str) -> list[int
         if words(parameter) in names:
             return [names.index(words(parameter)) if len(names) > 1 else None]
     return []
+
+
+def _has_more_axes(recording: Recording, recipe: Recipe) -> bool:
+    def axes(value: Any) -> int:
+        return sum(length > 1 for length in getattr(value, "shape", ()))
+
+    given, guessed = recording[0][1], zip(recipe.script.slots, recipe.ingredients, strict=True)
+    return any(g and axes(given.get(slot.name)) > len(g.lengths) for slot, (g, _, _) in guessed)
 
 
 def _size(recording: Recording) -> int:

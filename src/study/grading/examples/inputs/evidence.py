@@ -12,6 +12,7 @@ from study.grading.mutation.splicing import variable
 _CONVERSIONS = {"array", "asarray", "matrix", "asmatrix", "copy", "astype", "float", "list", "clip"}
 _CONVERSIONS |= {"atleast_2d", "flatten", "ravel", "reshape", "squeeze", "to_numpy", "transpose"}
 _CONVERTED = re.compile(r"np\.(as)?array\(§\)|§\.(copy|ravel|flatten)\(\)")
+_BARE_AXIS = re.compile(r"(\.(?:mean|std|var|sum|size|median|max|min)\((?:§, )?)(?=-?[01][,)])")
 _MOST_ALIASES = 24
 
 
@@ -89,6 +90,12 @@ class Evidence:
             found += [given[name]] if name in given else []
         return [*(self.program.constants.get(_text(each), each) for each in found), *found]
 
+    def origins(self, method: str, name: str) -> str:
+        """A line for each expression that is passed, or that a passed variable was set to."""
+        passed = [*map(_text, self.passed(method, name))]
+        values = (value for each in passed for value in self.program.values.get(each, ()))
+        return "\n".join([*passed, *(_text(v) for v in values if isinstance(v, ast.expr))])
+
     def about(self, method: str) -> str:
         """The docstrings' first lines and the names, ending in the method's."""
         nodes = [node for node in (self.node, self.function(method)) if node]
@@ -100,6 +107,9 @@ class Evidence:
         if spelt := re.search(r"(?:reshape|zeros|ones)\(\(?(?:(\d+), 1|1, (\d+))\)", self.code):
             return min(50, int(spelt[1] or spelt[2])) if int(spelt[1] or spelt[2]) > 1 else None
         numbered = re.findall(r"\b(?:[xX]\w*\[:, |(?:theta|w|beta|weights)\[)(\d)[],]", self.code)
+        if not re.search(r"\]\[[a-z]|, [a-z]\w*\]|axis|dot|@", self.code):
+            # Such as the coordinates of two points.
+            numbered += re.findall(r"(?<!shape)\[(\d)\] - [\w.\[\]]+\[\1\]", self.code)
         return int(max(numbered)) + 1 if "1" in numbered else None
 
     def window(self) -> int:
@@ -131,7 +141,7 @@ class Evidence:
                 for further in self._onward(node, mark):
                     if further not in aliases and len(aliases) < _MOST_ALIASES:
                         aliases.append(further)
-        plain = (_CONVERTED.sub("§", use) for use in found)
+        plain = (_BARE_AXIS.sub(r"\1axis=", _CONVERTED.sub("§", use)) for use in found)
         return list(dict.fromkeys([*found, *plain]))
 
     def _surroundings(self, node: ast.AST) -> Iterator[str]:

@@ -63,8 +63,9 @@ def guesses_for(evidence: Evidence, method: str, parameter: Parameter) -> list[G
     uses = "\n".join(evidence.uses(method, parameter.name))
     default, passed = _literal(parameter.default), evidence.passed(method, parameter.name)
     names = [parameter.name, *(each.id for each in passed if isinstance(each, ast.Name))]
+    origins = evidence.origins(method, parameter.name)
     for name in names:
-        by_rule = list(_by_rule(evidence, method, name, uses))
+        by_rule = list(_by_rule(evidence, method, name, uses, origins))
         if not by_rule[0].is_blind:
             break
     if parameter.default and default is not None:
@@ -93,6 +94,8 @@ def guesses_for(evidence: Evidence, method: str, parameter: Parameter) -> list[G
     if re.search(r"isinstance\(§, \S*DataFrame\)$", uses, re.M):
         found += [_series_or_table(each.kind) for each in by_rule[:1] if each.lengths]
     found += by_rule
+    if _pattern("@data_frame").search(origins) and not re.search(r"§\[[^]]*[:,]|§\[\w\]", uses):
+        found[:0] = [_as_data_frame(each) for each in found[:1] if each.lengths == ["n", "d"]]
     if re.match(r"(?i)list|.*(iterable|sequence)", parameter.annotation):
         found = [_in_layout(guess, Layout.LISTS) for guess in found if guess.lengths]
     elif re.search("Series|DataFrame", parameter.annotation):
@@ -106,8 +109,11 @@ def guesses_for(evidence: Evidence, method: str, parameter: Parameter) -> list[G
     return list(distinct.values())
 
 
-def _by_rule(evidence: Evidence, method: str, name: str, uses: str) -> Iterator[Guess]:
+def _by_rule(
+    evidence: Evidence, method: str, name: str, uses: str, origins: str = ""
+) -> Iterator[Guess]:
     texts = {
+        "origin": origins,
         "use": uses,
         "about": evidence.about(method),
         "code": evidence.code,
@@ -139,6 +145,10 @@ def one_of(values: Sequence[object]) -> Guess:
 def _series_or_table(kind: str) -> Guess:
     makers = maker_of(kind, ["n", "d"]), maker_of(kind, ["n"])
     return Guess("either", ["n"], lambda draw, _: makers[draw.number % 2](draw, Layout.PANDAS))
+
+
+def _as_data_frame(guess: Guess) -> Guess:
+    return _in_layout(guess, Layout.PANDAS)._replace(kind=f"pandas {guess.kind}")
 
 
 def _one_column(guess: Guess, name: str) -> Guess:
@@ -177,8 +187,11 @@ def _near(usual: object, by_rule: list[Guess], uses: str) -> list[Guess]:
         return [_parsed("flag")]
     if isinstance(usual, str):
         return _choices(uses, "other" if repr(usual) in uses else usual)
-    if not isinstance(usual, int | float) or (named and named.kind == "tiny" and usual < 0.01):
+    if not isinstance(usual, int | float):
         return []
+    if named and named.kind == "tiny":
+        # A large `eps` is a radius or a margin.
+        return [] if usual < 0.01 else near_number(usual, None)
     return near_number(usual, named)
 
 

@@ -256,3 +256,12 @@ def _neighbours(
         others = [(other, layout) for other in range(len(choices[at].guesses))]
         others += [(taken, other) for other in layouts if guess and guess.lengths]
         yield from ((at, (*state[:at], other, *state[at + 1 :])) for other in others)
+        # Arguments that are guessed alike, such as two sets of rows, seldom run unless both change.
+        for other in choices[at].guesses if guess else ():
+            together = [
+                (choice.guesses.index(other), own)
+                if choice.guesses[place] == guess and other in choice.guesses
+                else (place, own)
+                for choice, (place, own) in zip(choices, state, strict=True)
+            ]
+            yield at, tuple(together)

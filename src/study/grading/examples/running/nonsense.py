@@ -34,8 +34,11 @@ SIGNS = {
     "a product of matrices got one number": 3,
     "a column was taken from a whole table": 2,
     "a singular matrix was inverted": 3,
+    "the largest of one number was sought": 3,
     "zip left items over": 2,
     "an operation gave a nan": 2,
+    "rows were paired with no other rows": 1.9,
+    "a matrix of one number was inverted": 1.9,
     "a sum had only one term": 1.9,
 }
 
@@ -46,6 +49,11 @@ class NonsenseWatch(Variant):
         self.signs: set[str] = set()
         self.lines: set[int] = set()
         self._operations, self._has_summed = 0, False
+        self._checks: dict[str, Callable[..., Any]] = {
+            "zip": self._zipped,
+            **dict.fromkeys(("inv", "pinv", "solve"), self._inverted),
+            **dict.fromkeys(("argmax", "argmin"), self._searched),
+        }
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -76,14 +84,14 @@ class NonsenseWatch(Variant):
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
         # People also wrap a product in a sum, to turn a 1 by 1 matrix into a number.
-        is_sum = re.fullmatch(r"np\.(sum|mean|linalg\.norm)", ast.unparse(node.func))
-        is_sum = is_sum if node.args and not _PRODUCT.search(ast.unparse(node.args[0])) else None
+        is_sum = isinstance(node.func, ast.Attribute) and node.func.attr in ("sum", "mean", "norm")
+        is_sum = is_sum and not _PRODUCT.search(ast.unparse(node))
         self.generic_visit(node)
         if is_sum:
             node.func = self.hook(lambda function: partial(self._summed, function), node.func)
         elif called_name(node) in ("multiply", "subtract") and len(node.args) == 2:
             return node if node.keywords else self.hook(self._applied, node.func, *node.args)
-        elif check := {"zip": self._zipped, "inv": self._inverted}.get(called_name(node)):
+        elif check := self._checks.get(called_name(node)):
             node.func = self.hook(lambda function: partial(check, function), node.func)
         elif called_name(node) == "dot" and not node.keywords:
             return self.hook(self._multiplied, node.func, *node.args)
@@ -100,8 +108,10 @@ class NonsenseWatch(Variant):
 
     def _watched(self, node: ast.expr, op: ast.AST, left: ast.expr, right: ast.expr) -> ast.expr:
         text = ast.unparse(node)
-        if type(op) not in _ELEMENTWISE or re.search(r"[\[ ](None|np\.newaxis)[,\]]", text):
+        if type(op) not in _ELEMENTWISE:
             return node
+        if re.search(r"[\[ ](None|np\.newaxis)[,\]]|expand_dims", text):
+            return self.hook(self._paired, node) if isinstance(op, ast.Sub) else node
         is_difference = isinstance(op, ast.Sub) and not _SPREADS_ON_PURPOSE.search(text)
         applied = partial(self._applied, _ELEMENTWISE[type(op)], is_difference=is_difference)
         return self.hook(applied, self.visit(left), self.visit(right))
@@ -122,13 +132,25 @@ class NonsenseWatch(Variant):
                 self.signs.add("a column was taken from a whole table")
         return result
 
+    def _paired(self, result: Any) -> Any:
+        shape: Any = getattr(result, "shape", ())
+        if len(shape) == 3 and (1 in shape or shape[1] == shape[2]):
+            self.signs.add("rows were paired with no other rows")
+        return result
+
+    def _searched(self, function: Callable[..., Any], *items: Any, **options: Any) -> Any:
+        if items and isinstance(items[0], float):
+            self.signs.add("the largest of one number was sought")
+        return function(*items, **options)
+
     def _multiplied(self, dot: Callable[..., Any], *factors: Any) -> Any:
         if any(isinstance(each, int | float) for each in factors):
             self.signs.add("a product of matrices got one number")
         return dot(*factors)
 
-    def _summed(self, function: Callable[..., Any], terms: Any, *rest: Any, **options: Any) -> Any:
-        result = function(terms, *rest, **options)
+    def _summed(self, function: Callable[..., Any], *items: Any, **options: Any) -> Any:
+        result, owner = function(*items, **options), getattr(function, "__self__", None)
+        terms = owner if isinstance(owner, np.ndarray) or not items else items[0]
         # Only the first counts, since a later one may be over a small group, such as a leaf.
         if getattr(terms, "size", 0) == getattr(result, "size", 1) and not self._has_summed:
             self.signs.add("a sum had only one term")
@@ -144,7 +166,9 @@ class NonsenseWatch(Variant):
 
     def _inverted(self, function: Callable[..., Any], *items: Any, **options: Any) -> Any:
         inverse = function(*items, **options)
-        if abs(np.asarray(inverse)).max() * abs(np.asarray(items[0])).max() > 1e10:
+        if items and np.size(items[0]) == 1:
+            self.signs.add("a matrix of one number was inverted")
+        elif items and abs(np.asarray(inverse)).max() * abs(np.asarray(items[0])).max() > 1e10:
             self.signs.add("a singular matrix was inverted")
         return inverse
 

@@ -75,17 +75,22 @@ class ParsedNote:
         return calls
 
     @cached_property
-    def constants(self) -> dict[str, ast.expr]:
-        """The value of each variable that is set to a constant, and never to anything else."""
+    def values(self) -> dict[str, list[ast.AST]]:
+        """What each variable is set to anywhere in the note. A loop stands for its items."""
         values: dict[str, list[ast.AST]] = {}
         for node in (node for each in self.statements for node in ast.walk(each.node)):
             if isinstance(node, ast.Assign | ast.AugAssign | ast.For):
                 value = node.value if isinstance(node, ast.Assign) else node
                 for name in assigned(node):
                     values.setdefault(name, []).append(value)
+        return values
+
+    @cached_property
+    def constants(self) -> dict[str, ast.expr]:
+        """The value of each variable that is set to a constant, and never to anything else."""
         return {
             name: found[0]
-            for name, found in values.items()
+            for name, found in self.values.items()
             if isinstance(found[0], ast.Constant) and all(type(v) is ast.Constant for v in found)
         }
 
