@@ -91,6 +91,7 @@ def test_other_cards_stay_and_a_question_without_an_answer_is_reported(agreed):
     [
         ("## Why?\na\n## Bias\nb\n\nAnd how?\n\nc", 1, "lines 3, 6"),
         ("## 1. Bias\na\n## 2. Variance\nb\n## 3. Noise\nc", 0, "lines 1, 3, 5"),
+        ("<summary>List pods</summary>\nls\n" * 3, 0, "lines 1, 3, 5"),
         ("- Why?\n- Cost\n- How?\n- Speed\n- When?\n- Size", 0, "lines 1, 3, 5"),
         ("1. Why?\n1. Define bias.\n1. How?\n1. When?\n", 0, "lines 1, 2, 3, 4"),
     ],

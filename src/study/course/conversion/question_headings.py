@@ -79,12 +79,13 @@ def questions_in(text: str, start: int) -> Questions:
         return Questions(cards, [])
     asking = {title.line for title in _with_peers(titles) if title.is_question}
     asking.update(n for n, line in enumerate(prose.split("\n"), 1) if _ASKING_LINE.match(line))
-    # A numbered heading, or one beside the questions, may name a topic that is asked about.
+    # A numbered or folded title, or one beside the questions, may name a topic that is asked about.
     levels = {title.level for title, _ in spans}
     topics = {
         title.line
         for title in titles
-        if title.may_ask and (title.level in levels or (title.is_listed and title.level < BOLD))
+        if title.may_ask
+        and (title.level in levels or title.is_folded or (title.is_listed and title.level < BOLD))
     }
     covered.update(title.line for title in titles if title.names_section)
     left_out = sorted((asking | topics) - covered)
