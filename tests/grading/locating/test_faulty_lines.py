@@ -469,24 +469,8 @@ def locate_slip(tmp_path):
             " S = X.T @ X\n size = np.trace(S)\n target = size * np.eye(3)\n return S - target",
             3,
         ),
-        (
-            " return X.T @ X",
-            " total = np.zeros((3, 3))\n for x in X:\n  total += x @ x\n return total",
-            4,
-        ),
-        (
-            " return np.maximum.reduce(np.cumsum(y), initial=0)",
-            " top = run = 0\n for v in y:\n  run += v\n  top = run\n return top",
-            5,
-        ),
-        (
-            " return np.polyval(np.polyfit(X[y > 0, 0], y[y > 0], 0), X[:, 1])",
-            " def fit(A, b):\n  return lambda new: new * 0 + b.mean()\n"
-            " train = y > 0\n model = fit(X, y)\n return model(X[:, 1])",
-            5,
-        ),
     ],
-    ids=["lost sort", "lost step", "inner product", "running maximum", "fitted on all rows"],
+    ids=["lost sort", "lost step"],
 )
 def test_the_faulty_line_is_shown_though_a_later_one_could_make_up_for_it(
     locate_slip, reference, solution, line

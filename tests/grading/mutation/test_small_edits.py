@@ -96,3 +96,26 @@ class Model:
 """
     edited = [edit.apply(code) for edit in small_edits(ParsedCode(code))]
     assert code + "        self.bias = 0.0\n" in edited
+
+
+@pytest.mark.parametrize(
+    ("slip", "mended"),
+    [
+        ("return y @ y", "return np.outer(y, y)"),
+        ("return X.T", "return X.T @ X"),
+        ("top = y[0]", "top = max(top, y[0])"),
+        ("return fit(X, y)", "return fit(X[rows], y[rows])"),
+        ("return np.mean(y[1:])", "return np.sum(y[1:]) / len(X)"),
+        ("return X", "return X - np.mean(X, axis=0)"),
+        ("return np.cov(X)", "return np.cov(X, ddof=0)"),
+        ("return np.linalg.svd(X)", "return np.linalg.svd(X, full_matrices=False)"),
+        ("return y[: top * 2]", "return y[: top * 2 + 1]"),
+    ],
+)
+def test_slips_of_linear_algebra_and_indices_have_a_likely_edit(slip, mended):
+    code = f"def f(X, y, rows, top):\n    {slip}\n"
+    shapes = {"X": (5, 2), "X.T": (2, 5), "y": (5,), "rows": (5,), "top": ()}
+    edits = small_edits(ParsedCode(code), {2}, shapes)
+    dearest = 2.2 if "+ 1" in mended else 2.8
+    likely = {edit.tidied(code).apply(code) for edit in edits if edit.cost <= dearest}
+    assert code.replace(slip, mended) in likely
