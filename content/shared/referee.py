@@ -42,11 +42,12 @@ def is_repeatable(trial: Trial, procedure: Procedure, arguments: Arguments, shap
     second = procedure.run(trial, arguments, shapes, again=True)
     pairs = zip(procedure.returns, first, second, strict=True)
     for name, one, other in pairs:
-        if differs(one, other).any():
+        if (moved := differs(one, other)).any():
             finding = messages.text("changes-by-itself", name=name)
             trial.blame(messages.mistake("unseeded"))
             tried = messages.text("same-arguments")
-            return judge(trial, False, finding, tried=tried, mark=show(one), got=show(other))
+            mark, got = show(one[moved][0]), show(other[moved][0])
+            return judge(trial, False, finding, tried=tried, mark=mark, got=got)
     return True
 
 

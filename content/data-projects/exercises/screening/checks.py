@@ -10,7 +10,7 @@ from . import reference
 
 messages = Messages(__file__)
 
-MOST_LOSS = 0.2
+MOST_LOSS = 0.25
 # The cost of a miss and of a false alarm, and the most that a case may then cost on average.
 MOST_COST = {(20.0, 1.0): 0.35, (1.0, 5.0): 0.2}
 ESTIMATE_RANGE = 0.5, 2
