@@ -128,6 +128,12 @@ def test_a_huge_allocation_is_refused(grade, line):
     assert (problem.kind, problem.line) == ("memory", 3)
 
 
+def test_a_run_that_grows_is_stopped_where_the_system_sets_no_limit(grade, monkeypatch):
+    monkeypatch.setattr("study.grading.host.transcript.MEMORY_LIMIT", 200 << 20)
+    code = "import time, numpy as np\nkept = np.ones(30 << 20)\ntime.sleep(60)"
+    assert grade(code).problem.kind == "memory"
+
+
 def test_the_starter_is_recognised_in_either_language(grade, loss_grad):
     starter = starter_code(loss_grad)
     use_language("zh")

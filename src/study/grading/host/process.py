@@ -97,22 +97,22 @@ class WorkerProcess:
     def exit_status(self) -> int | None:
         return self._process.poll()
 
-    def usage(self) -> tuple[float, bool]:
-        """The CPU seconds of the worker and its children, and whether any is ready to compute.
-
-        Only Linux tells the latter: elsewhere it is False.
+    def usage(self) -> tuple[float, int, bool]:
+        """Of the worker and its children: the CPU seconds, the most memory that one holds, and
+        whether any is ready to compute. Only Linux tells the last: elsewhere it is False.
         """
         import psutil  # Deferred: it takes 20 ms to load, and only a long run needs it.
 
-        seconds, ready = 0.0, False
+        seconds, memory, ready = 0.0, 0, False
         with suppress(psutil.Error):
             worker = psutil.Process(self._process.pid)
             for process in worker, *worker.children(recursive=True):
                 with suppress(psutil.Error):
                     seconds += sum(process.cpu_times()[:4])
+                    memory = max(memory, process.memory_info().rss)
                     for thread in process.threads() if sys.platform == "linux" else ():
                         ready |= psutil.Process(thread.id).status() == psutil.STATUS_RUNNING
-        return seconds, ready
+        return seconds, memory, ready
 
     def ask_where(self) -> bool:
         """Tells the worker that its time is up. False where there is no signal for that."""

@@ -14,6 +14,7 @@ from study.grading.cells import place_of
 from study.grading.host.process import OUTPUT_LIMIT, WorkerProcess
 from study.grading.problems import crash, frame_text, messages, problem_of
 from study.grading.protocol import (
+    MEMORY_LIMIT,
     SECTION_END,
     Answer,
     CheckDone,
@@ -133,14 +134,17 @@ def follow(worker: WorkerProcess, request: Request) -> Transcript:
 def _listen_within_limits(
     worker: WorkerProcess, heard: Transcript, seconds: float
 ) -> Problem | None:
-    """Listens until the worker has computed, or slept, for too long, and then says which.
+    """Listens until the worker has computed or slept too long, or grown too large, and says which.
 
     Time spent waiting for a busy processor counts as neither.
     """
     used = asleep = 0.0
-    wait = min(seconds, 1)
+    # Only Linux refuses memory beyond the limit by itself. Elsewhere the first look comes early.
+    wait = min(seconds, 1 if sys.platform == "linux" else _SAMPLING)
     while not _listen(worker, heard, time.monotonic() + wait):
-        before, (used, ready), wait = used, worker.usage(), _SAMPLING
+        before, (used, memory, ready), wait = used, worker.usage(), _SAMPLING
+        if memory > MEMORY_LIMIT:
+            return problem_of("memory", gigabytes=MEMORY_LIMIT >> 30)
         asleep += wait * (not ready and (sys.platform == "linux" or used == before))
         if used > seconds or asleep > seconds * _SLEEP_ALLOWANCE:
             if worker.ask_where():
