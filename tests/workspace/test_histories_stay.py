@@ -209,6 +209,9 @@ class TwoMachines:
 
 @pytest.mark.parametrize("seed", [*range(12), 38, 81, 314])
 def test_no_history_lands_on_a_card_that_was_not_rated_or_accepted(monkeypatch, tmp_path, seed):
+    if seed % 2:  # As in a large collection.
+        monkeypatch.setattr("study.index.note_files._NOTES_IN_A_BATCH", 1)
+        monkeypatch.setattr("study.index.schema._MANY_ITEMS", 1)
     (course := tmp_path / "no-course").mkdir()
     monkeypatch.setattr("study.index.note_files.BUILT_IN", course)
     state = TwoMachines(tmp_path, random.Random(seed))

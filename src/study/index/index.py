@@ -11,12 +11,12 @@ from study.index.open_matches import OpenMatches
 from study.index.placement import place_notes
 from study.index.put_away import choose_put_away, mark_put_away
 from study.index.queue_candidates import QueueCandidates
-from study.index.schema import open_cache
+from study.index.schema import indexed_afterwards, open_cache
 from study.index.standings import replay_new_events
 from study.index.tallies import Tallies
 from study.progress.log import Log
 from study.settings import Settings
-from study.ticker import Ticker
+from study.ticker import Ticker, stage
 
 
 class Index:
@@ -45,15 +45,30 @@ class Index:
     ) -> None:
         """Takes in new events and, if the sources are given, edited notes and whether the course
         is put away. It is all or nothing."""
-        cache = self._cache
+        cache, replaying = self._cache, tick if sources is None else stage(tick, 0, 0.3)
         with cache.in_bulk(), cache.transaction():
-            replayed, changed = replay_new_events(log, cache, settings, tick)
+            replayed, changed = replay_new_events(log, cache, settings, replaying)
             # Before the files are reread, so as to know where the rated cards were.
             lost = place_notes(cache, changed, set()) & changed
-            notes = NoteChanges() if sources is None else reread_changed(cache, sources, tick)
-            lost |= place_notes(cache, notes.names, notes.files) & notes.names
-            self.matches.look_for(lost, notes.arrived)
-            add_reviews(log, cache, settings, None if notes.names or notes.files else replayed)
+            batches = (
+                reread_changed(cache, sources, stage(tick, 0.3, 0.7)) if sources is not None else []
+            )
+            self._place(batches, lost, stage(tick, 0.7, 1))
+            add_reviews(log, cache, settings, None if batches else replayed)
             if sources is not None:
                 choose_put_away(cache, course=course_put_away)
             mark_put_away(cache)
+
+    def _place(self, batches: list[NoteChanges], lost: set[str], tick: Ticker) -> None:
+        """Places the reread notes, and looks for the edits of cards that are gone."""
+        arrived, matched = set[str](), set[str]()
+        with indexed_afterwards(self._cache, sum(batch.size for batch in batches)):
+            for done, batch in enumerate(batches):
+                tick(done, len(batches))
+                lost_here = place_notes(self._cache, batch.names, batch.files) & batch.names
+                # Comparing all with all takes memory, and most edits stay in their file.
+                found = self.matches.look_among(lost_here, batch.arrived) if batches[1:] else {}
+                matched.update(found)
+                lost.update(lost_here.difference(found))
+                arrived.update(batch.arrived.difference(found.values()))
+        self.matches.look_for(lost, arrived, matched)

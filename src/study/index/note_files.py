@@ -20,6 +20,7 @@ from study.ticker import Ticker
 
 _encode = msgspec.msgpack.Encoder().encode
 _ROWS_BETWEEN_TICKS = 5000
+_NOTES_IN_A_BATCH = 5000
 
 
 class FoundSource(NamedTuple):
@@ -35,13 +36,14 @@ class FoundSource(NamedTuple):
 
 
 class NoteChanges(Struct):
-    """What is needed to place notes again after some files were reread."""
+    """What is needed to place notes again after some files were reread, a few thousand notes."""
 
     # The ids, fingerprints and histories of the notes that those files held before.
     names: set[str] = set()
     files: set[str] = set()
     # The fingerprints that those files did not hold before.
     arrived: set[str] = set()
+    size: int = 0
 
 
 def look_for_notes(machine: Machine) -> tuple[dict[str, FoundSource], list[Fault]]:
@@ -60,14 +62,16 @@ def look_for_notes(machine: Machine) -> tuple[dict[str, FoundSource], list[Fault
     return found, faults
 
 
-def reread_changed(cache: Database, found: Mapping[str, FoundSource], tick: Ticker) -> NoteChanges:
-    """The notes that it stores have no history until they are placed."""
-    changes, before = NoteChanges(), {}
+def reread_changed(
+    cache: Database, found: Mapping[str, FoundSource], tick: Ticker
+) -> list[NoteChanges]:
+    """The notes that it stores have no history until they are placed, one batch at a time."""
+    batches, before, names = [NoteChanges()], {}, {}
     stale = _stale_paths(cache, found)
     for path in stale:
         before[path] = chapter = cache.value("SELECT chapter FROM sources WHERE path = ?", path)
         sql = "SELECT written, fingerprint, history FROM notes WHERE chapter = ?"
-        changes.names.update(name for row in cache.run(sql, chapter) for name in row if name)
+        names[path] = {name for row in cache.run(sql, chapter) for name in row if name}
         cache.run(f"{DETACH_NOTES} WHERE chapter = ?", chapter)
         cache.run("DELETE FROM notes WHERE chapter = ?", chapter)
         cache.run("DELETE FROM sources WHERE path = ?", path)
@@ -76,8 +80,13 @@ def reread_changed(cache: Database, found: Mapping[str, FoundSource], tick: Tick
     present.sort(key=lambda each: may_be_software(each.source.path))
     present.sort(key=lambda each: not (before[each.source.path] or each.numbered_id))
     done, total = 0, sum(each.source.size for each in present)
+    known = set[str]().union(*names.values())
     for each in present:
         tick(done, total)
+        if batches[-1].size >= _NOTES_IN_A_BATCH:
+            batches.append(NoteChanges())
+        changes = batches[-1]
+        changes.names.update(names.pop(each.source.path))
         changes.files.add(fingerprint(each.source.path, ""))
         rows, families = _store_chapter(cache, each)
         for start in range(0, len(rows), _ROWS_BETWEEN_TICKS):
@@ -89,9 +98,11 @@ def reread_changed(cache: Database, found: Mapping[str, FoundSource], tick: Tick
                 rows[start : start + _ROWS_BETWEEN_TICKS],
             )
         cache.run_each("UPDATE notes SET family = ? WHERE chapter = ? AND ordinal = ?", families)
-        changes.arrived.update(str(row[1]) for row in rows if row[1] not in changes.names)
+        changes.arrived.update(str(row[1]) for row in rows if row[1] not in known)
+        changes.size += len(rows)
         done += each.source.size
-    return changes
+    batches[-1].names.update(*names.values())
+    return batches if stale else []
 
 
 def side_hash(text: str) -> int:

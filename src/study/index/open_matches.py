@@ -44,19 +44,31 @@ class OpenMatches:
 
     def all(self) -> list[OpenMatch]:
         """In course order."""
-        sql = f"SELECT summary, id, path, score, notes.fingerprint {_OPEN}"
+        return self._open("ORDER BY notes.note")
+
+    def _open(self, clause: str, *values: str) -> list[OpenMatch]:
+        sql = f"SELECT summary, id, path, score, notes.fingerprint {_OPEN} {clause}"
         return [
             OpenMatch(old, new, path, score)
-            for summary, new, path, score, name in self._cache.run(f"{sql} ORDER BY notes.note")
+            for summary, new, path, score, name in self._cache.run(sql, *values)
             if {name, new}.isdisjoint((old := decode_history(summary)).refused)
         ]
 
-    def look_for(self, lost: Collection[str], arrived: Collection[str]) -> None:
-        """`lost` are histories that have no card now; `arrived`, the wordings that are new."""
-        cache = self._cache
-        if arrived and (cardless := cache.run(_CARDLESS)):
+    def look_among(self, lost: Collection[str], arrived: Collection[str]) -> dict[str, str]:
+        """Compares only these with each other. Returns the wording found for each history."""
+        cardless = self._cache.run(f"{_CARDLESS} AND history {AMONG}", as_array(lost))
+        condition = f"fingerprint {AMONG}"
+        return self._keep_likely(cardless, condition, as_array(arrived)) if cardless else {}
+
+    def look_for(self, lost: set[str], arrived: set[str], but: set[str]) -> None:
+        """`lost` are histories that have no card now; `arrived`, the wordings that are new.
+
+        The histories in `but` have just been matched.
+        """
+        cache, sql = self._cache, f"{_CARDLESS} AND history NOT {AMONG}"
+        if arrived and (cardless := cache.run(sql, as_array(but))):
             self._keep_likely(cardless, f"fingerprint {AMONG}", as_array(arrived))
-        unmatched = set(lost).difference(match.old.id for match in self.all()) if lost else ()
+        unmatched = lost.difference(self._scores(lost))
         sql = f"{_CARDLESS} AND history {AMONG}"
         if unmatched and (cardless := cache.run(sql, as_array(unmatched))):
             # A card that stood beside the old one is no edit of it, unless much is the very same.
@@ -65,7 +77,11 @@ class OpenMatches:
             alike = f"(question_hash {AMONG} OR answer_hash {AMONG} OR written {AMONG})"
             self._keep_likely(cardless, alike, as_array({*sides, *(old.own_id for old in olds)}))
 
-    def _keep_likely(self, cardless: Sequence[Row], condition: str, value: str) -> None:
+    def _scores(self, histories: Collection[str]) -> dict[str, float]:
+        found = self._open(f"AND matches.history {AMONG}", as_array(histories)) if histories else ()
+        return {match.old.id: match.score for match in found}
+
+    def _keep_likely(self, cardless: Sequence[Row], condition: str, value: str) -> dict[str, str]:
         cache = self._cache
         olds = [decode_history(row[0]) for row in cardless]
         rows = cache.run(f"{_OWN_NOTES} AND {condition}", value)
@@ -81,8 +97,10 @@ class OpenMatches:
 
         texts = [text_of(cache, note) for note in notes]
         found = likely_matches([old.text for old in olds], texts, allowed) if notes else ()
-        scores = {match.old.id: match.score for match in self.all()}
+        scores, kept = self._scores([old.id for old in olds]), {}
         sql = "INSERT OR REPLACE INTO matches VALUES (?, ?, ?)"
         for old, new, score in found:
             if score > scores.get(olds[old].id, 0):
                 cache.run(sql, olds[old].id, notes[new].fingerprint, score)
+                kept[olds[old].id] = notes[new].fingerprint
+        return kept

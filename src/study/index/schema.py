@@ -1,6 +1,7 @@
 """The cache's tables. They hold only what can be worked out again from the log and the notes."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from zlib import crc32
 
@@ -63,6 +64,7 @@ _SCHEMA = (
     "CREATE TABLE matches (history TEXT PRIMARY KEY, fingerprint TEXT, score REAL)",
     f"PRAGMA user_version = {_VERSION}",
 )
+_MANY_ITEMS = 5000
 _NAME = f"derived-{crc32(repr(_SCHEMA).encode()):08x}.sqlite3"
 
 
@@ -72,6 +74,22 @@ class DamagedCache(StudyError):
             "The cache is damaged; your progress is not. `study recover` rebuilds it.",
             "缓存已损坏，但你的进度完好。运行 `study recover` 即可重建缓存。",
         )
+
+
+@contextmanager
+def indexed_afterwards(cache: Database, changes: int) -> Iterator[None]:
+    """Where most items will change, building their indexes afresh beats keeping them up to date.
+
+    Use it within a transaction.
+    """
+    many = changes > _MANY_ITEMS and 3 * changes > cache.value("SELECT count(*) FROM items")
+    sql = "SELECT name, sql FROM sqlite_master WHERE type = 'index' AND tbl_name = 'items'"
+    indexes = cache.run(sql) if many else []
+    for name, _ in indexes:
+        cache.run(f"DROP INDEX {name}")
+    yield
+    for _, statement in indexes:
+        cache.run(statement)
 
 
 def open_cache(folder: Path) -> Database:

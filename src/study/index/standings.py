@@ -8,6 +8,7 @@ import msgspec
 from msgspec.structs import astuple
 
 from study.course.edits.assignment import History, fingerprint_in
+from study.index.schema import indexed_afterwards
 from study.progress.aliases import Aliases
 from study.progress.database import AMONG, Database, as_array
 from study.progress.days import Day
@@ -71,7 +72,8 @@ def replay_new_events(log: Log, cache: Database, settings: Settings, tick: Ticke
                 yield id, bool(events), *astuple(standing)
                 yield from ((alias, *_NO_EVENTS) for alias in family[1:])
 
-        cache.run_each(_SAVE, rows())
+        with indexed_afterwards(cache, len(keys)):
+            cache.run_each(_SAVE, rows())
     cache.run_each(_ADD_TALLY, [(day, *tally) for day, tally in tallies.items()])
     cache.run("DELETE FROM replayed")
     cache.run("INSERT INTO replayed VALUES (?, ?, ?)", size, log.id_at(size), rules_key)

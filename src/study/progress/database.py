@@ -17,7 +17,7 @@ Row = tuple[Any, ...]
 # A condition on any number of values, which `as_array` packs into the first parameter.
 AMONG = "IN (SELECT value FROM json_each(?1))"
 _WAIT_SECONDS = 60
-_BULK_CACHE_KIB = 512 * 1024
+_BULK_CACHE_KIB = 32 * 1024
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -68,7 +68,7 @@ class Database:
 
     @contextmanager
     def in_bulk(self) -> Iterator[None]:
-        """Lets SQLite hold a large file in memory for a while, instead of rereading its pages."""
+        """Lets SQLite keep more of a large file in memory for a while."""
         usual = self.value("PRAGMA cache_size")
         self.run(f"PRAGMA cache_size = -{_BULK_CACHE_KIB}")
         try:
