@@ -10,6 +10,8 @@ def open_exercise(workspace: Workspace, id: str, *, needs_code: bool = True) -> 
     """Prepares one from the notes. Without consent, that is an error only with `needs_code`."""
     item = workspace.item(id)
     if isinstance(item, Card):
+        item = workspace.item(workspace.function_named(id) or id)
+    if isinstance(item, Card):
         raise StudyError(
             f"{item.id} is a card, not an exercise. `study review {item.id}` asks it.",
             f"{item.id} 是卡片，不是练习。可以用 `study review {item.id}` 复习它。",

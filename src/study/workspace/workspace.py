@@ -174,17 +174,20 @@ class Workspace:
         """Also takes a function's name without its chapter, if only one exercise has that name."""
         if entry := self.find(id) or self.find(id.casefold()):
             return entry
-        known = self.catalogue.search("")
-        named = self.catalogue.entries([each for each in known if each.endswith(f".{id}")])
-        ids = [entry.id for entry in named if entry.kind == "exercise"]
-        if not ids:
-            raise unknown(id, known, tr("card or exercise", "卡片或练习"), "list")
+        if function := self.function_named(id):
+            return self.entry(function)
+        raise unknown(id, self.catalogue.search(""), tr("card or exercise", "卡片或练习"), "list")
+
+    def function_named(self, name: str) -> str | None:
+        """The id of the exercise for the one function in the notes that has this name."""
+        ids = [id for id in self.catalogue.search("") if id.endswith(f".{name}")]
+        ids = [entry.id for entry in self.catalogue.entries(ids) if entry.kind == "exercise"]
         if len(ids) > 1:
             raise StudyError(
-                f"Which {id} do you mean: {', '.join(ids)}?",
-                f"你指的是哪个 {id}：{'、'.join(ids)}？",
+                f"Which {name} do you mean: {', '.join(ids)}?",
+                f"你指的是哪个 {name}：{'、'.join(ids)}？",
             )
-        return self.entry(ids[0])
+        return ids[0] if ids else None
 
     def entries_named(self, ids: Iterable[str]) -> list[Entry]:
         """Each id is an item's, or a chapter's, which stands for all of its items."""
