@@ -19,6 +19,14 @@ def judge(trial: Trial, holds: object, finding: str, *, tried: str, mark: str, g
     return bool(holds)
 
 
+def require(trial: Trial, holds: np.ndarray, message: str, rule: str, got: np.ndarray) -> None:
+    """Ends the check at the first row that breaks the rule, since no score would mean anything."""
+    if not holds.all():
+        row = int(holds.argmin())
+        trial.expect(False, message, tried=f"X_new[{row}]", expected=rule, got=show(got[row]))
+        raise AssertionError(message)
+
+
 def scores(trial: Trial, base: str, *rows: Sequence[str]) -> None:
     """Each row has a name, then the learner's figure, the base's, the reference's and the mark."""
     yours, good, mark = map(messages.text, ("yours", "good", "mark"))

@@ -113,7 +113,9 @@ def predictions(trial: Trial) -> None:
 @check(messages)
 def intervals(trial: Trial) -> None:
     results = run(trial, splits())
-    assert all((low <= high).all() for _, low, high, _ in results), messages.text("ends-swapped")
+    for _, low, high, _ in results:
+        ends = np.column_stack([low, high])
+        referee.require(trial, low <= high, messages.text("ends-swapped"), "low ≤ high", ends)
     everyone = results, *rivals()
     rows = [
         (

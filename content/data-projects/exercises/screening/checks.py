@@ -51,8 +51,8 @@ screen = Procedure(
 
 def run(trial: Trial, split: Split) -> referee.Results:
     p, flag, estimate = screen.run(trial, split.arguments, split.shapes)
-    assert ((p >= 0) & (p <= 1)).all(), messages.text("not-probabilities")
-    assert np.isin(flag, (0, 1)).all(), messages.text("not-flags")
+    referee.require(trial, (p >= 0) & (p <= 1), messages.text("not-probabilities"), "0 ≤ p ≤ 1", p)
+    referee.require(trial, np.isin(flag, (0, 1)), messages.text("not-flags"), "0, 1", flag)
     return p, flag, estimate
 
 
