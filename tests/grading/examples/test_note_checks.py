@@ -155,6 +155,14 @@ CASES = {
         "def f(X): return np.array([c - c.mean() for c in X.T]).T",
         ("in X.T]).T", "in X])"),
     ),
+    "results in a list": (
+        """
+        def f(w, steps):
+            return [w * 0.5**steps, np.array([w.sum() / 2**i for i in range(steps)])]
+        """,
+        "def f(w, steps): return w / 2**steps, w.sum() * 0.5 ** np.arange(steps)",
+        ("arange(steps)", "arange(1, steps + 1)"),
+    ),
     "a table": (
         """
         import pandas as pd

@@ -62,6 +62,10 @@ class ArgumentSources:
         if source := self._from_recordings(name, self._demos.get(name, [])):
             yield source
         recipe = self.guess(name)
+        if source and recipe:
+            # However well a guess tells right from wrong, it may not contradict the demos.
+            pairs = _axes(self._demos[name][0], recipe)
+            recipe = None if any(0 < given != guessed for given, guessed in pairs) else recipe
         users = [] if self.evidence(name).is_class else self._program.users_of(name)[:3]
         calls = (each for user in users for each in self._calls_by(user).get(name, ()))
         first = list(islice(calls, 1))
@@ -69,7 +73,7 @@ class ArgumentSources:
         # where it passes more axes, the guess is a special case in which shapes go untested.
         guessed = [ArgumentSource(recipe.script, [], recipe)] if recipe else []
         clear = guessed if recipe and recipe.is_confident else []
-        is_overruled = recipe and first and _has_more_axes(first[0], recipe)
+        is_overruled = recipe and first and any(a > b for a, b in _axes(first[0], recipe))
         yield from () if is_overruled else clear
         if source := self._from_recordings(name, [*first, *calls]):
             yield source
@@ -235,12 +239,13 @@ def _places_of(parameter: str, function: ast.FunctionDef, code: str) -> list[int
     return []
 
 
-def _has_more_axes(recording: Recording, recipe: Recipe) -> bool:
-    def axes(value: Any) -> int:
-        return sum(length > 1 for length in getattr(value, "shape", ()))
-
-    given, guessed = recording[0][1], zip(recipe.script.slots, recipe.ingredients, strict=True)
-    return any(g and axes(given.get(slot.name)) > len(g.lengths) for slot, (g, _, _) in guessed)
+def _axes(recording: Recording, recipe: Recipe) -> Iterator[tuple[int, int]]:
+    """For each argument, the number of axes that was recorded and the number that is guessed."""
+    given, script = dict(recording), recipe.script
+    for slot, (guess, _, _) in zip(script.slots, recipe.ingredients, strict=True):
+        value = given.get(script.methods[slot.step], {}).get(slot.name)
+        if guess:
+            yield sum(length > 1 for length in getattr(value, "shape", ())), len(guess.lengths)
 
 
 def _size(recording: Recording) -> int:

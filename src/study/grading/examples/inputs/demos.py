@@ -34,7 +34,12 @@ class Recorder:
         self._calls = dict.fromkeys(names, 0)
         # Each object is kept, so that no other gets its id.
         self._objects: dict[int, tuple[object, Recording]] = {}
-        self.stop_at = float("inf")
+        self._stop_at = float("inf")
+
+    def begin_statement(self) -> None:
+        """Its first call is recorded, however many came before, since it may be of another kind."""
+        self._stop_at = time.process_time() + 0.02
+        self._calls = {name: min(count, 4) for name, count in self._calls.items()}
 
     @contextmanager
     def listening(self) -> Iterator[None]:
@@ -58,7 +63,7 @@ class Recorder:
             # The first calls, and then ever fewer: those of one loop are much alike.
             if self._calls[name] < 6 or self._calls[name].bit_count() == 1:
                 self._note(frame, frame.f_globals.get(name), self._new(name), "")
-            elif time.process_time() > self.stop_at:
+            elif time.process_time() > self._stop_at:
                 raise _Enough
         elif not _is_inside(frame, owner):
             if id(owner) not in self._objects:
@@ -143,7 +148,7 @@ def demo_recordings(
     with recorder.listening():
         for each in needed:
             if not each.is_import and time.process_time() < deadline:
-                recorder.stop_at = time.process_time() + 0.02
+                recorder.begin_statement()
                 sys.settrace(recorder._on_call)
                 execute(each, loaded)
                 if any(isinstance(loaded.errors.get(n), OutOfTime | _Enough) for n in each.sets):

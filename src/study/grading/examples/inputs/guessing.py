@@ -46,7 +46,7 @@ def _pattern(text: str) -> re.Pattern[str]:
 
 def layout_doubts(evidence: Evidence) -> dict[Layout, float]:
     """How unlikely each layout is. One that the notes never use is left out."""
-    doubts = {Layout.ROWS: 1.0, Layout.COLUMNS: 2.0, Layout.LISTS: 2.5, Layout.TRANSPOSED: 3.0}
+    doubts = {Layout.ROWS: 1.0, Layout.COLUMNS: 2.0, Layout.LISTS: 2.5, Layout.TRANSPOSED: 4.0}
     note = evidence.program.code
     if re.search(r"\bpandas\b|\bpd\.", note + evidence.code) or "iloc" in evidence.code:
         doubts[Layout.PANDAS] = 2.5

@@ -21,7 +21,7 @@ _ELEMENTWISE: dict[type, Callable[[Any, Any], Any]] = {
     ast.Eq: operator.eq,
     ast.NotEq: operator.ne,
 }
-_SPREADS_ON_PURPOSE = re.compile(r"(?i)keepdims|max|min|mean|mu\b|sum|reshape")
+_SPREADS_ON_PURPOSE = re.compile(r"(?i)keepdims|(?<!soft)max|min|mean|mu\b|sum|reshape")
 _PRODUCT = re.compile(r"dot|matmul|@|\.T\b")
 
 # The later rounds of a long loop show nothing new.
@@ -103,6 +103,8 @@ class NonsenseWatch(Variant):
         for axis, part in enumerate(parts if isinstance(node.ctx, ast.Load) else ()):
             match part:
                 case ast.Slice(None | ast.Constant(0), ast.Name() | ast.Attribute() as end):
+                    node.value = self.hook(partial(self._sliced, axis), node.value, end)
+                case ast.Slice(None | ast.Constant(0), ast.Constant() as end) if axis:
                     node.value = self.hook(partial(self._sliced, axis), node.value, end)
         return node
 

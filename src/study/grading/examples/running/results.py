@@ -147,8 +147,16 @@ def _differs(one: Results, other: Results) -> bool:
 
 
 def _split(key: str, values: list[Any]) -> list[Part]:
-    count = len(values[0]) if isinstance(values[0], tuple) else 0
-    if 1 < count <= _MOST_RESULTS and all(isinstance(v, tuple) and len(v) == count for v in values):
+    """Several results come in a tuple, or in a list whose items differ in shape."""
+
+    def count_of(value: Any) -> int:
+        return len(value) if isinstance(value, tuple | list) else 0
+
+    count = count_of(values[0])
+    if not 1 < count <= _MOST_RESULTS or any(count_of(value) != count for value in values):
+        return [Part(key)]
+    shapes = ({as_numbers(item).shape for item in value} for value in values)
+    if isinstance(values[0], tuple) or any(len(each) > 1 for each in shapes):
         return [Part(key, index, count) for index in range(count)]
     return [Part(key)]
 
