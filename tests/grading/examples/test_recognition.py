@@ -115,10 +115,10 @@ def test_a_plain_inverse_is_as_right_as_the_notes_pseudo_inverse(practice):
 
 @pytest.mark.exhaustive
 @pytest.mark.parametrize(
-    "folder", sorted(BUILT_IN.glob("*/exercises/*/")), ids=lambda folder: folder.name
+    "checks", sorted(BUILT_IN.glob("*/exercises/*/checks.py")), ids=lambda path: path.parent.name
 )
-def test_no_reference_of_the_course_is_taken_for_a_mistake_in_another(practices, folder):
-    functions = [each.reference for each in load_suite(folder).functions]
+def test_no_reference_of_the_course_is_taken_for_a_mistake_in_another(practices, checks):
+    functions = [each.reference for each in load_suite(checks.parent).functions]
     for function in functions:
         [exercise] = practices(inspect.getsource(inspect.getmodule(function)), function.__name__)
         assert exercise.outcome.notices == ()

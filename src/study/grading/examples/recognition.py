@@ -43,9 +43,9 @@ _MORE_SAMPLES = 16
 def _signatures() -> dict[Path, set[int | None]]:
     """For each exercise, how many arguments its functions may take. None stands for a class."""
     found: dict[Path, set[int | None]] = {}
-    for starter in sorted(BUILT_IN.glob("*/exercises/*/starter.py")):
-        counts = found.setdefault(starter.parent, set())
-        for node in ast.parse(starter.read_bytes()).body:
+    for checks in sorted(BUILT_IN.glob("*/exercises/*/checks.py")):
+        counts = found.setdefault(checks.parent, set())
+        for node in ast.parse(checks.with_name("starter.py").read_bytes()).body:
             if isinstance(node, ast.FunctionDef):
                 most = len(node.args.args)
                 counts.update(range(most - len(node.args.defaults), most + 1))
