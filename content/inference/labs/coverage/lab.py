@@ -59,7 +59,7 @@ def intervals(title: str, slopes: np.ndarray, reaches: np.ndarray, limit: float)
         for i, (slope, reach) in enumerate(zip(slopes[:SHOWN], reaches[:SHOWN], strict=True), 1)
     ]
     truth = Series("", [0, SHOWN + 1], [0, 0], "guide")
-    label = tr("study", "第几次研究")
+    label = tr("study no.", "第几次研究")
     return Plot(title, [*lines, truth], label, x_range=(0, SHOWN + 1), y_range=(-limit, limit))
 
 
