@@ -97,7 +97,8 @@ def show(
         # Windows's pager, `more`, would read the text in the console's code page.
         _page(text.split("\n"), max(rows - 1, 1))
     else:
-        click.echo_via_pager(text, color=in_colour())
+        # Left to decide, Click tells `less` to show colours, and strips them for other pagers.
+        click.echo_via_pager(text, color=None if in_colour() else False)
 
 
 def _page(lines: list[str], rows: int) -> None:
