@@ -28,6 +28,7 @@ bench: $(VENV)/installed-dev .venv-anki/installed
 	$(BIN)/python -m compileall -q src
 	$(BIN)/python benchmarks/run.py $(ANKI_BIN)/python $(ARGS)
 	$(BIN)/python benchmarks/grading.py
+	$(BIN)/python benchmarks/upkeep.py
 
 screenshot: $(VENV)/installed
 	$(BIN)/python docs/screenshot.py

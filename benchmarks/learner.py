@@ -9,7 +9,6 @@ import msgspec
 
 from study.progress.events import Letter, Rating, now
 
-CARDS_PER_FILE = 1000
 _VOCABULARY = (
     "gradient margin kernel entropy prior variance bias tensor sample batch layer norm weight "
     "loss score rank basis trace factor 梯度 样本 方差 矩阵 概率 损失 特征 权重"
@@ -17,16 +16,16 @@ _VOCABULARY = (
 _WORDS = _VOCABULARY.split()
 
 
-def write_notes(folder: Path, cards: int, seed: int) -> None:
+def write_notes(folder: Path, cards: int, seed: int, per_file: int = 1000) -> None:
     chance = random.Random(seed)
     folder.mkdir(parents=True)
-    for first in range(0, cards, CARDS_PER_FILE):
+    for first in range(0, cards, per_file):
         deck = "".join(
             f"Q: What links {' '.join(chance.sample(_WORDS, 5))} in case {number}?\n"
             f"A: {' '.join(chance.sample(_WORDS, 9))}, so $x_{{{number % 97}}}^2$.\n\n"
-            for number in range(first, min(first + CARDS_PER_FILE, cards))
+            for number in range(first, min(first + per_file, cards))
         )
-        (folder / f"deck-{first // CARDS_PER_FILE}.md").write_text(deck, "utf-8")
+        (folder / f"deck-{first // per_file}.md").write_text(deck, "utf-8")
 
 
 def write_history(path: Path, items: Sequence[str], each: int, seed: int) -> None:

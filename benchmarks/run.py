@@ -29,6 +29,11 @@ class Empty(App):
         yield Static("ready")
 Empty().run()
 """
+NOTE = """import numpy as np
+def spread(X):
+    centred = X - X.mean(axis=0)
+    return np.sqrt(np.mean(centred**2, axis=0))
+"""
 BRAILLE = r"[\u2801-\u28ff]"
 RATINGS_PER_CARD = 10
 QUICK_RUNS, SLOW_RUNS = 7, 3
@@ -39,6 +44,14 @@ RATIOS = (
     ("study export", "Anki: export"),
     ("study import", "Anki: import"),
     ("Memory in a review, MiB", "Anki: memory, MiB"),
+    ("study import of an .apkg", "Anki: import"),
+    ("study export all.csv", "Anki: export"),
+    ("study export all.apkg", "Anki: export"),
+    ("study export again.apkg", "Anki: export"),
+    ("study recover", "Anki: import"),
+    ("study due, rebuilding the cache", "Anki: import"),
+    ("study sync, sending one rating", "study due"),
+    ("study sync, taking one rating", "study due"),
 )
 
 
@@ -48,21 +61,25 @@ class Bench:
         self.figures: dict[str, list[float]] = defaultdict(list)
         self.environment = os.environ | {"STUDY_HOME": str(folder / "home"), "STUDY_LANG": "en"}
 
-    def run(self, command: Sequence[object], name: str = "") -> bytes:
+    def run(self, command: Sequence[object], name: str = "", status: int = 0) -> bytes:
         start = time.perf_counter()
         done = subprocess.run(
             list(map(str, command)),
             env=self.environment,
             cwd=self.folder,
             capture_output=True,
-            check=True,
+            check=False,
         )
+        assert done.returncode == status, done
         if name:
             self.note(name, time.perf_counter() - start)
         return done.stdout
 
-    def study(self, line: str, name: str | None = None) -> bytes:
-        return self.run([STUDY, *line.split()], f"study {line}" if name is None else name)
+    def study(self, line: str, name: str | None = None, status: int = 0) -> bytes:
+        return self.run([STUDY, *line.split()], f"study {line}" if name is None else name, status)
+
+    def move_to(self, home: str) -> None:
+        self.environment["STUDY_HOME"] = str(self.folder / home)
 
     def note(self, name: str, seconds: float) -> None:
         self.figures[name].append(seconds * 1000)
@@ -84,6 +101,7 @@ class Bench:
             self.remove("home")
             shutil.copytree(self.folder / "unstudied", self.folder / "home")
             self.study("import history.json", "study import")
+            self.study("due", "study due, the first after an import")
             if not run:
                 (self.folder / "cards.json").write_bytes(self.study("list --json", ""))
                 self.run([*self.anki, "build", "peer.anki2", "cards.json", "history.json"])
@@ -157,11 +175,40 @@ class Bench:
 
     def long_commands(self) -> None:
         (self.folder / "shared").mkdir()
-        for line in ("sync shared", "export all.csv", "export all.apkg", "check", "optimise"):
-            self.study(line)
-        self.study("new topic", "study new")
+        for home in "home", "unstudied", "home":
+            self.move_to(home)
+            self.study("sync shared", "study sync, the first of a new machine" * (home != "home"))
+        for _ in range(QUICK_RUNS):
+            self.study("rate hand-gradient A", "")
+            self.study("sync", "study sync, sending one rating")
+            self.move_to("unstudied")
+            self.study("sync", "study sync, taking one rating")
+            self.move_to("home")
         self.study("recover")
         self.study("due", "study due, rebuilding the cache")
+        for line in ("export all.csv", "export all.apkg", "export again.apkg", "check", "optimise"):
+            self.study(line)
+        self.study("new topic", "study new")
+        self.move_to("from-anki")
+        self.study("due", "study due, the first ever")
+        self.study("import out.apkg", "study import of an .apkg")
+
+    def grading(self) -> None:
+        """A function from the notes, right and wrong, and a project."""
+        for name, code in ("notes", NOTE), ("wrong", NOTE.replace("np.mean", "np.sum")):
+            (self.folder / f"{name}.py").write_text(code, "utf-8")
+        project = json.loads(self.study("show screening --json", ""))["answer"]
+        (self.folder / "project.py").write_text(project, "utf-8")
+        self.study("add --trust notes.py", "study add --trust, one function")
+        for _ in range(SLOW_RUNS):
+            self.study("submit notes.spread notes.py", "study submit, a function from the notes")
+            self.study("submit notes.spread wrong.py", "study submit, finding its faulty line", 1)
+            self.study("submit screening project.py", "study submit, a project")
+        for _ in range(SLOW_RUNS):
+            with Terminal([STUDY, "review", "notes.spread"], self.environment) as app:
+                self.note("study review, to a function's task", app.until("from memory"))
+            with Terminal([STUDY, "test", "least-squares"], self.environment) as app:
+                self.note("study test, to its first screen", app.until("Notes closed"))
 
 
 def main(anki_python: str, *sizes: str) -> None:
@@ -172,6 +219,7 @@ def main(anki_python: str, *sizes: str) -> None:
             bench.fill(cards)
             bench.commands()
             bench.screens()
+            bench.grading()
             bench.long_commands()
         name = f"{cards:,} cards" if cards else "the course"
         columns[name] = {work: median(times) for work, times in bench.figures.items()}

@@ -58,5 +58,8 @@ class Terminal:
         os.write(self._ours, keys.encode())
         return self.until(until)
 
+    def cpu_seconds(self) -> float:
+        return sum(psutil.Process(self._process.pid).cpu_times()[:2])
+
     def mebibytes(self) -> float:
         return psutil.Process(self._process.pid).memory_info().rss / 2**20
