@@ -1,4 +1,7 @@
 import numpy as np
+import pytest
+from sklearn.ensemble import BaggingRegressor
+from sklearn.inspection import partial_dependence, permutation_importance
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 
@@ -42,3 +45,39 @@ def test_grow_tree(agrees):
         for depth, min_leaf in [(1, 1), (2, 5), (4, 10), (20, 12)]
     ]
     agrees("grow-tree", "tree_predict", oracle, *cases)
+
+
+@pytest.mark.filterwarnings("ignore:Some inputs do not have OOB scores")
+@pytest.mark.parametrize("trees", [3, 25])
+def test_out_of_bag(agrees, trees):
+    rng = np.random.default_rng(0)
+    X, y = sample(rng, 30), rng.normal(size=30)
+    model = BaggingRegressor(n_estimators=trees, oob_score=True, random_state=0).fit(X, y)
+    fitted = zip(model.estimators_, model.estimators_features_, strict=True)
+    pred = np.array([tree.predict(X[:, columns]) for tree, columns in fitted])
+    # The library gives 0 for a row that is never left out.
+    expected = np.where(model.oob_prediction_ == 0, np.nan, model.oob_prediction_)
+    assert np.isnan(expected).any() == (trees == 3)
+    case = pred, np.array(model.estimators_samples_)
+    agrees("out-of-bag", "oob_predict", lambda *_: expected, case)
+
+
+def test_importance(agrees):
+    rng = np.random.default_rng(0)
+    X, y, grid = sample(rng, 40), rng.normal(size=40), np.array([-30, 0.3, 12])
+    model = DecisionTreeRegressor(max_depth=4, random_state=0).fit(X, y)
+    curve = partial_dependence(model, X, [1], custom_values={1: grid}, method="brute").average[0]
+    agrees("importance", "partial_dependence", lambda *_: curve, (model.predict, X, 1, grid))
+
+    seen = []
+
+    def score(model, X, y):
+        seen.append(X.copy())
+        return -np.mean((y - model.predict(X)) ** 2)
+
+    # The library shuffles every column by the same orders, which the first column gives away.
+    X[:, 0] = np.arange(40)
+    rise = permutation_importance(model, X, y, scoring=score, n_repeats=3, random_state=0)
+    orders = np.array([rows[:, 0] for rows in seen[1:4]], dtype=int)
+    case = model.predict, X, y, orders
+    agrees("importance", "permutation_importance", lambda *_: rise.importances_mean, case)
