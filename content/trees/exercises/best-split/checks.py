@@ -21,6 +21,8 @@ SECOND_FEATURE = case([[1, 3, 2, 4], [-1, -2, -7, -6]], [0, 0, 5, 5])
 REPEATS = case([[1, 1, 2, 2]], [0, 5, 5, 5])
 CONSTANT_COLUMN = case([[7, 7, 7, 7], [1, 2, 3, 4]], [0, 0, 5, 5])
 CONSTANT_Y = case([[1, 2, 3, 4]], [2, 2, 2, 2])
+# Their mean rounds to another number, so their variance is not quite 0.
+CONSTANT_TENTHS = case([[1, 2, 3]], [0.1, 0.1, 0.1])
 NO_GAIN = case([[0, 0, 1, 1]], [0, 1, 1, 0])
 JUST_ENOUGH = case([[1, 2, 3, 4]], [0, 0, 5, 5], 2)
 LONE_FIRST = case([[1, 2, 3, 4]], [9, 0, 0, 0], 2)
@@ -73,7 +75,9 @@ def by_hand(trial: Trial) -> None:
     trial.compare(split, *case([[1, 2, 3, 4, 5, 6]], [0, 0, 0, 1, 1, 3]))
     trial.compare(split, *case([[1, 2, 3, 4, 5, 6, 7]], [0, 0, 0, 2, 2, 2, 4.5]))
     trial.compare(split, *case([[0.002, 0.001, 0.004]], [0, 0, 0.01]))
-    trial.compare(split, *case([[2, 1]], [1, 0]))
+    trial.compare(split, *case([[2 / 3, 1 / 7]], [1, 0]))
+    rows = np.arange(14.0)
+    trial.compare(split, np.column_stack([rows % 2, rows % 3, rows % 4, rows]), rows // 12, 1)
 
 
 @split.check(messages)
@@ -95,6 +99,8 @@ def when_to_split(trial: Trial) -> None:
     for arguments in CONSTANT_Y, NO_GAIN, case([[3]], [1]), case([[7, 7]], [0, 1]):
         trial.compare(split, *arguments)
     trial.compare(split, *case([[1, 2, 3]], [0, 1, 5], 2))
+    trial.compare(split, *CONSTANT_TENTHS)
+    trial.compare(split, *case([[1, 2]], [1000, 1000.005]))
     trial.compare(split, *case([[0, 0, 1, 1], [0, 1, 0, 1]], [0, 1, 1, 0]))
 
 
@@ -153,6 +159,11 @@ def splits_equal_targets(probe: Probe) -> bool:
     return probe.is_right(*PLAIN) and bool(probe(*CONSTANT_Y)[0] == 0)
 
 
+@split.symptom(messages.mistake("rounded-variance"))
+def tests_the_variance_for_zero(probe: Probe) -> bool:
+    return probe.is_right(*CONSTANT_Y) and bool(probe(*CONSTANT_TENTHS)[0] == 0)
+
+
 @split.symptom(messages.mistake("needs-gain"))
 def refuses_a_split_without_gain(probe: Probe) -> bool:
     return probe.is_right(*REPEATS) and only_here(probe, NO_GAIN, -1, 0)
@@ -165,7 +176,8 @@ def leaves_one_row(probe: Probe) -> bool:
 
 @split.symptom(messages.mistake("strict-limit"))
 def refuses_just_enough_rows(probe: Probe) -> bool:
-    return only_here(probe, JUST_ENOUGH, -1, 0)
+    roomy = case([[1, 2, 3, 4, 5, 6]], [0, 0, 0, 5, 5, 5], 2)
+    return probe.is_right(*roomy) and only_here(probe, JUST_ENOUGH, -1, 0)
 
 
 @split.symptom(messages.mistake("tie-order"))

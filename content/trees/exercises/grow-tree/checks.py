@@ -45,7 +45,7 @@ def each_depth(trial: Trial) -> None:
 
 @tree.check(messages)
 def new_rows(trial: Trial) -> None:
-    for new in [[3.5]], [[4.5], [1.5], [3.5]], [[99], [-99]], [[3.25], [3.75], [3.25]]:
+    for new in [[3.5]], [[4.5], [1.5], [3.5]], [[99], [-99]], [[3.25], [3.5001], [3.25]]:
         trial.compare(tree, X, Y, np.array(new, dtype=float), 2, 1)
 
 

@@ -147,7 +147,7 @@ TERMS = [
     ("pruning", "剪枝"),
     ("interaction", "交互作用"),
     ("extrapolation", "外推"),
-    ("bootstrap sample", "自助抽样"),
+    ("bootstrap sample", "自助法"),
     ("bagging", "装袋"),
     ("bias", "偏差"),
     ("out-of-bag", "袋外"),
