@@ -77,3 +77,11 @@ async def test_today_opens_with_the_course_away_and_no_notes(open_app, study):
         await user.press(";", "#", "@", "escape", "s", "escape")
         await user.click("bring the course back")
         await user.sees("Logistic regression from scratch")
+
+
+async def test_the_exercises_open_at_the_selected_chapter_and_skip_its_title(open_app):
+    async with open_app() as user:
+        await user.press("down", "e")
+        await user.sees("▌·      The sigmoid")
+        await user.press("up", "up", "enter")
+        await user.sees("gradcheck")

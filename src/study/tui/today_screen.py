@@ -1,6 +1,7 @@
 """The first screen: what is due, how each chapter stands, and one key to begin."""
 
 from functools import partial
+from itertools import groupby
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -240,10 +241,16 @@ class Today(Page):
         catalogue, today = self.workspace.catalogue, self.workspace.today()
         entries, palette = catalogue.entries(catalogue.exercises()), palette_of(self.app)
         memory = self.workspace.rules().memory
-        rows = [
-            (entry_row(e, plain_line(e.title), today, memory, 64, palette), e.id) for e in entries
-        ]
-        self.app.push_screen(Pick(tr("Exercises", "练习"), rows), self.study.open_in_course)
+        titles = {each.id: each.title for each in self._chapters.headings}
+        rows: list[tuple[Text, str | None]] = []
+        first = 0
+        for chapter, own in groupby(entries, lambda entry: entry.chapter):
+            first = len(rows) + 1 if chapter == self._chapter else first
+            rows.append((Text(plain_line(titles.get(chapter, chapter)), palette.heading), None))
+            rows += [
+                (entry_row(e, plain_line(e.title), today, memory, 64, palette), e.id) for e in own
+            ]
+        self.app.push_screen(Pick(tr("Exercises", "练习"), rows, first), self.study.open_in_course)
 
     def action_labs(self) -> None:
         labs = self.workspace.catalogue.labs().values()

@@ -105,15 +105,22 @@ class Ask(Dialog[str]):
 
 
 class Pick(Dialog[str]):
-    """Picks one of some rows, each given with the value that it stands for."""
+    """Picks one of some rows, each given with the value that it stands for. A heading has None."""
 
     def __init__(
-        self, title: str, rows: Sequence[tuple[Text, str]], first: int = 0, accept: Phrase = _OPEN
+        self,
+        title: str,
+        rows: Sequence[tuple[Text, str | None]],
+        first: int = 0,
+        accept: Phrase = _OPEN,
     ) -> None:
         keys = Key("enter", "pick", accept.en, accept.zh), CANCEL._replace(keys="escape q")
         super().__init__(title, nothing, keys)
         self._values = [value for _, value in rows]
-        self._rows = Rows(lambda index, width, _: fitted(rows[index][0], width), len(rows), first)
+        headings = {index for index, value in enumerate(self._values) if value is None}
+        self._rows = Rows(
+            lambda at, width, _: fitted(rows[at][0], width), len(rows), first, headings
+        )
         self._rows.styles.height = len(rows)
 
     def compose_entry(self) -> ComposeResult:

@@ -1,6 +1,6 @@
 """A list with a cursor that draws only the rows in view, so its length costs nothing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -43,10 +43,16 @@ class Rows(ScrollView, can_focus=True):
         again: bool
 
     def __init__(
-        self, row: Callable[[int, int, Palette], Text], count: int = 0, cursor: int = 0
+        self,
+        row: Callable[[int, int, Palette], Text],
+        count: int = 0,
+        cursor: int = 0,
+        headings: Container[int] = (),
     ) -> None:
-        """`row` draws the row at an index, for a width and a palette."""
+        """`row` draws the row at an index, for a width and a palette. The cursor passes over
+        `headings`, each of which has an ordinary row after it."""
         super().__init__()
+        self._headings = headings
         self._row, self._count, self.cursor = row, count, cursor
 
     def on_mount(self) -> None:
@@ -61,9 +67,14 @@ class Rows(ScrollView, can_focus=True):
         self.place_cursor(self.cursor)
 
     def place_cursor(self, index: int) -> None:
-        self.cursor = max(min(index, self._count - 1), 0)
+        index = max(min(index, self._count - 1), 0)
+        if index in self._headings:
+            index += -1 if 0 < index < self.cursor else 1
+        self.cursor, above = index, int(index - 1 in self._headings)
         if self.size.height:
-            self.scroll_to_region(Region(0, self.cursor, 1, 1), animate=False, immediate=True)
+            # A heading comes into view with the first few of its rows.
+            shown = Region(0, index - above, 1, 1 + 5 * above)
+            self.scroll_to_region(shown, animate=False, immediate=True)
         self.refresh()
 
     def action_move(self, rows: int) -> None:
@@ -76,6 +87,8 @@ class Rows(ScrollView, can_focus=True):
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
         if offset and (index := offset.y + self.scroll_offset.y) < self._count:
+            if index in self._headings:
+                return
             again = index == self.cursor
             self.action_move(index - self.cursor)
             self.post_message(self.Clicked(again))
