@@ -84,4 +84,4 @@ async def test_the_exercises_open_at_the_selected_chapter_and_skip_its_title(ope
         await user.press("down", "e")
         await user.sees("▌·      The sigmoid")
         await user.press("up", "up", "enter")
-        await user.sees("gradcheck")
+        await user.sees("finite_difference")
