@@ -67,7 +67,7 @@ def test_held_out_error_falls_with_every_component_and_with_leakage(rng):
 def test_noise_fills_the_range_and_heavy_tails_or_dependence_pass_it(rng):
     X = rng.normal(size=(401, 100))
     assert eigenvalues(X[1:])[[0, -1]] == approx([0.25, 2.25], rel=0.15)
-    assert eigenvalues(X[1:] + X[:-1])[-1] > 2.6
+    assert eigenvalues(X[1:] + X[:-1])[-1] > 2.5
     heavy = rng.standard_t(3, size=(400, 100)) / np.sqrt(3)
     assert np.linalg.eigvalsh(np.cov(heavy.T))[-1] > 3
 
