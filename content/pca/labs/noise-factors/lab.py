@@ -65,8 +65,8 @@ def observe(assets: float, days: float, factor: float, shrinkage: float) -> View
             Plot(
                 tr("Risk ÷ least possible", "风险 ÷ 理论最小值"),
                 [
-                    Series(tr("promised", "预估"), invertible, promised),
-                    Series(tr("true", "实际"), invertible, real),
+                    Series(tr("true", "实际"), invertible, real, colour=1),
+                    Series(tr("promised", "预估"), invertible, promised, colour=0),
                     Series("", [shrinkage] * len(now), now, "points"),
                 ],
                 "δ",
