@@ -72,6 +72,7 @@ def awkward_columns(trial: Trial) -> None:
     for train, new in (complete, NEW), (TRAIN, complete), (TRAIN, NEW[:1]), (TRAIN, NEW[1:]):
         trial.compare(prepare, train, new)
     trial.compare(prepare, TRAIN / 1024, NEW / 1024)
+    trial.compare(prepare, TRAIN, np.array([[-500.0], [500]]))
 
 
 @prepare.wrong(

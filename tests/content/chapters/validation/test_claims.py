@@ -140,3 +140,13 @@ def test_the_labs_text():
     leaky = [auc(early=1, rows=rows) for rows in (50, 200, 400)]
     course.assert_printed(LAB, *course.fixed(2, auc(), leaky))
     assert auc(early=1, features=50, kept=50) == approx(auc(features=50, kept=50))
+
+
+def test_scaling_on_all_the_rows_shifts_the_score_very_little():
+    X, y = np.random.default_rng(0).normal(size=(200, 20)), np.arange(200) % 2
+    early = selection.cross_val_score(
+        LogisticRegression(), StandardScaler().fit_transform(X), y, scoring="roc_auc"
+    )
+    model = make_pipeline(StandardScaler(), LogisticRegression())
+    inside = selection.cross_val_score(model, X, y, scoring="roc_auc")
+    assert early.mean() == approx(inside.mean(), abs=0.005)
