@@ -65,11 +65,13 @@ def test_held_out_error_falls_with_every_component_and_with_leakage(rng):
 
 
 def test_noise_fills_the_range_and_heavy_tails_or_dependence_pass_it(rng):
-    X = rng.normal(size=(401, 100))
-    assert eigenvalues(X[1:])[[0, -1]] == approx([0.25, 2.25], rel=0.15)
-    assert eigenvalues(X[1:] + X[:-1])[-1] > 2.5
-    heavy = rng.standard_t(3, size=(400, 100)) / np.sqrt(3)
-    assert np.linalg.eigvalsh(np.cov(heavy.T))[-1] > 3
+    def ends(samples):
+        return np.mean([np.linalg.eigvalsh(np.cov(X.T))[[0, -1]] for X in samples], axis=0)
+
+    drawn = rng.normal(size=(20, 401, 100))
+    assert ends(drawn[:, 1:]) == approx([0.25, 2.25], rel=0.08)
+    assert ends((drawn[:, 1:] + drawn[:, :-1]) / np.sqrt(2))[1] > 2.5
+    assert ends(rng.standard_t(3, size=(20, 400, 100)) / np.sqrt(3))[1] > 3
 
 
 def test_the_extreme_eigenvalues_are_biased_outwards(rng):
