@@ -40,6 +40,13 @@ def test_what_cannot_be_graded_says_why(practices):
         def stub(x): pass
         def noisy(x): return x + np.random.randn(len(x))
         def fresh(x): return x + np.random.default_rng().normal(size=len(x))
+        def seldom(X):
+            total = X.sum(axis=0) * 2
+            total = total - X.mean()
+            if len(X) > 30:
+                picked = X[np.random.randint(len(X))]
+                total = total + picked
+            return total
         def draws(x): plt.plot(x)
         def reads(): return np.loadtxt("data.txt")
         def needs(x): return no_such_library.f(x)
@@ -53,6 +60,7 @@ def test_what_cannot_be_graded_says_why(practices):
         "stub": "no working body",
         "noisy": "without a seed",
         "fresh": "without a seed",
+        "seldom": "without a seed",
         "draws": "draws a plot",
         "reads": "reads a file",
         "needs": "no_such_library",

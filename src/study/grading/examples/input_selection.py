@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from study.grading.api.calls import Arguments, Implementation
+from study.grading.api.calls import Arguments, Array, Implementation
 from study.grading.examples.inputs.argument_sources import ArgumentSource
 from study.grading.examples.inputs.recipes import LONGEST_RUN
 from study.grading.examples.plan import TOLERANCE, Example, size_of
@@ -35,6 +35,7 @@ class Selection:
         self.parts: list[Part] = []
         self._kept: list[tuple[Tried, Example]] = []
         self._lines: set[int] = set()
+        self._random_lines: set[int] = set()
         # The signs that even the first input shows belong to the code, and not to an input.
         self._usual_signs: set[str] | None = None
         self.has_run = self.is_random = False
@@ -42,6 +43,9 @@ class Selection:
         self._choose()
         if self._kept:
             self._prove()
+        if 3 * len(self._random_lines - self._lines) > len(self._lines):
+            # The steady inputs are only those that skip much of the work.
+            self._kept, self.is_random = [], True
 
     @property
     def examples(self) -> list[Example]:
@@ -57,7 +61,8 @@ class Selection:
         lines = self._own_lines()
         strength = min(caught, 0.1 + (len(lines & self._lines) / len(lines) if lines else 1))
         if self.script.slots:
-            first, *rest = (results_of(self.parts, tried.outcome) for tried, _ in self._kept)
+            outcomes = (results_of(self.parts, tried.outcome) for tried, _ in self._kept)
+            first, *rest = (tuple(map(_without_length, each)) for each in outcomes)
             is_constant = all(distance(results, first) <= TOLERANCE for results in rest)
             strength -= 0.15 * (len(self._kept) < 4) + 0.3 * is_constant
         return strength
@@ -118,6 +123,8 @@ class Selection:
             start = time.process_time()
             tried = try_input(self.subject, self.script, arguments, limit)
             spent += time.process_time() - start
+            if tried and tried.drew_unseeded:
+                self._random_lines |= tried.lines
             if tried and (takes_gaps or not any(map(_has_gaps, arguments))):
                 limit = min(limit, 0.1 + 30 * tried.seconds)
                 if self._usual_signs is None:
@@ -165,6 +172,12 @@ class Selection:
             )
             return outcome is None or distance(got, expected) > example.tolerance
         return True
+
+
+def _without_length(result: Array) -> Array:
+    """A row of zeros says no more for being longer."""
+    values = np.unique(result)
+    return values if result.size > 1 and values.size == 1 else result
 
 
 def _has_gaps(value: object) -> bool:
