@@ -87,7 +87,7 @@ def test_each_language_has_its_file_and_borrows_a_missing_one(read_files, langua
         ('given = { x = [1, 2] }\nanswer = "x"\nrequire = ["x > 1"]', "first given values"),
         ('given = { x = [1] }\nanswer = "x"\nslip = []', "unknown field"),
         ("answer = 0x" + "f" * 5000, "Expected"),
-        ("given = {", "not valid TOML"),
+        ("given = ]", "not valid TOML"),
     ],
 )
 def test_a_faulty_calculation_costs_its_card_alone(read_files, table, reason):

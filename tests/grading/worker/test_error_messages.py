@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from study.language import use_language
@@ -24,7 +26,11 @@ HEAD += "def logistic_loss_grad(*_):\n    Z, y, 名 = np.ones((5, 2)), np.ones(5
         ("n, d = y.shape", {"y": (5,)}),
         ("y.shape[1]", {"y": (5,)}),
         ("if y > 0: pass", {"y": (5,)}),
-        ("[row @ y for row in Z]", {"row": (2,), "y": (5,)}),
+        # From Python 3.12, a comprehension's variable is gone by the time its error is caught.
+        (
+            "[row @ y for row in Z]",
+            {"row": (2,), "y": (5,)} if sys.version_info < (3, 12) else {"y": (5,)},
+        ),
     ],
 )
 def test_a_shape_error_names_its_operands(grade_here, capsys, line, shapes):

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import pairwise
-from os.path import commonprefix
 
 from msgspec import Struct
 
@@ -69,7 +68,7 @@ def _is_typo(one: str, other: str) -> bool:
     short, long = sorted((one, other), key=len)
     if not (one + other).isalpha():
         return False
-    at = len(commonprefix([short, long]))  # noqa: RUF071  These are words, not paths.
+    at = next((at for at, letter in enumerate(short) if letter != long[at]), len(short))
     if len(short) < len(long):
         return len(long) >= 5 and 0 < at < len(short) and short[at:] == long[at + 1 :]
     swapped = short[:at] + short[at : at + 2][::-1] + short[at + 2 :]
