@@ -33,7 +33,9 @@ def test_lasso_at_convergence(agrees):
 @pytest.mark.filterwarnings("ignore:Objective did not converge")
 def test_lasso_sweep_by_sweep(agrees):
     def oracle(X, y, lam, sweeps):
-        return fitted(Lasso(lam, tol=0, max_iter=sweeps), X, y)
+        plain = {"max_iter": sweeps, "tol": 0, "do_screening": False}
+        w = lasso_path(X - X.mean(axis=0), y - y.mean(), alphas=[lam], **plain)[1][:, 0]
+        return np.mean(y - X @ w), w
 
     agrees("lasso", "lasso_cd", oracle)
 

@@ -17,6 +17,8 @@ PAIR, Y = np.array([[-1.0, -2], [-1, 0], [1, 0], [1, 2]]), np.array([0.0, 2, 2, 
 CLOSE = np.array([[0.0, 0], [1, 2], [2, 2], [3, 4]])
 # The first column has no covariance with Y, and enters only after the second has.
 LATE = np.array([[0.0, -2], [5, 4], [5, 3], [2, 5]])
+# The first slope ends at 0, but not yet. scikit-learn foresees that, and drops it early.
+LEAVING = np.array([[1.0, 1], [2, 1], [1, 3], [2, -1]]), np.array([6.0, 1, 6, 0]), 1.0, 2
 
 Fit = tuple[float, np.ndarray]
 
@@ -106,6 +108,7 @@ def zeros(trial: Trial) -> None:
     for lam, sweeps in (1.0, 0), (5.0, 2), (0.0, 1):
         trial.compare(lasso, PAIR + 1, Y, lam, sweeps)
     trial.compare(lasso, LATE, Y, 0.25, 3)
+    trial.compare(lasso, *LEAVING)
 
 
 @lasso.check(messages)
@@ -118,6 +121,12 @@ def many_sweeps(trial: Trial) -> None:
 def integer_slopes(probe: Probe) -> bool:
     """The right slopes are 1.2 and 2.6."""
     return [probe(LINE, y, 0.25, 1)[1] for y in (LINE_Y, 2 * LINE_Y)] == [1, 2]
+
+
+@lasso.symptom(messages.mistake("dropped-early"), edge=True)
+def screens_features(probe: Probe) -> bool:
+    early = np.allclose(probe(*LEAVING)[1], probe.expected(*LEAVING)[1] * [0, 1])
+    return early and probe.is_right(PAIR, -Y, 1.0, 1)
 
 
 @lasso.wrong(
