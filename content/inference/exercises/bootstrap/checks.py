@@ -33,6 +33,14 @@ def mean_product_of_columns(sample: np.ndarray) -> float:
     return float(np.mean(first * second))
 
 
+def total_change(sample: np.ndarray) -> float:
+    return float(np.sum(np.diff(sample)))
+
+
+def mean_of_first_column(sample: np.ndarray) -> float:
+    return float(np.mean(sample[:, 0]))
+
+
 def example(rng: np.random.Generator, rows: int) -> Arguments:
     data = (rng.exponential(3, rows) - 1).round(3)
     indices = rng.integers(rows, size=(2 * rows + 4, rows))
@@ -62,7 +70,7 @@ def default_level(trial: Trial) -> None:
 
 @interval.check(messages)
 def other_statistics(trial: Trial) -> None:
-    for stat in largest, root_mean_square:
+    for stat in largest, root_mean_square, total_change:
         trial.compare(interval, stat, THREE - 5, DRAWS, 0.6)
 
 
@@ -70,6 +78,7 @@ def other_statistics(trial: Trial) -> None:
 def whole_rows(trial: Trial) -> None:
     trial.compare(interval, mean_product_of_columns, PAIRS, DRAWS, 0.8)
     trial.compare(interval, mean, PAIRS, DRAWS, 0.8)
+    trial.compare(interval, mean_of_first_column, PAIRS[:, :1], DRAWS, 0.5)
 
 
 @interval.symptom(messages.mistake("rows-split"), edge=True)

@@ -14,6 +14,8 @@ COUNTS = regression.with_ones([0, 0, 1, 1]), np.array([1, 3, 3, 5]), "poisson"
 LABELS = regression.with_ones([0, 0.1, 0.2, 0.3, 0.5]), np.array([0, 1, 0, 1, 1]), "bernoulli"
 # The first step overshoots, and it takes over ten more to come back.
 BURST = regression.with_ones([0] * 15 + [1]), np.array([1] * 15 + [65]), "poisson"
+# The last row's mean, and so its variance, soon falls close to 0.
+FAR_OUT = regression.with_ones([0, 0, 1, 1, -12]), np.array([1, 3, 3, 5, 0]), "poisson"
 
 
 def example(rng: np.random.Generator, rows: int) -> Arguments:
@@ -67,7 +69,9 @@ def unusual_data(trial: Trial) -> None:
         trial.compare(newton, Z[:, :1], y, family, 2)
     trial.compare(newton, *LABELS[:2], "poisson", 2)
     trial.compare(newton, COUNTS[0], 1000 * COUNTS[1], "poisson", 2)
-    trial.compare(newton, *BURST, 1)
+    for steps in 1, 2:
+        trial.compare(newton, *BURST, steps)
+    trial.compare(newton, *FAR_OUT, 6)
 
 
 @newton.wrong(

@@ -49,7 +49,7 @@ cluster = Function(
 
 @hc1.check(messages)
 def by_hand(trial: Trial) -> None:
-    for Z in LINE[:, :1], LINE, NO_ONES:
+    for Z in LINE[:, :1], LINE, NO_ONES, LINE / 1000:
         trial.compare(hc1, Z, RESID)
     trial.compare(hc1, LINE[:3], RESID[1:4])
 
@@ -81,6 +81,9 @@ def groups_in_order(trial: Trial) -> None:
         for Z in LINE[:, :1], LINE, NO_ONES:
             trial.compare(cluster, Z, RESID, groups)
     trial.compare(cluster, LINE, RESID + 1, IN_ORDER)
+    trial.compare(cluster, LINE / 1000, RESID, IN_ORDER)
+    # The first group's total is 0, and it counts in G all the same.
+    trial.compare(cluster, LINE[:, :1], RESID, np.array([0, 0, 0, 1, 1, 2]))
 
 
 @cluster.check(messages)

@@ -47,7 +47,8 @@ def by_hand(trial: Trial) -> None:
 def unusual_data(trial: Trial) -> None:
     trial.compare(se, NO_ONES, np.array([0.5, -0.25]))
     trial.compare(se, NO_ONES[:2], np.array([0.5, -0.25]))
-    trial.compare(se, FOUR_ROWS, np.array([0.0, 9]))
+    for logit in 10.0, -10.0:
+        trial.compare(se, FOUR_ROWS, np.array([0, logit]))
 
 
 @se.symptom(messages.mistake("intercept-left-out"))

@@ -37,7 +37,7 @@ loo = Function(
 
 @leverage.check(messages)
 def by_hand(trial: Trial) -> None:
-    for Z in BY_HAND:
+    for Z in *BY_HAND, FAR_OUT * [1, 1e-4]:
         trial.compare(leverage, Z)
 
 

@@ -44,12 +44,14 @@ def dependent_columns(trial: Trial) -> None:
     two_groups = regression.with_ones([[1, 0], [1, 0], [0, 1]])
     for Z in TWICE, DOUBLED, two_groups, TWICE * [1, 0, 1]:
         trial.compare(ols, Z, Y)
+    trial.compare(ols, TWICE[[0, 1, 2, 0]], np.append(Y, 0))
 
 
 @ols.check(messages)
 def few_rows(trial: Trial) -> None:
     trial.compare(ols, np.array([[1.0, 2]]), np.array([5.0]))
     trial.compare(ols, regression.with_ones([[1, 0], [0, 2]]), np.array([3.0, -1]))
+    trial.compare(ols, np.array([[1.0, 2, 2], [1, 2, 2]]), np.array([6.0, 12]))
 
 
 @ols.symptom(OWN_INTERCEPT)

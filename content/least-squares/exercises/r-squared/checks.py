@@ -42,7 +42,7 @@ def worse_than_baseline(trial: Trial) -> None:
 def unusual_targets(trial: Trial) -> None:
     trial.compare(r_squared, Y[:1], PRED[:1], MEAN[:1])
     trial.compare(r_squared, MEAN, PRED, SHARP)
-    trial.compare(r_squared, 1e-6 * Y, 1e-6 * PRED, 1e-6 * MEAN)
+    trial.compare(r_squared, 1e-9 * Y, 1e-9 * PRED, 1e-9 * MEAN)
 
 
 @r_squared.symptom(messages.mistake("never-negative"), edge=True)
@@ -52,7 +52,7 @@ def hides_a_loss(probe: Probe) -> bool:
 
 @r_squared.symptom(messages.mistake("depends-on-units"), edge=True)
 def has_an_epsilon(probe: Probe) -> bool:
-    large, small = ([unit * Y, unit * PRED, unit * MEAN] for unit in (1e3, 1e-6))
+    large, small = ([unit * Y, unit * PRED, unit * MEAN] for unit in (1e3, 1e-9))
     return probe.is_right(*large) and not probe.is_right(*small)
 
 

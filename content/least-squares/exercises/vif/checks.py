@@ -31,6 +31,7 @@ def by_hand(trial: Trial) -> None:
 @vif.check(messages)
 def other_units(trial: Trial) -> None:
     trial.compare(vif, EXAMPLE * [10, -1, 0.01] + [5, -20, 0])
+    trial.compare(vif, 1e-4 * EXAMPLE)
 
 
 @vif.check(messages)

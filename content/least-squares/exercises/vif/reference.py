@@ -8,7 +8,7 @@ def vif(X: np.ndarray) -> np.ndarray:
     factors = []
     for j, feature in enumerate(centred.T):
         others = np.delete(centred, j, axis=1)
-        weights, *_ = np.linalg.lstsq(others, feature)
-        residuals = feature - others @ weights
+        slopes, *_ = np.linalg.lstsq(others, feature)
+        residuals = feature - others @ slopes
         factors.append((feature @ feature) / (residuals @ residuals))
     return np.array(factors)
