@@ -33,6 +33,20 @@ def test_the_coupon_sample_has_the_losses_in_the_code():
         assert losses in course.sections("inference", language)["tests"]
 
 
+def test_on_ten_and_ten_customers_wald_is_too_shy_and_the_likelihood_ratio_too_eager():
+    wald = ratio = 0
+    for bought in product(range(11), repeat=2):
+        table = np.array([bought, np.subtract(10, bought)])
+        chance = stats.binom.pmf(bought, 10, 0.7).prod()
+        if table.sum(axis=1).all():
+            test = stats.chi2_contingency(table, correction=False, lambda_="log-likelihood")
+            ratio += chance * (test.pvalue < 0.05)
+        # With an empty cell the fit runs off, and its standard error grows faster than its slope.
+        if table.all():
+            wald += chance * (sm.stats.Table2x2(table).log_oddsratio_pvalue() < 0.05)
+    assert [round(100 * wald), round(100 * ratio)] == [2, 8]
+
+
 def test_with_a_quadratic_loss_the_likelihood_ratio_is_walds_square():
     x, y = np.random.default_rng(0).normal(size=(2, 12))
     big, small = sm.OLS(y, course.with_ones(x)).fit(), sm.OLS(y, np.ones(12)).fit()
@@ -62,6 +76,16 @@ def test_copied_rows_fool_hc1_but_not_clustering_and_no_estimate_moves():
     assert clustered.params == approx(once.params)
 
 
+def test_a_row_of_high_leverage_makes_hc1_too_small_where_the_usual_formula_is_right():
+    rng = np.random.default_rng(0)
+    Z = course.with_ones([*rng.normal(size=99), -30])
+    fits = [sm.OLS(y, Z).fit() for y in rng.normal(size=(200, 100))]
+    usual, robust = np.mean([(fit.bse[1], fit.HC1_se[1]) for fit in fits], axis=0)
+    real = np.sqrt(np.linalg.inv(Z.T @ Z)[1, 1])
+    assert usual == approx(real, rel=0.05)
+    assert robust < 0.5 * real
+
+
 def test_the_bootstrap_never_reaches_the_true_maximum():
     rng = np.random.default_rng(0)
     sample = rng.uniform(size=200)
@@ -72,6 +96,17 @@ def test_the_bootstrap_never_reaches_the_true_maximum():
 def panels(rng, count, stocks, days, rho):
     shared, own = rng.normal(size=(count, days, 1)), rng.normal(size=(count, days, stocks))
     return np.sqrt(rho) * shared + np.sqrt(1 - rho) * own
+
+
+def test_with_each_days_means_removed_more_stocks_help_again():
+    def spread(stocks, axis):
+        rng = np.random.default_rng(0)
+        x, y = (panels(rng, 300, stocks, 10, 0.5) for _ in range(2))
+        x = x - x.mean(axis=axis, keepdims=True)
+        return np.std(np.sum(x * y, axis=(1, 2)) / np.sum(x**2, axis=(1, 2)))
+
+    assert spread(200, (1, 2)) / spread(50, (1, 2)) == approx(1, abs=0.15)
+    assert spread(200, 2) / spread(50, 2) == approx(0.5, abs=0.1)
 
 
 def test_resampling_days_finds_the_real_spread_and_resampling_rows_does_not():
