@@ -71,7 +71,7 @@ def test_nested(agrees):
 
 def test_reliability(agrees):
     def oracle(y, p, bins):
-        return calibration_curve(y, p, n_bins=bins)
+        return calibration_curve(y, p, n_bins=bins, strategy="uniform")
 
     agrees("reliability", "reliability", oracle)
     on_edges = np.array([0, 1, 1, 0, 1]), np.array([0, 0.25, 0.3, 0.5, 1]), 4

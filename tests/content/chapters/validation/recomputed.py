@@ -137,7 +137,7 @@ def reliability_figures():
     yield plain(of_the_base_rate(metrics.brier_score_loss, 0.1))
     yield plain(P, LABELS)
     counts, edges = np.histogram(P, 4, (0, 1))
-    points = zip(*calibration_curve(LABELS, P, n_bins=4)[::-1], strict=True)
+    points = zip(*calibration_curve(LABELS, P, n_bins=4, strategy="uniform")[::-1], strict=True)
     for i, count in enumerate(counts):
         yield plain(edges[i : i + 2], count, next(points) if count else [])
     yield plain(stats.binom(25, 0.5).std() / 25)

@@ -68,7 +68,7 @@ def test_isotonic_regression_flatters_its_own_rows_and_not_new_ones():
         y = rng.random(240) < special.expit(score)
         own, new = slice(40), slice(40, None)
         p = IsotonicRegression(out_of_bounds="clip").fit(score[own], y[own]).predict(score)
-        observed, predicted = calibration_curve(y[own], p[own], n_bins=7)
+        observed, predicted = calibration_curve(y[own], p[own], n_bins=7, strategy="uniform")
         assert observed == approx(predicted)
         assert roc_auc_score(y[own], p[own]) >= roc_auc_score(y[own], score[own]) - 1e-12
         changes.append(roc_auc_score(y[new], p[new]) - roc_auc_score(y[new], score[new]))
