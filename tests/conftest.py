@@ -62,6 +62,7 @@ def small_course(request, monkeypatch):
         return read_chapter(source, language)
 
     monkeypatch.setattr("study.index.note_files.find_sources", find)
+    monkeypatch.setattr("study.workspace.content_check.find_sources", find)
     monkeypatch.setattr("study.course.formats.registry.read_chapter", read)
 
 

@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from study.course.authoring.content_faults import content_faults, link_targets, texts_of
 from study.course.formats.registry import read_chapter
 from study.course.lab import lab_faults
@@ -34,9 +36,9 @@ class ContentReport(NamedTuple):
 
 
 def roots_to_check(workspace: Workspace, name: Path | None) -> list[Path]:
-    """The notes with this path or chapter id. Without a name, the course and all added notes."""
+    """The notes with this path or chapter id. With no name, all added notes, or else the course."""
     if name is None:
-        return [BUILT_IN, *map(Path, workspace.machine.notes)]
+        return list(map(Path, workspace.machine.notes)) or [BUILT_IN]
     root = root_of(name)
     sources, missed = find_sources(root)
     if sources:
@@ -62,7 +64,8 @@ def check_notes(
     versions = _read(list(sources.values()), faults, stage(tick, 0, 0.1))
     chapters = versions[LANGUAGES[0]]
     others = [source for source in find_sources(BUILT_IN)[0] if source.path not in sources]
-    elsewhere = link_targets(_read(others, [])[LANGUAGES[0]])
+    readings = (read_chapter(replace(source, is_checked=True), LANGUAGES[0]) for source in others)
+    elsewhere = link_targets([reading.chapter for reading in readings if reading.chapter])
     faults += content_faults(versions, elsewhere)
     distinct = {id(chapter): chapter for version in versions.values() for chapter in version}
     for done, chapter in enumerate(distinct.values()):
@@ -102,7 +105,7 @@ def prove(folder: Path, grader: Grader, ticket: int | None = None) -> Proof:
 
 
 def _read(
-    sources: Sequence[Source], faults: list[Fault], tick: Ticker = silent
+    sources: Sequence[Source], faults: list[Fault], tick: Ticker
 ) -> dict[Language, list[Chapter]]:
     versions: dict[Language, list[Chapter]] = {language: [] for language in LANGUAGES}
     for done, source in enumerate(sources):

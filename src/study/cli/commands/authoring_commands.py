@@ -37,11 +37,11 @@ def new_command(name: Path) -> None:
 
 @command(
     "List the faults in a chapter or in notes.\n\n"
-    "By default, in the course and all added notes. It also "
+    "By default, in all added notes, or in the course if there are none. It also "
     "proves that each starter fails, each reference passes, and each known mistake is named. "
     "The exit status is 1 if there is a fault.",
     "检查某一章或笔记中的问题。\n\n"
-    "默认检查内置课程和所有已添加的笔记，并验证：起始代码不能通过，参考实现能通过，"
+    "默认检查所有已添加的笔记（没有笔记时检查内置课程），并验证：起始代码不能通过，参考实现能通过，"
     "每种已知错误都能被点名。发现问题时退出码为 1。",
 )
 @click.argument("chapter", type=ANY_PATH, required=False, metavar="[CHAPTER | PATH]")
