@@ -109,12 +109,14 @@ def declared_formats() -> dict[str, list[str]]:
 
 def find_sources(root: Path) -> tuple[list[Source], list[Fault]]:
     """The sources at or under `root` in reading order, and whatever could not be used."""
+    if root == BUILT_IN:
+        return list(_course_chapters()), []
     suffixes = tuple(sorted(set().union(*declared_formats().values())))
     search, path = _Search(suffixes, []), os.path.abspath(root)
     status = search.status(path)
     sources: list[Source] = []
     above = _Companions()
-    for folder in () if root == BUILT_IN else reversed(Path(path).parents):
+    for folder in reversed(Path(path).parents):
         above = above.within(str(folder))
     if status and stat.S_ISDIR(status.st_mode):
         sources += search.sources_in(path, status, above)
@@ -127,6 +129,23 @@ def find_sources(root: Path) -> tuple[list[Source], list[Fault]]:
         search.report(path, f"Notes must be one of {kinds}.", f"笔记文件须为 {kinds} 之一。")
     # A chapter folder is walked twice, for its stamp and for other notes beside it.
     return sources, list(dict.fromkeys(search.faults))
+
+
+def _course_chapters() -> Iterator[Source]:
+    """The course's layout is known, so a start need not walk through its hundreds of files."""
+    for folder in sorted(entry.path for entry in os.scandir(BUILT_IN) if entry.is_dir()):
+        names = ["calculations.toml", *(f"chapter.{each}.md" for each in LANGUAGES)]
+        for part, text in ("exercises", "task"), ("labs", "lab"):
+            with suppress(FileNotFoundError):
+                for name in sorted(os.listdir(f"{folder}/{part}")):
+                    names += (f"{part}/{name}/{text}.{each}.md" for each in LANGUAGES)
+        files = {}
+        for name in names:
+            with suppress(FileNotFoundError, NotADirectoryError):
+                files[name] = os.stat(f"{folder}/{name}")
+        if CHAPTER_FILES & files.keys():
+            size = sum(each.st_size for each in files.values())
+            yield Source(folder, _stamp(files), size, LANGUAGES, has_python=True)
 
 
 def folders_at(root: Path) -> list[str]:

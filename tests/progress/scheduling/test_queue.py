@@ -1,14 +1,12 @@
 import pytest
 
-from study.course.sources import BUILT_IN
-
 
 @pytest.fixture
 def deck(study, tmp_path):
     """Thirty own cards, with the built-in course out of the way."""
     (tmp_path / "deck.md").write_text("".join(f"Q: q{n} {{#c{n}}}\nA: a{n}\n\n" for n in range(30)))
     study("add", "deck.md")
-    study("suspend", *(folder.parent.name for folder in BUILT_IN.glob("*/chapter.en.md")))
+    study("suspend", *{item["chapter"] for item in study.items().values()})
     return [f"c{n}" for n in range(30)]
 
 

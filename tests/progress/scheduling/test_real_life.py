@@ -9,7 +9,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from study.course.sources import BUILT_IN
 from study.home import Home
 from study.progress.scheduling.spread import spread
 from study.workspace import ratings
@@ -34,7 +33,7 @@ A: blue
 
 @pytest.fixture
 def notes(study, tmp_path, clock):
-    study("suspend", *(folder.parent.name for folder in BUILT_IN.glob("*/chapter.en.md")))
+    study("suspend", *{item["chapter"] for item in study.items().values()})
 
     def add(text=20, name="deck.md"):
         if isinstance(text, int):
@@ -154,7 +153,7 @@ def test_an_item_that_keeps_failing_is_offered_an_edit_and_a_rest(study, notes, 
 def test_a_date_adds_reviews_until_the_chapter_is_known(study, notes, clock):
     def least_recall(*focus):
         study.move_to(f"machine{len(focus)}")
-        study("suspend", *(folder.parent.name for folder in BUILT_IN.glob("*/chapter.en.md")))
+        study("suspend", *{item["chapter"] for item in study.items().values()})
         clock("2027-03-01 12:00")
         notes()
         told = study("focus", "deck", *focus).out
