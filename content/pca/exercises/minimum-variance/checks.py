@@ -49,6 +49,8 @@ def short_positions(trial: Trial) -> None:
 @min_variance.check(messages)
 def daily_returns(trial: Trial) -> None:
     trial.compare(min_variance, THREE / 10_000)
+    # With many assets, a well-conditioned matrix has a tiny determinant.
+    trial.compare(min_variance, (1 + np.diag(np.arange(1, 13))) / 10_000)
 
 
 @min_variance.wrong(

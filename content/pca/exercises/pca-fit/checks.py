@@ -29,7 +29,7 @@ pca = Function(
 
 @pca.check(messages)
 def by_hand(trial: Trial) -> None:
-    for X in clouds.MARKS, clouds.MARKS[:, ::-1], clouds.MARKS / 100:
+    for X in clouds.MARKS, clouds.MARKS[:, ::-1], clouds.MARKS / 1000:
         trial.compare(pca, X.copy(), 1)
         trial.compare(pca, X.copy(), 2)
 
@@ -114,10 +114,22 @@ def last_of_eigh(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
     return components[::-1], variances[::-1]
 
 
+@pca.symptom(messages.mistake("feature-variances"))
+def measures_the_columns(probe: Probe) -> bool:
+    return np.allclose(probe(clouds.MARKS, 2)[1], clouds.MARKS.var(axis=0, ddof=1))
+
+
+@pca.wrong("feature-variances")
+def of_the_features(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    return reference.pca(X, k)[0], X.var(axis=0, ddof=1)[:k]
+
+
 @pca.symptom(messages.mistake("unsorted"))
 def keeps_the_solvers_order(probe: Probe) -> bool:
     # The features are uncorrelated, so `eig` returns their variances in the columns' order.
-    return np.allclose(probe(clouds.ON_THE_AXES, 3)[1], clouds.ON_THE_AXES.var(axis=0, ddof=1))
+    X = clouds.ON_THE_AXES
+    components, variances = probe(X, 3)
+    return np.allclose(abs(components), np.eye(3)) and np.allclose(variances, X.var(axis=0, ddof=1))
 
 
 @pca.wrong("unsorted")

@@ -8,6 +8,7 @@ from . import reference
 messages = Messages(__file__)
 
 NEARLY_ROUND = np.array([[6.0, 2], [0, 2], [3, 6], [3, -2]])
+SMALL = clouds.MARKS / 1000
 # Its mean and variance are whole numbers, so every way to compute a gives exactly 0.
 ONE_FEATURE = np.array([[1.0], [7], [7], [9]])
 
@@ -49,6 +50,11 @@ def mostly_noise(trial: Trial) -> None:
 
 
 @ledoit_wolf.check(messages)
+def daily_returns(trial: Trial) -> None:
+    trial.compare(ledoit_wolf, SMALL)
+
+
+@ledoit_wolf.check(messages)
 def one_feature(trial: Trial) -> None:
     trial.compare(ledoit_wolf, ONE_FEATURE)
 
@@ -56,6 +62,17 @@ def one_feature(trial: Trial) -> None:
 @ledoit_wolf.symptom(messages.mistake("uncapped"), edge=True)
 def overshoots(probe: Probe) -> bool:
     return probe.is_right(clouds.MARKS) and bool(probe(NEARLY_ROUND)[1] > 1.01)
+
+
+@ledoit_wolf.symptom(messages.mistake("small-units"), edge=True)
+def depends_on_the_units(probe: Probe) -> bool:
+    return probe.is_right(clouds.MARKS) and not probe.is_right(SMALL)
+
+
+@ledoit_wolf.wrong("small-units")
+def takes_small_for_zero(X: np.ndarray) -> tuple[np.ndarray, float]:
+    cov, shrinkage = reference.ledoit_wolf(X)
+    return cov, shrinkage if cov.max() > 1e-3 else 0.0
 
 
 @ledoit_wolf.symptom(messages.mistake("no-pattern"), edge=True)
@@ -80,6 +97,8 @@ def trace_of_np_cov(X: np.ndarray) -> tuple[np.ndarray, float]:
 
 @ledoit_wolf.symptom(messages.mistake("rows-as-features"))
 def covariance_of_rows(probe: Probe) -> bool:
+    if probe.error(clouds.MARKS) is None and probe(clouds.MARKS)[0].shape == (2, 2):
+        return False
     # Only on a square X does this mistake always get as far as a result.
     X = clouds.WIDE[:, :4].copy()
     total = np.trace(probe(X)[0])
@@ -105,6 +124,7 @@ def full_when_plain(X: np.ndarray) -> tuple[np.ndarray, float]:
 @ledoit_wolf.wrong(
     by_n_less_one=messages.mistake("sample-divisor"),
     uncentred=messages.mistake("uncentred"),
+    across=messages.mistake("centred-across"),
     identity=messages.mistake("unscaled-target"),
     diagonal=messages.mistake("diagonal-target"),
     swapped=messages.mistake("weights-reversed"),
@@ -113,7 +133,7 @@ def full_when_plain(X: np.ndarray) -> tuple[np.ndarray, float]:
 )
 def flawed(X: np.ndarray, **on: bool) -> tuple[np.ndarray, float]:
     n, d = X.shape
-    rows = X if "uncentred" in on else X - X.mean(axis=0)
+    rows = X if "uncentred" in on else X - X.mean(axis=int("across" in on), keepdims=True)
     S = rows.T @ rows / (n - ("by_n_less_one" in on))
     plain = np.diag(np.diag(S)) if "diagonal" in on else np.eye(d) * np.trace(S) / d
     plain = np.eye(d) if "identity" in on else plain

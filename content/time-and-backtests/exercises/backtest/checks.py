@@ -24,7 +24,7 @@ def a_portfolio(rng: np.random.Generator, periods: int) -> Arguments:
 
 def a_fall(rng: np.random.Generator, extra: int) -> Arguments:
     """A rise, a fall with a pause in it, and a new peak, so that no shortcut finds the depth."""
-    course = np.append([0.2, -0.2, 0.05, -0.2, 0.6, 0.5], np.zeros(extra))
+    course = np.append([0.2, -0.2, -0.1, 0.05, -0.2, 0.6, 0.5], np.zeros(extra))
     return (course + rng.uniform(-0.02, 0.02, len(course)),)
 
 
@@ -112,6 +112,14 @@ def falls(trial: Trial) -> None:
 
 
 @drawdown.check(messages)
+def rival_falls(trial: Trial) -> None:
+    # The deepest fall need not reach the lowest wealth, start at the highest, or be unbroken.
+    for net in [-0.1, 2, -0.5], [-0.1, 2, -0.5, 3, -0.4], [-0.2, 0.1, -0.2]:
+        trial.compare(drawdown, np.array(net))
+    trial.compare(drawdown, np.full(300, -0.001))
+
+
+@drawdown.check(messages)
 def never_falls(trial: Trial) -> None:
     for net in [0.1, 0.2], [0.0]:
         trial.compare(drawdown, np.array(net))
@@ -143,6 +151,7 @@ def any_period(trial: Trial) -> None:
     for periods in 12, 252, 1:
         trial.compare(sharpe, MONTHS, periods)
     trial.compare(sharpe, -MONTHS, 12)
+    trial.compare(sharpe, np.append(MONTHS, 0), 12)
     trial.compare(sharpe, MONTHS / 100, 252)
 
 

@@ -97,6 +97,14 @@ def uneven_spans(trial: Trial) -> None:
 
 
 @purge.check(messages)
+def shared_times(trial: Trial) -> None:
+    for tests in [(0, 2), (0, 6)], [(0, 6), (5, 6)]:
+        columns = labels([(0, 0), (2, 2), (5, 5), (5, 9), (8, 9)], tests)
+        trial.compare(purge, *columns, 1)
+        trial.compare(purge, *(column[::-1].copy() for column in columns), 1)
+
+
+@purge.check(messages)
 def separate_blocks(trial: Trial) -> None:
     trial.compare(purge, *labels([(3, 4), (4, 5), (7, 8)], [(1, 2), (8, 9)]), 1)
 

@@ -53,7 +53,14 @@ se = Function(
 def by_hand(trial: Trial) -> None:
     trial.compare(ic, *PLAIN)
     trial.compare(ic, np.array([[1.0, 2], [3, 4]]), np.array([[-1.0, -2], [2, 1]]))
-    trial.compare(ic, PLAIN[0], PLAIN[1] / 1e6)
+
+
+@ic.check(messages)
+def close_values(trial: Trial) -> None:
+    trial.compare(ic, PLAIN[0], PLAIN[1] / 1e9)
+    trial.compare(ic, PLAIN[0] / 1e9, PLAIN[1])
+    close = np.array([[1.0, 1.000001, 3, 4]]), np.array([[2.0, 5, 1, 1.000001]])
+    trial.compare(ic, *close)
 
 
 @ic.check(messages)
@@ -82,13 +89,29 @@ def correlates_each_asset(probe: Probe) -> bool:
 @ic.symptom(messages.mistake("ties"), edge=True)
 def mishandles_ties(probe: Probe) -> bool:
     is_wrong = not (probe.is_right(*TIED) and probe.is_right(*TIED[::-1]))
-    return probe.is_right(*PLAIN) and is_wrong and not uses_the_shortcut(probe)
+    has_average_ranks = is_wrong and (uses_the_shortcut(probe) or ignores_lost_spread(probe))
+    return probe.is_right(*PLAIN) and is_wrong and not has_average_ranks
 
 
 @ic.symptom(messages.mistake("shortcut"), edge=True)
 def uses_the_shortcut(probe: Probe) -> bool:
     a, b = map(reference.centred_ranks, TIED)
     return probe.is_right(*PLAIN) and np.allclose(probe(*TIED), 1 - np.sum((a - b) ** 2, 1) / 10)
+
+
+@ic.symptom(messages.mistake("tied-spread"), edge=True)
+def ignores_lost_spread(probe: Probe) -> bool:
+    a, b = map(reference.centred_ranks, TIED)
+    got, products = probe(*TIED), np.sum(a * b, 1)
+    return probe.is_right(*PLAIN) and any(
+        np.allclose(got, products / np.sum(ranks**2, 1)) for ranks in (a, b)
+    )
+
+
+@ic.wrong("tied-spread")
+def over_one_variance(score: np.ndarray, future: np.ndarray) -> np.ndarray:
+    a, b = reference.centred_ranks(score), reference.centred_ranks(future)
+    return np.asarray(np.sum(a * b, 1) / np.sum(a * a, 1))
 
 
 @ic.wrong(raw_score=NOT_RANKED, raw_future=NOT_RANKED)
@@ -113,6 +136,7 @@ def few_days(trial: Trial) -> None:
     for lags in 1, 0, 2, 5:
         trial.compare(se, STEP, lags)
     trial.compare(se, np.array([1.0, 4]), 1)
+    trial.compare(se, STEP / 1000, 1)
 
 
 @se.check(messages)
