@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy import signal, stats
+from scipy import signal, spatial, stats
 from sklearn.model_selection import KFold, TimeSeriesSplit
 from statsmodels.tsa.stattools import acovf
 
@@ -50,6 +50,57 @@ def test_a_gap_of_one_less_than_the_horizon_is_just_what_purging_removes():
     t = np.arange(40)
     keep = reference("purged-split").purged_train(t + 1, t + 5, t >= 30, 0)
     assert list(t[keep]) == list(recomputed.splits_of(40, 2, 10, 4)[-1][0])
+
+
+def purged_skills(features, drift, embargoes):
+    """How well the 20 nearest rows predict 5-day returns, for each embargo (before, after)."""
+    t, pairs = np.arange(300), {embargo: [] for embargo in embargoes}
+    first = t[100:, None] // 5 * 5
+    for seed in range(100):
+        shocks = noise(405, 10, seed=seed)
+        price = np.cumsum(shocks[:, 0] + drift * persistent(shocks[:, 1], 0.95))
+        X, y = features(price, shocks[:, 2:])[100:400], price[105:] - price[100:400]
+        distance = spatial.distance.cdist(X[100:], X)
+        for before, after in embargoes:
+            keep = (t <= first - 5 - before) | (t >= first + 9 + after)
+            nearest = np.argpartition(np.where(keep, distance, np.inf), 20)[:, :20]
+            pairs[before, after].append([y[nearest].mean(axis=1), y[100:]])
+    return [np.corrcoef(np.hstack(each))[0, 1] for each in pairs.values()]
+
+
+# An endless embargo leaves only the past to train on, as walking forward does.
+PURGED, EMBARGOED, WALKING = (0, 0), (0, 40), (0, np.inf)
+
+
+def test_an_embargo_after_the_block_removes_the_gain_from_correlated_labels():
+    purged, embargoed, walking, both_sides = purged_skills(
+        lambda _, shocks: persistent(shocks, 0.99), 0.15, [PURGED, EMBARGOED, WALKING, (40, 40)]
+    )
+    assert purged > walking + 0.07
+    assert embargoed == approx(walking, abs=0.02)
+    assert both_sides < walking - 0.2
+
+
+def test_past_returns_as_features_do_not_flatter_purged_folds():
+    def past_returns(price, _):
+        return np.column_stack([price - np.roll(price, days) for days in (5, 10, 20)])
+
+    assert purged_skills(past_returns, 0, [PURGED, WALKING]) == approx([0, 0], abs=0.03)
+
+
+def test_the_price_as_a_feature_leaks_past_an_embargo():
+    price, t = noise(305, 400).cumsum(axis=0), np.arange(300)
+    x, y, test = price[:300], price[5:] - price[:300], t[100:, None]
+
+    def t_of_the_gain(embargo):
+        """Each row is predicted by a line fitted to the rows kept for it. Nothing has an edge."""
+        keep = (t <= test - 5) | (t >= test + 5 + embargo)
+        mx, my, xy, xx = (keep @ each / keep.sum(axis=1)[:, None] for each in (x, y, x * y, x * x))
+        predicted = my + (xy - mx * my) / (xx - mx**2) * (x[100:] - mx)
+        return stats.ttest_1samp(np.mean(predicted * y[100:], axis=0), 0).statistic
+
+    assert t_of_the_gain(20) > 7
+    assert abs(t_of_the_gain(np.inf)) < 3
 
 
 def test_overlap_inflates_t_for_returns_and_for_the_ics_of_slow_scores():
