@@ -5,8 +5,8 @@ import pytest
 def deck(study, tmp_path):
     """Thirty own cards, with the built-in course out of the way."""
     (tmp_path / "deck.md").write_text("".join(f"Q: q{n} {{#c{n}}}\nA: a{n}\n\n" for n in range(30)))
-    study("add", "deck.md")
     study("suspend", *{item["chapter"] for item in study.items().values()})
+    study("add", "deck.md")
     return [f"c{n}" for n in range(30)]
 
 
