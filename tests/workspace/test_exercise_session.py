@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from study.grading.host.grader import Grader
+from study.grading.report import FaultyLine
 from study.workspace.exercise_session import ExerciseSession
 from study.workspace.workspace import Workspace
 
@@ -140,6 +141,18 @@ def test_the_repair_is_kept_back_until_asked_for_and_is_recorded_as_help(study):
     study("show", "loss-grad", "--hint")
     looks = [(peek["what"], "repair" in peek) for peek in recorded(study, "loss-grad", "peek")]
     assert looks == [("hint", True), ("hint", False)]
+
+
+@pytest.mark.parametrize(
+    ("functions", "is_said"), [("f", False), ("ff", True), ("fg", False), ("ffg", False)]
+)
+def test_two_lines_may_be_one_fault_only_if_no_other_is_shown(
+    study, monkeypatch, functions, is_said
+):
+    lines = tuple(FaultyLine(at, name, "x = 1", "Seen.") for at, name in enumerate(functions, 1))
+    monkeypatch.setattr(Grader, "locate", lambda *_, **__: lines)
+    out = submit(study, "sigmoid", WRONG_SIGMOID + UNWRITTEN, status=1)
+    assert ("two places to mend one" in out) == is_said
 
 
 def test_a_notebook_s_faulty_line_is_given_within_its_cell(study):

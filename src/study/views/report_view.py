@@ -58,11 +58,10 @@ def finding_lines(
 ) -> list[Text]:
     """The faulty lines, and how to ask for their repair. Empty if none were found."""
     lines = [line for finding in session.findings for line in _finding(finding, width, palette)]
-    # Two lines in one function may be two faults, or two places to mend the same one.
-    if len({finding.function for finding in session.findings}) < len(session.findings):
+    if _may_be_one_fault(session):
         advice = tr(
-            "Change one line, then grade again: that may be enough.",
-            "先改其中一行再批改，也许就够了。",
+            "These are two faults, or two places to mend one. Grade again after each change.",
+            "这两行可能各有一个错误，也可能是同一个错误的两种改法。每改一行就批改一次。",
         )
         lines += paragraph(advice, width - 2, palette.muted)
     if session.offers_repair:
@@ -109,6 +108,13 @@ def run_lines(run: ProgramRun, width: int, palette: Palette) -> list[Text]:
         _figures(run.figures, width, palette),
         _printed(run.output, width),
     ) or paragraph(silent, width, palette.muted)
+
+
+def _may_be_one_fault(session: ExerciseSession) -> bool:
+    """Whether just two lines are shown, and nothing in the report tells of a second fault."""
+    functions = [finding.function for finding in session.findings]
+    mistakes = session.report.mistakes if session.report else ()
+    return len(functions) == 2 and len(set(functions)) == 1 and len(mistakes) < 2
 
 
 def _finding(finding: Finding, width: int, palette: Palette) -> list[Text]:
@@ -169,10 +175,12 @@ def _verdict(session: ExerciseSession, report: Report, width: int, palette: Pale
         verdict = notes_verdict(session)
     # A run that was stopped does not know how many checks were still to come.
     is_counted = total > 0 and (report.passed or passed < total)
-    count = tr(f"{passed} of {total} checks · ", f"{passed}/{total} 项检查 · ") * is_counted
+    count = tr(f"{passed} of {total} checks", f"{passed}/{total} 项检查") * is_counted
+    # A project's data is fixed, so its seed would repeat nothing.
+    seed = f"{tr('seed', '种子')} {report.seed}" * (not session.item.project)
     line = Text.assemble(
         (verdict, f"bold {palette.good if report.passed else palette.bad}"),
-        (f"  {count}{tr('seed', '种子')} {report.seed}", palette.muted),
+        (f"  {' · '.join(filter(None, (count, seed)))}".rstrip(), palette.muted),
     )
     return wrap(line, width)
 
@@ -251,6 +259,10 @@ def _check(check: CheckResult, under: list[Text], width: int, palette: Palette) 
 def _evidence(check: CheckResult, width: int, palette: Palette) -> list[Text]:
     style = palette.muted if check.passed else ""
     lines = paragraph(check.finding if check.passed else check.message, width, style)
+    table = _table(check.table, width, palette)
+    # A finding leads into its table.
+    if check.finding:
+        lines, table = lines + table, []
     for label, text in (
         (tr("tried    ", "输入  "), check.tried),
         (tr("expected ", "预期  "), check.expected),
@@ -258,7 +270,7 @@ def _evidence(check: CheckResult, width: int, palette: Palette) -> list[Text]:
     ):
         if text:
             lines += marked(label, palette.muted, text, width, style)
-    return lines + _table(check.table, width, palette) + _check_output(check, width, palette)
+    return lines + table + _check_output(check, width, palette)
 
 
 def _check_output(check: CheckResult, width: int, palette: Palette) -> list[Text]:
