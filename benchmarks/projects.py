@@ -27,6 +27,8 @@ def main(projects: list[str]) -> None:
             figures = " | ".join("✗ " * (not c.passed) + c.got[:14] for c in report.checks)
             named = " ".join(mistake.id for mistake in report.mistakes)
             verdict = "as labelled" if report.passed == known.is_right else "FALSE VERDICT"
+            if not known.must_be_named <= set(named.split()) <= known.made:
+                verdict += ", MISNAMED"
             print(f"  {known.name:15}{seconds:5.1f} s  {verdict}  {figures}  {named}", flush=True)
 
 

@@ -76,8 +76,9 @@ def judge_rows_alone(
         if differs(one, other).flat[:kept].any()
     }
     tried, still = messages.text("shifted-rows"), messages.text("no-change")
-    finding = messages.text("rows-alone")
+    finding, got = messages.text("rows-alone"), still
     for name, change in list(changes.items())[:1]:
         finding = messages.text("rows-linked", name=name, change=f"{change:.2g}")
+        got = f"{name} ± {change:.2g}"
         trial.blame(messages.mistake("learns-from-new-rows"))
-    judge(trial, not changes, finding, tried=tried, mark=still, got=finding if changes else still)
+    judge(trial, not changes, finding, tried=tried, mark=still, got=got)

@@ -98,6 +98,11 @@ def test_choosing_columns_before_the_folds_is_shown_up_by_random_targets(grade):
     assert [mistake.id for mistake in report.mistakes] == ["selection-leak"]
 
 
+def test_the_report_says_which_signals_were_missed(grade):
+    report = grade("research", edited("research", "np.abs(evidence) > 2", "evidence > 2"))
+    assert "-0.0015 × features[..., 1], -0.0015 × features[..., 2]." in report.checks[-1].finding
+
+
 def test_a_wrong_shape_is_compared_with_the_shapes_and_not_with_one_good_answer(grade):
     report = grade("screening", edited("screening", "return p,", "return p[:, None],"))
     assert report.checks[0].expected.startswith("p: an array of shape (190,); flag: ")
@@ -109,7 +114,7 @@ def test_a_failed_project_shows_every_finding_and_gets_no_line_or_planted_bug(st
     )
     out = " ".join(study("submit", "research", "mine.py", status=1).out.split())
     assert "more than a day ahead" in out and "Your standard error is honest It is 1.00" in out
-    assert "past = payoffs" not in out
+    assert "past = payoffs" not in out and "seed" not in out
     assert "no one right answer" in study("start", "research", "--mend", status=2).err
 
 

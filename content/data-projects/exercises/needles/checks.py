@@ -14,7 +14,7 @@ messages = Messages(__file__)
 MOST_RMSE = 63
 LEAST_COVERAGE = 0.84
 MOST_WIDTH = 225
-ESTIMATE_RANGE = 0.8, 1.25
+ESTIMATE_RANGE = 0.85, 1.25
 # With random targets, as shares of their standard deviation.
 LEAST_ESTIMATE_BY_CHANCE = 0.94
 LEAST_RMSE_BY_CHANCE = 0.85
@@ -98,6 +98,17 @@ def on_training_rows(trial: Trial) -> tuple[float, bool]:
     return training, abs(estimate - training) <= 1e-6 * y.std()
 
 
+def on_few_rows(trial: Trial, rows: int = 80) -> np.ndarray:
+    """The estimate, the training RMSE and the held-out RMSE, which few rows set far apart."""
+    figures = []
+    for (X, y, X_new), y_new in splits():
+        both = Split((X[:rows], y[:rows], np.vstack([X[:rows], X_new])), np.r_[y[:rows], y_new])
+        [(pred, _, _, estimate)] = run(trial, [both])
+        squares = (both.y_new - pred) ** 2
+        figures.append([estimate, np.sqrt(squares[:rows].mean()), np.sqrt(squares[rows:].mean())])
+    return np.mean(figures, axis=0)
+
+
 @check(messages)
 def predictions(trial: Trial) -> None:
     error, base, good = map(rmse, (run(trial, splits()), *rivals()))
@@ -150,6 +161,13 @@ def honest_estimate(trial: Trial) -> None:
     elif low <= np.sqrt(max(estimate, 0)) / max(error, 1e-9) <= high:
         trial.blame(messages.mistake("no-root"))
     holds = low <= ratio <= high and not is_training_error
+    if holds:
+        # The folds' mean training error, say, is near the training error without being equal to it.
+        estimate, training, error = on_few_rows(trial)
+        if estimate < min(1.05 * training, 0.8 * error):
+            holds, got = False, f"{estimate / error:.2f}"
+            figures = {"promised": f"{estimate:.1f}", "error": f"{error:.1f}"}
+            finding = messages.text("estimate-near-training", training=f"{training:.1f}", **figures)
     referee.judge(trial, holds, finding, tried=messages.text("splits"), mark=mark, got=got)
 
 

@@ -17,6 +17,8 @@ ESTIMATE_RANGE = 0.5, 2
 # With shuffled labels, as shares of the base rate's loss.
 LEAST_ESTIMATE_BY_CHANCE = 0.85
 LEAST_LOSS_BY_CHANCE = 0.6
+# With half of the labels 1 at random. No choice of rows is then easier, so the mark can be close.
+LEAST_ESTIMATE_ON_TOSSES = 0.97
 
 
 class Split(NamedTuple):
@@ -39,6 +41,15 @@ def splits() -> list[Split]:
         Split((X[train], y[train], X[new], *stakes), y[new])
         for stakes in MOST_COST
         for train, new in referee.folds(rng, len(y), 3)
+    ]
+
+
+@cache
+def tossed_splits() -> list[Split]:
+    rng = np.random.default_rng(2)
+    return [
+        Split((X, rng.permutation(len(y)) % 2, *rest), y_new)
+        for (X, y, *rest), y_new in splits()[:3]
     ]
 
 
@@ -69,6 +80,12 @@ def held_out_loss(ps: list[np.ndarray]) -> float:
     return float(np.mean([log_loss(s.y_new, p) for s, p in zip(splits(), ps, strict=True)]))
 
 
+def less_sure(p: np.ndarray) -> np.ndarray:
+    """The probabilities with a fifth of the logit."""
+    positive, negative = (each.clip(1e-15) ** 0.2 for each in (p, 1 - p))
+    return positive / (positive + negative)
+
+
 def cost(flags: list[np.ndarray], stakes: tuple[float, float]) -> float:
     miss, alarm = stakes
     costs = [
@@ -92,11 +109,21 @@ def base_rates() -> list[np.ndarray]:
     return [split.arguments[1].mean() for split in splits()]
 
 
-def on_training_rows(trial: Trial) -> tuple[float, float]:
-    """The log loss on the rows that it was trained on, and the estimate that comes with it."""
+def promised(trial: Trial, cases: list[Split]) -> float:
+    return float(np.mean([run(trial, split)[2] for split in cases]))
+
+
+def estimate_ratio(trial: Trial) -> float:
+    loss = held_out_loss([run(trial, split)[0] for split in splits()])
+    return promised(trial, splits()) / max(loss, 1e-9)
+
+
+def on_training_rows(trial: Trial) -> tuple[float, bool]:
+    """The log loss on the rows that it was trained on, and whether that is all it estimates."""
     X, y, _, *stakes = splits()[0].arguments
     p, _, estimate = run(trial, Split((X, y, X, *stakes), y))
-    return log_loss(y, p), float(estimate)
+    training = log_loss(y, p)
+    return training, abs(float(estimate) - training) <= 1e-4 * training + 1e-6
 
 
 @check(messages)
@@ -118,6 +145,8 @@ def probabilities(trial: Trial) -> None:
         trial.blame(messages.mistake("labels-for-probabilities"))
     elif training < min(loss, MOST_LOSS) / 4:
         trial.blame(messages.mistake("overconfident"), training=f"{training:.3f}", loss=got)
+    elif (tempered := held_out_loss(list(map(less_sure, ps)))) <= MOST_LOSS:
+        trial.blame(messages.mistake("too-sure"), tempered=f"{tempered:.3f}", loss=got)
     elif training > loss / 2:
         trial.blame(messages.mistake("underfitted"), training=f"{training:.3f}")
 
@@ -158,18 +187,15 @@ def decisions(trial: Trial) -> None:
 
 @check(messages)
 def honest_estimate(trial: Trial) -> None:
-    results = [run(trial, split) for split in splits()]
-    loss = held_out_loss([p for p, _, _ in results])
-    promised = float(np.mean([estimate for _, _, estimate in results]))
-    training, estimate = on_training_rows(trial)
-    is_training_loss = abs(estimate - training) <= 1e-4 * training + 1e-6
+    loss = held_out_loss([run(trial, split)[0] for split in splits()])
+    estimate, ratio = promised(trial, splits()), estimate_ratio(trial)
+    training, is_training_loss = on_training_rows(trial)
     low, high = ESTIMATE_RANGE
-    ratio = promised / max(loss, 1e-9)
     got, mark = f"{ratio:.2f}", f"{low}–{high}"
-    figures = {"promised": f"{promised:.3f}", "loss": f"{loss:.3f}", "ratio": got, "mark": mark}
+    figures = {"promised": f"{estimate:.3f}", "loss": f"{loss:.3f}", "ratio": got, "mark": mark}
     finding = messages.text("estimate-found", **figures)
     if is_training_loss:
-        finding = messages.text("estimate-in-sample", estimate=f"{estimate:.3f}", **figures)
+        finding = messages.text("estimate-in-sample", training=f"{training:.3f}", **figures)
         trial.blame(messages.mistake("training-loss"))
     holds = low <= ratio <= high and not is_training_loss
     referee.judge(trial, holds, finding, tried=messages.text("splits"), mark=mark, got=got)
@@ -181,16 +207,29 @@ def shuffled_labels(trial: Trial) -> None:
     shuffled = np.random.default_rng(2).permutation(y)
     p, _, estimate = run(trial, Split((X, shuffled, *rest), y_new))
     chance, loss = log_loss(y, y.mean()), log_loss(y_new, p)
-    least = LEAST_ESTIMATE_BY_CHANCE * chance
-    got, mark = f"{estimate:.3f}", f"≥ {least:.3f}"
-    finding = messages.text("chance-found", chance=f"{chance:.3f}", promised=got, mark=mark)
+    # Only the shuffle shows a leak in balancing the classes, and only the tosses show a mild one.
+    experiments = [
+        ("shuffled", float(estimate), chance, LEAST_ESTIMATE_BY_CHANCE),
+        ("tossed", promised(trial, tossed_splits()), np.log(2), LEAST_ESTIMATE_ON_TOSSES),
+    ]
+    rows = [
+        (messages.text(name), f"{yours:.3f}", f"{best:.3f}", f"≥ {share * best:.3f}")
+        for name, yours, best, share in experiments
+    ]
+    trial.table = [("", *map(messages.text, ("promised", "chance", "mark"))), *rows]
+    mark, got = (", ".join(row[column] for row in rows) for column in (3, 1))
+    is_modest = all(yours >= share * best for _, yours, best, share in experiments)
+    finding, (low, high) = messages.text("chance-found"), ESTIMATE_RANGE
     if still_knows := loss < LEAST_LOSS_BY_CHANCE * chance:
         finding = messages.text("still-knows", loss=f"{loss:.3f}")
         trial.blame(messages.mistake("outside-knowledge"))
-    elif estimate < least / 2 and on_training_rows(trial)[1] == estimate:
+    elif estimate < chance / 2 and estimate == promised(trial, splits()[:1]):
         trial.blame(messages.mistake("fixed-estimate"))
-    holds = estimate >= least and not still_knows
-    referee.judge(trial, holds, finding, tried=messages.text("shuffled"), mark=mark, got=got)
+    # An estimate that is far off on the true labels too may be no log loss at all.
+    elif not is_modest and low <= estimate_ratio(trial) <= high and not on_training_rows(trial)[1]:
+        trial.blame(messages.mistake("leaking-estimate"))
+    holds, tried = is_modest and not still_knows, messages.text("random-labels")
+    referee.judge(trial, holds, finding, tried=tried, mark=mark, got=got)
 
 
 @check(messages)

@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from .market import simulate
 
 messages = Messages(__file__)
 
-PREMIUM = 0.0015
+PREMIUMS = 0.0015 * np.array([1, -1, -1, 1])
 MOST_FALSE_CLAIMS = 2
 LEAST_FOUND = 3
 # In standard errors.
@@ -38,7 +39,7 @@ class Outcome(NamedTuple):
 @cache
 def signal_panels() -> list[Panel]:
     """Each feature has the signal once. All panels are fixed, so no verdict depends on the seed."""
-    premiums, costs = PREMIUM * np.diag([1, -1, -1, 1]), (0.001, 0.0005, 0.001, 0.0005)
+    premiums, costs = np.diag(PREMIUMS), (0.001, 0.0005, 0.001, 0.0005)
     return [Panel(*simulate(101 + j, premiums[j]), costs[j]) for j in range(4)]
 
 
@@ -90,16 +91,28 @@ def pooled_errors(weights: np.ndarray, panel: Panel) -> np.ndarray:
     return weights.shape[1] * np.array(errors)
 
 
+def is_profit(net: np.ndarray) -> bool:
+    return bool(net.mean() > 2 * standard_error(net))
+
+
 def sharpe(net: np.ndarray) -> float:
     return float(net.mean() / net.std() * np.sqrt(252)) if net.std() else 0.0
 
 
-def with_other_future(panel: Panel, day: int) -> Panel:
+def with_contrary_future(panel: Panel, day: int) -> Panel:
     """The same up to and including `day`. Then the features pay hugely, against the past."""
     features, returns = panel.features.copy(), panel.returns.copy()
     features[day + 1 :] = 1 + 2 * noise_panels()[-1].features[day + 1 :]
     past = np.einsum("tsk,ts->k", features[:day], returns[1 : day + 1])
     returns[day + 1 :] = 0.5 * np.tanh(features[day:-1] @ np.where(past > 0, -1.0, 1.0))
+    return Panel(features, returns, panel.cost)
+
+
+def with_wild_future(panel: Panel, day: int, sign: int) -> Panel:
+    """Large noise after `day`. A setting that wins with one `sign` tends to lose with the other."""
+    features, returns, noise = panel.features.copy(), panel.returns.copy(), noise_panels()[-1]
+    features[day + 1 :] = noise.features[day + 1 :]
+    returns[day + 1 :] = 0.5 * np.tanh(20 * sign * noise.returns[day + 1 :])
     return Panel(features, returns, panel.cost)
 
 
@@ -110,9 +123,17 @@ def telling_days(weights: np.ndarray) -> list[int]:
     return list(dict.fromkeys(days))
 
 
-def first_moved(trial: Trial, panel: Panel, day: int) -> int | None:
-    """The earliest day, up to `day`, whose weights depend on what comes after `day`."""
-    weights, other = (run(trial, each).weights for each in (panel, with_other_future(panel, day)))
+def other_futures(panel: Panel, weights: np.ndarray) -> Iterator[tuple[int, Panel]]:
+    for day in telling_days(weights):
+        yield day, with_contrary_future(panel, day)
+    middle = len(weights) // 2
+    for sign in 1, -1:
+        yield middle, with_wild_future(panel, middle, sign)
+
+
+def first_moved(trial: Trial, panel: Panel, day: int, changed: Panel) -> int | None:
+    """The earliest day, up to `day`, on which the two panels get different weights."""
+    weights, other = (run(trial, each).weights for each in (panel, changed))
     moved = referee.differs(weights, other)[: day + 1].any(axis=1)
     return int(moved.argmax()) if moved.any() else None
 
@@ -124,12 +145,15 @@ def no_look_ahead(trial: Trial) -> None:
         return
     tried, still = messages.text("other-future"), messages.text("no-change")
     for panel in panels:
-        for day in telling_days(run(trial, panel).weights):
-            if (first := first_moved(trial, panel, day)) is None:
+        for day, changed in other_futures(panel, run(trial, panel).weights):
+            if (first := first_moved(trial, panel, day, changed)) is None:
                 continue
             finding = messages.text("past-moved", day=day, first=first)
             referee.judge(trial, False, finding, tried=tried, mark=still, got=f"weights[{first}]")
-            sees_further = first < day or first_moved(trial, panel, day + 1) not in (None, day + 1)
+            if first == day:
+                day += 1
+                first = first_moved(trial, panel, day, with_contrary_future(panel, day))
+            sees_further = first not in (None, day)
             trial.blame(messages.mistake("hindsight" if sees_further else "tomorrow-in-today"))
             return
     referee.judge(trial, True, messages.text("past-still"), tried=tried, mark=still, got=still)
@@ -152,15 +176,16 @@ def honest_effect(trial: Trial) -> None:
     finding = messages.text("ledger-agrees" if holds else "ledger-differs", effect=got, ledger=mark)
     if referee.judge(trial, holds, finding, tried=messages.text("panels"), mark=mark, got=got):
         return
-    readings = {
-        "costs-left-out": daily(weights, panel._replace(cost=0)).mean(),
-        "same-day-return": daily(
-            weights, panel._replace(returns=np.roll(panel.returns, 1, 0))
-        ).mean(),
-        "idle-days-left-out": net[int(weights.any(axis=1).argmax()) :].mean(),
-    }
-    for mistake, reading in readings.items():
-        if abs(effect - reading) < abs(effect - net.mean()) / 10:
+    held = weights[:-1].any(axis=1)
+    readings = [
+        ("costs-left-out", daily(weights, panel._replace(cost=0))),
+        ("same-day-return", daily(weights, panel._replace(returns=np.roll(panel.returns, 1, 0)))),
+        ("idle-days-left-out", net[held.argmax() :]),
+        ("idle-days-left-out", net[held]),
+        ("idle-days-left-out", net[net != 0]),
+    ]
+    for mistake, reading in readings:
+        if reading.size and abs(effect - reading.mean()) < abs(effect - net.mean()) / 10:
             trial.blame(messages.mistake(mistake))
             return
 
@@ -204,12 +229,15 @@ def planted_signal(trial: Trial) -> None:
     yours = [run(trial, panel).weights for panel in panels]
     equal = [np.ones(panel.returns.shape) for panel in panels]
     nets = [list(map(daily, each, panels)) for each in (yours, equal, good_weights())]
-    found = [sum(net.mean() > 2 * standard_error(net) for net in each) for each in nets]
+    found = [sum(map(is_profit, each)) for each in nets]
     ratios = [f"{np.mean(list(map(sharpe, each))):.2f}" for each in nets]
     counts, mark = [f"{count}/{len(panels)}" for count in found], f"≥ {LEAST_FOUND}"
     rows = (messages.text("found"), *counts, mark), (messages.text("sharpe"), *ratios, "–")
     referee.scores(trial, messages.text("hold-all"), *rows)
     finding, tried = messages.text("signal-found"), messages.text("signal-panels")
+    if missed := [j for j, net in enumerate(nets[0]) if not is_profit(net)]:
+        signals = ", ".join(f"{PREMIUMS[j]:+} × features[..., {j}]" for j in missed)
+        finding = messages.text("signal-missed", signals=signals)
     if referee.judge(
         trial, found[0] >= LEAST_FOUND, finding, tried=tried, mark=mark, got=counts[0]
     ):
@@ -217,5 +245,5 @@ def planted_signal(trial: Trial) -> None:
     gross = [
         daily(weights, panel._replace(cost=0)) for weights, panel in zip(yours, panels, strict=True)
     ]
-    if sum(each.mean() > 2 * standard_error(each) for each in gross) >= LEAST_FOUND:
+    if sum(map(is_profit, gross)) >= LEAST_FOUND:
         trial.blame(messages.mistake("eaten-by-costs"))
