@@ -35,7 +35,10 @@ def by_hand(trial: Trial) -> None:
 
 @loo.check(messages)
 def weak_and_strong(trial: Trial) -> None:
-    trial.compare(loo, LINE**6, Y, np.array([1e6, 0.01, 0.01]))
+    trial.compare(loo, LINE**4, Y, np.array([1e6, 0.01, 0.01]))
+    # The far row's 1 - h is 4e-4, so a floor under it shows. Much less, and rounding would fail
+    # sound solutions that work with the n by n matrix of inner products.
+    trial.compare(loo, np.array([[0.0], [1], [2], [100]]), Y, np.array([0.5]))
 
 
 @loo.check(messages)

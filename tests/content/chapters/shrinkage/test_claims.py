@@ -20,6 +20,18 @@ def test_statsmodels_has_our_scale_but_penalises_the_ones():
     assert model.fit_regularized(alpha=0.5, L1_wt=0).params[0] < ours.intercept_ - 0.5
 
 
+def test_statsmodels_fits_the_lasso_by_default():
+    model = sm.OLS(Y, course.with_ones(LINE))
+    assert model.fit_regularized(alpha=np.array([0, 3.75])).params == approx([3, 0])
+
+
+def test_the_colleagues_ridge_spares_per_cents_but_not_fractions():
+    rng = np.random.default_rng(0)
+    per_cents = 2 * rng.normal(size=(60, 1))
+    kept = [ridge(X, X[:, 0], 0.1 / 60).coef_[0] for X in (per_cents, per_cents / 100)]
+    assert kept[0] > 0.99 and kept[1] < 0.25
+
+
 @pytest.mark.parametrize("fit", [ridge, lasso])
 def test_larger_numbers_are_shrunk_less_and_the_intercept_is_free(fit):
     assert fit(LINE, Y, 0.5).coef_ < 100 * fit(100 * LINE, Y, 0.5).coef_ < 1.4
