@@ -56,6 +56,8 @@ def repeated_values(trial: Trial) -> None:
     trial.compare(stump, np.array([7.0, -4, 0, -1]), STEP, HESS, 1.0)
     trial.compare(stump, *REPEATED)
     trial.compare(stump, np.array([5.0, 0, 5, 0]), STEP, HESS, 0.0)
+    # Close for their size, but distinct.
+    trial.compare(stump, X + 1e6, GRAD, HESS, 1.0)
 
 
 @stump.check(messages)
@@ -63,7 +65,8 @@ def ties(trial: Trial) -> None:
     trial.compare(stump, *TIED)
     trial.compare(stump, *NEARLY_TIED)
     trial.compare(stump, X, STEP / 100, ONES, 1.0)
-    trial.compare(stump, X, 0 * ONES, ONES, 1.0)
+    for x in X, np.array([1.0, 1, 2, 3]):
+        trial.compare(stump, x, 0 * ONES, ONES, 1.0)
     trial.compare(stump, X, np.array([2.0, 2, 2, 1]), ONES, 4.0)
 
 

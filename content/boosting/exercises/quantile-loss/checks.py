@@ -21,7 +21,10 @@ def forecasts(rng: np.random.Generator, rows: int) -> Arguments:
 def history(rng: np.random.Generator, size: int) -> Arguments:
     """New bests after ever longer waits, so that each way to miscount keeps another round."""
     patience = 3 + size % 2
-    waits = [*[0] * (size // 2), patience - 1, patience - 1, patience, patience + 2, 0]
+    waits = [0] * (size // 2)
+    for extra in -2, -2, -2, -1, 0, 1, 3:
+        # Two bests in a row, so that the one kept is never just after where another run stops.
+        waits += [patience + extra, 0]
     best, losses = rng.uniform(8, 9), []
     for wait in waits:
         best -= rng.uniform(0.1, 0.5)
@@ -74,8 +77,10 @@ def waiting(trial: Trial) -> None:
         ([3, 2, 1], 1),
         ([3, 1, 2], 5),
         ([5, 6, 4, 6, 3], 2),
+        ([5, 6, 7, 4, 6, 7, 3], 3),
         ([1, 4, 3, 2, 0], 3),
         ([0, -1, 1, -2, 0], 2),
+        ([1, 0, 2], 2),
         ([3e12, 2e12, 4e12], 1),
     ]:
         trial.compare(best_round, np.array(losses, dtype=float), patience)

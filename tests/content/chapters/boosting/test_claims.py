@@ -35,6 +35,13 @@ def test_stumps_have_no_interaction_and_deeper_trees_do():
     assert model.predict(corners) @ [1, -1, -1, 1] == approx(0.36, abs=0.1)
 
 
+def test_stumps_can_memorise_a_product_on_scattered_rows():
+    seen, new = np.random.default_rng(0).uniform(size=(2, 8, 2))
+    model = stumps(200, 1).fit(seen, seen.prod(axis=1))
+    assert model.predict(seen) == approx(seen.prod(axis=1), abs=0.001)
+    assert model.predict(new) != approx(new.prod(axis=1), abs=0.05)
+
+
 def test_a_penalty_can_make_the_gain_negative():
     def gain(lam):
         return recomputed.parabola(4, 2, lam).fun - 2 * recomputed.parabola(2, 1, lam).fun
@@ -50,6 +57,7 @@ def test_the_librarys_early_stopping():
     assert model.fit(features, y).do_early_stopping_
     assert not model.fit(features[1:], y[1:]).do_early_stopping_
     held_out = {"X_val": features[200:999], "y_val": y[200:999]}
+    assert not len(model.fit(features[:200], y[:200], **held_out).validation_score_)
     model.set_params(max_iter=100, early_stopping=True).fit(features[:200], y[:200], **held_out)
     kept = metrics.log_loss(y[200:999], model.predict_proba(features[200:999]))
     assert kept == approx(-model.validation_score_[-1])
