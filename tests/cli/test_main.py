@@ -9,7 +9,7 @@ import pytest
 def process(*arguments, **environment):
     return subprocess.run(
         [sys.executable, *arguments],
-        env=os.environ | environment,
+        env=os.environ | {"PYTHONIOENCODING": "utf-8"} | environment,
         capture_output=True,
         encoding="utf-8",
         check=False,

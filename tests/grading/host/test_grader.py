@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 import threading
@@ -105,7 +106,10 @@ def test_an_exception_shows_only_the_learners_lines(grade, tmp_path):
         ("def logistic_loss_grad(*a):\n    exit()", "exit", "sys.exit", 2),
         ("import os\nos._exit(0)", "exit", "os._exit", 2),
         ("while True:\n    try: input()\n    except: pass", "input", "input()", 2),
-        ("import ctypes\nctypes.string_at(0)", "crash", "crashed", 2),
+        pytest.param(
+            *("import ctypes\nctypes.string_at(0)", "crash", "crashed", 2),
+            marks=pytest.mark.skipif(os.name == "nt", reason="ctypes raises an exception there"),
+        ),
         ("while True: print('x' * 99999)", "output", "flood", None),
     ],
 )
@@ -183,6 +187,8 @@ def test_the_solution_is_not_told_where_progress_is_kept(grade, right, study_hom
 
 @pytest.mark.parametrize("ending", ["", "os._exit(0)", "os.abort()"])
 def test_a_stray_child_is_stopped(grade, right, ending):
+    if os.name == "nt" and "abort" in ending:
+        pytest.skip("Windows does not say whose children the orphans were")
     report = grade(
         f"{right}import os, subprocess, sys\n"
         "nap = [sys.executable, '-c', 'import time; time.sleep(60)']\n"

@@ -50,7 +50,7 @@ class ClippedOutput:
     def __str__(self) -> str:
         left_out = self._size - len(self._head) - len(self._tail)
         gap = f"\n[… {left_out:,} B …]\n".encode() if left_out else b""
-        return (self._head + gap + self._tail).decode(errors="replace")
+        return (self._head + gap + self._tail).decode(errors="replace").replace("\r\n", "\n")
 
 
 def _start(preload: bool, fork: bool) -> "Popen[bytes] | forking.ForkedWorker":

@@ -41,6 +41,8 @@ def run_in_terminal(path: Path, figures: Path) -> ProgramRun:
 
 def run_attached(command: list[str], path: Path, environment: dict[str, str]) -> int:
     """Runs the command in the folder of `path`, and returns its exit status."""
+    # On Windows a pipe would otherwise get a code page that has no Chinese or maths.
+    environment = environment | {"PYTHONIOENCODING": "utf-8:backslashreplace"}
     with subprocess.Popen(command, cwd=path.absolute().parent, env=environment) as run:
         while True:
             try:
