@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from study.course.markdown.answer_parts import AnswerParts, closing_list
 from study.course.model import Exercise
 from study.errors import StudyError
 from study.files import write_text
@@ -14,7 +15,7 @@ from study.grading.report import PlantedBug, ProgramRun, Report
 from study.grading.source_code import read_solution, reference_code, solution_text
 from study.index.catalogue import Entry
 from study.language import tr
-from study.progress.events import Attempt, Event, Explanation, Peek, Reminder, by_time
+from study.progress.events import Attempt, Event, Explanation, Peek, Reminder, Response, by_time
 from study.progress.scheduling.exercise_turns import planted_lines
 from study.progress.scheduling.suggestion import (
     Effort,
@@ -73,6 +74,8 @@ class ExerciseSession(ItemSession[Exercise]):
         self.hunted: PlantedBug | None = None
         # The learner has seen the reference explanation.
         self.compared = False
+        # The key points of that explanation that the learner says theirs had.
+        self.ticked: set[str] = set()
         # In a test, a report points neither to a line nor to a section.
         self.closed_book = False
         self._draft = self.work.folder / "explanation-draft.md"
@@ -100,7 +103,30 @@ class ExerciseSession(ItemSession[Exercise]):
 
     @property
     def effort(self) -> Effort:
-        return effort_on(self._recent, graded=self.graded)
+        effort = effort_on(self._recent, graded=self.graded)
+        return effort._replace(solved=False) if self.missed and not self.graded else effort
+
+    @property
+    def explanation(self) -> AnswerParts:
+        """The reference explanation. That of a written task or a project has key points."""
+        answer = self.item.reflection.answer if self.item.reflection else ""
+        has_points = self.item.project or not self.item.is_code
+        return closing_list(answer) if has_points else AnswerParts(answer)
+
+    def tick(self, number: int) -> None:
+        """Ticks the key point with this number, counted from 1, or takes the tick back."""
+        self.ticked ^= set(self.explanation.points[number - 1 : number])
+
+    @property
+    def missed(self) -> tuple[str, ...]:
+        """The key points left unticked. An answer in the head need not be ticked off at all."""
+        left = tuple(point for point in self.explanation.points if point not in self.ticked)
+        return left if left and self.compared and (self.ticked or self.draft.strip()) else ()
+
+    @property
+    def response(self) -> Response | None:
+        ticked = tuple(point for point in self.explanation.points if point in self.ticked)
+        return Response(ticked=ticked, missed=self.missed) if ticked or self.missed else None
 
     @property
     def shortfall(self) -> str:
@@ -109,6 +135,10 @@ class ExerciseSession(ItemSession[Exercise]):
             # The grader writes plain text, in which these would be read as marks.
             return re.sub(r"[\\*_`$<]", r"\\\g<0>", " ".join(said))
         effort = self.effort
+        if self.missed:
+            # A long point opens with its gist in bold.
+            gists = (re.sub(r"(?s)^\*\*(.+?)\*\*.*", r"\1", point) for point in self.missed)
+            return tr("You left out: ", "漏掉了：") + " · ".join(gists)
         if effort.solved is False:
             return tr("It did not pass its checks.", "没有通过检查。")
         if effort.failures:

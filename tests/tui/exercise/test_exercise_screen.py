@@ -92,6 +92,34 @@ async def test_a_written_exercise_shows_its_answer_once_finished(study, open_app
     assert study("history", "why").out.count("mine") == 1
 
 
+@pytest.mark.parametrize(
+    ("typed", "ticks", "suggested", "missed"),
+    [("x", "", "C", 2), ("x", "122", "C", 1), ("x", "129", "A", 0), ("", "", "A", 0)],
+)
+async def test_a_written_exercise_has_points_to_tick(
+    study, open_app, tmp_path, typed, ticks, suggested, missed
+):
+    (folder := tmp_path / "essay" / "exercises" / "why").mkdir(parents=True)
+    (tmp_path / "essay" / "chapter.md").write_text("# Essay\n\nSome prose.\n")
+    answer = f"Twice:\n\n- **A leak.** {'More words. ' * 130}\n- [ ] Too few\n  rows."
+    (folder / "task.md").write_text(f"# Why\n\nExplain.\n\nQ: Why?\nA: {answer}\n")
+    study("add", "essay")
+    async with open_app(lambda: Review(["why"])) as user:
+        await user.press("enter", *typed, "ctrl+s")
+        assert "1 [ ] A leak." in user.screen
+        await user.press(*ticks)
+        assert ("1 [✓]" in user.screen) == bool(ticks)
+        await user.press("space")
+        await user.sees("Too few rows.")
+        await user.press("space")
+        frames = user.screen.split("╭─ suggested")[0].split("\n")[-1]
+        assert "ABC"[frames.count("╭")] == suggested
+        await user.press("b")
+        await user.sees("Done")
+        assert ("You left out" in user.screen) == bool(missed)
+    assert study("history", "why").out.count("✗") == missed
+
+
 async def test_the_app_asks_before_it_runs_python_from_elsewhere(study, open_app):
     study("new", "theirs")
     study.move_to("second")

@@ -11,6 +11,8 @@ _MORE = re.compile(r"\n(?:More|更多) ?[:：][ \t]*+", re.IGNORECASE)
 # These two are matched against masked text, where a NUL stands for each character of a span.
 _FORMULA = re.compile(r"\n(?:Formula|公式) ?[:：][ \t]*+(\0.*)", re.IGNORECASE)
 _POINT = re.compile(r"\n[-*+] \[ \] ++(\S.*(?:\n[ \t]++\S.*)*)")
+_BULLET = re.compile(r"^[-*+] ++(?:\[ \] ++)?", re.MULTILINE)
+_UNINDENTED = re.compile(r"\n\n(?![-*+] )\S")
 _TICKED = re.compile(r"^[-*+] \[[xX]\]", re.MULTILINE)
 _CODE = re.compile(r"`([^`]++)`")
 
@@ -20,6 +22,15 @@ class AnswerParts(NamedTuple):
     points: tuple[str, ...] = ()
     more: str = ""
     formula: Formula | None = None
+
+
+def closing_list(answer: str) -> AnswerParts:
+    """A long answer, with the items of the list that it ends in as its key points."""
+    prose = masked(answer)
+    start = max((found.end() for found in _UNINDENTED.finditer(prose)), default=0)
+    cuts = [0, *(at for found in _BULLET.finditer(prose, start) for at in found.span()), None]
+    lead, *points = (answer[a:b].strip() for a, b in zip(cuts[::2], cuts[1::2], strict=True))
+    return AnswerParts(lead, tuple(point.replace("\n  ", "\n") for point in points))
 
 
 def answer_parts(written: str) -> AnswerParts | None:

@@ -1,5 +1,7 @@
 """After a pass: explain it in your own words, then compare with the reference explanation."""
 
+from pathlib import Path
+
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
@@ -11,6 +13,8 @@ from study.render.markdown.title import plain_line
 from study.render.palette import Palette
 from study.tui.keys import Key
 from study.tui.page import SCROLL, Page
+from study.tui.review.answer_lines import point_lines
+from study.tui.review.review_keys import TICK_KEYS
 from study.views.layout import heading, paragraph, parted
 from study.workspace.exercise_session import ExerciseSession
 
@@ -19,7 +23,9 @@ class ReflectionScreen(Page):
     AUTO_FOCUS = "TextArea"
     KEYS = (
         Key("ctrl+s", "compare", "keep and compare", "保存并对照"),
-        Key("enter space", "go_on", "choose a letter", "去评级"),
+        Key("enter", "go_on", "choose a letter", "去评级"),
+        *TICK_KEYS,
+        Key("space", "read_on").help("Turn the page, and at the end go on", "翻页，到底后继续"),
         SCROLL,
         Key("escape q", "back", "back", "返回"),
     )
@@ -46,7 +52,13 @@ class ReflectionScreen(Page):
             self.action_compare()
 
     def available(self) -> dict[str, object]:
-        return {"compare": not self._session.compared, "go_on": self._session.compared}
+        compared = self._session.compared
+        return {
+            "compare": not compared,
+            "go_on": compared,
+            "read_on": compared,
+            "tick": compared and self._session.explanation.points,
+        }
 
     def on_text_area_changed(self) -> None:
         if not self._session.compared:
@@ -59,6 +71,17 @@ class ReflectionScreen(Page):
         self.set_focus(self._sheet)
         self.text.draw()
 
+    def action_tick(self, number: int) -> None:
+        if self._session.compared:
+            self._session.tick(number)
+            self.text.draw()
+
+    def action_read_on(self) -> None:
+        if self._sheet.scroll_y < self._sheet.max_scroll_y:
+            self.action_scroll(max(self._sheet.size.height - 2, 1))
+        else:
+            self.action_back()
+
     def action_back(self) -> None:
         self._session.keep_draft(self._own.text)
         super().action_back()
@@ -69,14 +92,16 @@ class ReflectionScreen(Page):
         question = render(self._reflection.question, width, palette)
         if not self._session.compared:
             return question
-        own = self._own.text.strip()
+        own, session = self._own.text.strip(), self._session
+        explanation, base = session.explanation, Path(session.item.place.path).parent
         return parted(
             question,
             [heading(tr("You wrote", "你写的"), width, palette), *paragraph(own, width)]
             * bool(own),
             [
                 heading(tr("The reference explanation", "参考解释"), width, palette),
-                *render(self._reflection.answer, width, palette),
+                *render(explanation.answer, width, palette, base),
             ]
-            * bool(self._reflection.answer),
+            * bool(explanation.answer),
+            point_lines(explanation.points, session.ticked, base, width, palette),
         )

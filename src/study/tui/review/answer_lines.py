@@ -46,7 +46,8 @@ def under_box_lines(card: CardSession, width: int, palette: Palette) -> list[Tex
 
 
 def answer_lines(card: CardSession, width: int, palette: Palette) -> list[Text]:
-    return parted(_compared(card, width, palette), _points(card, width, palette))
+    points = point_lines(card.posed.points, card.ticked, _base(card), width, palette)
+    return parted(_compared(card, width, palette), points)
 
 
 def more_lines(card: CardSession, width: int, palette: Palette) -> list[Text]:
@@ -93,14 +94,16 @@ def _verdict(card: CardSession, width: int, palette: Palette) -> list[Text]:
     return hanging(Text(*marks[card.right]), render(message, width - 2, palette))
 
 
-def _points(card: CardSession, width: int, palette: Palette) -> list[Text]:
-    if not card.posed.points:
+def point_lines(
+    points: tuple[str, ...], ticked: set[str], base: Path, width: int, palette: Palette
+) -> list[Text]:
+    if not points:
         return []
     title = tr("Key points: tick those you had", "要点：答到的请打勾")
     lines = [heading(title, width, palette)]
-    for number, point in enumerate(card.posed.points, 1):
-        box = ("[✓] ", palette.good) if point in card.ticked else ("[ ] ", palette.muted)
+    for number, point in enumerate(points, 1):
+        box = ("[✓] ", palette.good) if point in ticked else ("[ ] ", palette.muted)
         mark = Text.assemble((f"{number} ", f"bold {palette.heading}"), box)
-        body = hanging(mark, render(point, width - mark.cell_len, palette, _base(card)))
+        body = hanging(mark, render(point, width - mark.cell_len, palette, base))
         lines += [Text.assemble(line, meta={"action": f"tick({number})"}) for line in body]
     return lines

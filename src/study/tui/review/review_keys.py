@@ -26,6 +26,12 @@ CARD_READ = READ._replace(keys="ctrl+l r")
 UNFOLD = Key("space", "unfold", "explanation", "展开解释").help(
     "Unfold the explanation", "展开解释"
 )
+TICK_KEYS = (
+    Key("", "tick", "tick", "打勾", shown="1-9").help(
+        "Tick a key point that your answer had", "给答到的要点打勾"
+    ),
+    *(Key(str(number), f"tick({number})") for number in range(1, 10)),
+)
 _DONE = Key("enter", "submit", "done", "写完了", priority=True).help(
     "Show the answer, checking a number or a formula", "显示答案，并核对数值或公式"
 )
@@ -40,10 +46,7 @@ CARD_KEYS = (
     Key("enter space", "finish", "finish", "结束").help("End the sitting", "结束本轮"),
     HINT._replace(keys="tab"),
     *LETTER_KEYS,
-    Key("", "tick", "tick", "打勾", shown="1-9").help(
-        "Tick a key point that your answer had", "给答到的要点打勾"
-    ),
-    *(Key(str(number), f"tick({number})") for number in range(1, 10)),
+    *TICK_KEYS,
     UNFOLD,
     Key("space", "read_on", "more", "往下看").help("Scroll; also ↑ ↓", "向下滚动，也可用 ↑ ↓"),
     *(
