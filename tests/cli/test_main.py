@@ -23,6 +23,7 @@ def process(*arguments, **environment):
         (["read", "logistic-decision"], "Did you mean logistic-decisions?"),
         (["read", "logistic-decisions#weight"], "Did you mean weights?"),
         (["lab", "seperation"], "Did you mean separation?"),
+        (["show", "logistic-intro"], "is a chapter"),
         (["sumbit"], "Did you mean submit?"),
         (["rate", "hand-gradient", "D"], "'A', 'B', 'C'"),
         (["rate", "hand-gradient", "A", "--at", "01/02/2026"], "not a date"),

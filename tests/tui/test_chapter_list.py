@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -85,3 +86,30 @@ async def test_the_exercises_open_at_the_selected_chapter_and_skip_its_title(ope
         await user.sees("▌·      The sigmoid")
         await user.press("up", "up", "enter")
         await user.sees("finite_difference")
+
+
+async def test_the_list_and_the_labs_open_where_the_learner_has_got_to(open_app, study):
+    study("suspend", "loss-and-optimisation", "logistic-intro")
+    async with open_app() as user:
+        assert "▌Logistic regression and decisions" in user.screen
+        await user.press("l")
+        lines = user.screen.split("\n")
+        at = next(at for at, line in enumerate(lines) if "▌  " in line)
+        assert "Logistic regression and decisions" in lines[at - 1]
+
+
+async def test_many_chapters_are_counted_on_today_and_folded_in_the_statistics(open_app, study):
+    for number in range(12):
+        (folder := Path(f"folder{number}")).mkdir()
+        (folder / f"deck{number}.md").write_text(f"Q: What is {number}?\nA: A number.\n")
+        study("add", folder)
+    study("rate", *study.items("deck7"), "A")
+    async with open_app() as user:
+        await user.press("end")
+        assert "↑↓ 15/15" in user.screen
+        await user.pilot.resize_terminal(140, 40)
+        await user.press("home")
+        assert "/15" not in user.screen
+        await user.press("s")
+        assert "14 more chapters" in user.screen and "deck7" in user.screen
+        assert "deck8" not in user.screen

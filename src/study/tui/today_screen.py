@@ -72,7 +72,7 @@ class Today(Page):
         self._in_focus = ""
         self._alerts: list[Alert] = []
         self._has_notes = self._is_away = False
-        self._has_functions = False
+        self._has_functions = self._scrolls = False
         self._top = Lines(self._draw_top, id="plan")
         self._chapters = ChapterList(self.workspace)
         self._below = Lines(self._draw_below)
@@ -83,7 +83,9 @@ class Today(Page):
 
     def on_resize(self) -> None:
         rows = len(self._chapters.groups)
-        self._chapters.styles.height = rows if rows <= _LEAST_ROWS else min(rows, self._room())
+        shown = rows if rows <= _LEAST_ROWS else min(rows, self._room())
+        self._chapters.styles.height, self._scrolls = shown, shown < rows
+        self._below.draw()
 
     def _room(self) -> int:
         """The list leaves rows for the course's objectives or the letters. Folders need none."""
@@ -102,14 +104,20 @@ class Today(Page):
         self._alerts, machine = alerts(workspace), workspace.machine
         self._has_notes, self._is_away = bool(machine.notes), machine.course_put_away
         today, focus = workspace.today(), focus_progress(workspace)
+        next_chapter = ""
         if is_first_start(workspace):
             self._box = first_question_lines
         else:
-            streak = workspace.tallies.streak(today)
-            self._box = partial(plan_lines, plan_for(workspace, today), focus, streak)
+            plan, streak = plan_for(workspace, today), workspace.tallies.streak(today)
+            self._box = partial(plan_lines, plan, focus, streak)
+            # A short window shows few chapters, so the list opens where the learner has got to.
+            next_chapter = "" if self._chapters.groups else plan.next_chapter
         self._has_functions = bool(workspace.catalogue.note_code())
         self.set_heading(tr("Today", "今天"), long_date(today))
         self._chapters.reload()
+        for group in self._chapters.groups:
+            if next_chapter and group.is_of_course and group.title == next_chapter:
+                self._chapters.point_at(group.ids[0])
         if focus and focus.chapter != self._in_focus:
             self._chapters.point_at(focus.chapter)
         self._in_focus = focus.chapter if focus else ""
@@ -241,21 +249,31 @@ class Today(Page):
         catalogue, today = self.workspace.catalogue, self.workspace.today()
         entries, palette = catalogue.entries(catalogue.exercises()), palette_of(self.app)
         memory = self.workspace.rules().memory
-        titles = {each.id: each.title for each in self._chapters.headings}
-        rows: list[tuple[Text, str | None]] = []
-        first = 0
-        for chapter, own in groupby(entries, lambda entry: entry.chapter):
-            first = len(rows) + 1 if chapter == self._chapter else first
-            rows.append((Text(plain_line(titles.get(chapter, chapter)), palette.heading), None))
-            rows += [
-                (entry_row(e, plain_line(e.title), today, memory, 64, palette), e.id) for e in own
-            ]
-        self.app.push_screen(Pick(tr("Exercises", "练习"), rows, first), self.study.open_in_course)
+        choices = [
+            (e.chapter, entry_row(e, plain_line(e.title), today, memory, 64, palette), e.id)
+            for e in entries
+        ]
+        self._pick_by_chapter(tr("Exercises", "练习"), choices)
 
     def action_labs(self) -> None:
-        labs = self.workspace.catalogue.labs().values()
-        rows = [(Text(plain_line(lab.title)), lab.id) for lab in labs]
-        self.app.push_screen(Pick(tr("Labs", "实验"), rows), self.study.open_in_course)
+        chapters = (self.workspace.chapter(each.id) for each in self._chapters.headings)
+        choices = [
+            (chapter.id, Text(f"  {plain_line(lab.title)}"), lab.id)
+            for chapter in chapters
+            for lab in chapter.labs
+        ]
+        self._pick_by_chapter(tr("Labs", "实验"), choices)
+
+    def _pick_by_chapter(self, title: str, choices: list[tuple[str, Text, str]]) -> None:
+        """Each choice is a chapter's id, a row, and the id to open."""
+        titles = {each.id: each.title for each in self._chapters.headings}
+        rows: list[tuple[Text, str | None]] = []
+        first, colour = 0, palette_of(self.app).heading
+        for chapter, own in groupby(choices, lambda choice: choice[0]):
+            first = len(rows) + 1 if chapter == self._chapter else first
+            rows.append((Text(plain_line(titles.get(chapter, chapter)), colour), None))
+            rows += [(row, id) for _, row, id in own]
+        self.app.push_screen(Pick(title, rows, first), self.study.open_in_course)
 
     def action_functions(self) -> None:
         self.study.open("functions")
@@ -297,11 +315,14 @@ class Today(Page):
         return parted(boxed(self._box(width - 4, palette), width, palette.heading) + notes, [title])
 
     def _draw_below(self, width: int, palette: Palette) -> list[Text]:
-        details = self._details(width, palette)
+        details, chapters = self._details(width, palette), self._chapters
+        place = f"↑↓ {chapters.cursor + 1:,}/{len(chapters.groups):,}" * self._scrolls
         if not (self._has_notes or self._is_away):
-            return [Text(), *details]
+            return [Text(place.rjust(width), palette.muted), *details]
         due = self.workspace.tallies.count_due(self._ids, self.workspace.today())
         keys = row_keys_line(self.check_action, due, self._is_away, palette)
+        if place:
+            keys.append(f"   {place}", palette.muted)
         keys.align("right", width)
         return parted([keys], details)
 

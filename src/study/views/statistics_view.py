@@ -22,6 +22,8 @@ _BARS = " ▁▂▃▄▅▆▇█"
 _CHART_ROWS = 4
 # Until then the days are listed, since a calendar would be nearly empty.
 _CALENDAR_FROM_DAYS = 14
+# More chapters than this that are not begun share a line, or they would bury those that are.
+_UNSEEN_LISTED = 3
 
 
 def statistics_lines(
@@ -189,10 +191,19 @@ def _mastery(figures: StudyFigures, width: int, palette: Palette) -> list[Text]:
         heading_with_legend(tr("What you would recall today", "今天能想起多少"), width, palette)
     ]
     lines += paragraph(overall, width) if seen else []
-    for chapter in (each for each in figures.chapters if each.mastery.total):
+    chapters = [each for each in figures.chapters if each.mastery.total]
+    unseen = [each.mastery.total for each in chapters if not each.mastery.seen]
+    folded = seen and len(unseen) > _UNSEEN_LISTED
+    for chapter in (each for each in chapters if each.mastery.seen or not folded):
         row = mastery_row(plain_line(chapter.title), chapter.mastery, digits, width, palette)
         if chapter.mastery.seen:
             row.stylize("bold")
         begun = [objective for objective in chapter.objectives if objective.mastery.seen]
         lines += [row, *objective_lines(begun, digits, width, palette)]
+    if folded:
+        rest = tr(
+            f"{len(unseen):,} more chapters, with {sum(unseen):,} items, are not begun.",
+            f"另有 {len(unseen):,} 章尚未开始，共 {sum(unseen):,} 项。",
+        )
+        lines += paragraph(rest, width, palette.muted)
     return lines

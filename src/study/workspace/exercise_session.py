@@ -137,7 +137,7 @@ class ExerciseSession(ItemSession[Exercise]):
         effort = self.effort
         if self.missed:
             # A long point opens with its gist in bold.
-            gists = (re.sub(r"(?s)^\*\*(.+?)\*\*.*", r"\1", point) for point in self.missed)
+            gists = (re.sub(r"(?s)^\*\*(.+?)[.:。：]?\*\*.*", r"\1", each) for each in self.missed)
             return tr("You left out: ", "漏掉了：") + " · ".join(gists)
         if effort.solved is False:
             return tr("It did not pass its checks.", "没有通过检查。")

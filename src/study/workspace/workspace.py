@@ -176,6 +176,13 @@ class Workspace:
             return entry
         if function := self.function_named(id):
             return self.entry(function)
+        if self.catalogue.chapter(id):
+            raise StudyError(
+                f"{id} is a chapter. `study list {id}` shows its cards and exercises, "
+                f"and `study read {id}` its text.",
+                f"{id} 是一章。`study list {id}` 列出其中的卡片和练习，"
+                f"`study read {id}` 显示正文。",
+            )
         raise unknown(id, self.catalogue.search(""), tr("card or exercise", "卡片或练习"), "list")
 
     def function_named(self, name: str) -> str | None:

@@ -109,3 +109,17 @@ def test_no_mishap_between_syncs_loses_a_rating_that_was_synced(study, tmp_path,
         study.move_to(machine)
         sync()
     assert [ids_in(file) for file in shared.iterdir()] == [synced] * 3
+
+
+def test_sync_says_when_it_is_alone_and_when_notes_are_missing(study, tmp_path):
+    (tmp_path / "shared").mkdir()
+    (tmp_path / "deck.md").write_text("Q: Why?\nA: Because.\n")
+    study("add", "deck.md")
+    for id in (*study.items("deck"), "hand-gradient"):
+        study("rate", id, "A")
+    assert "No other machine" in study("sync", "shared").out
+    study.move_to("second")
+    assert "Not in your notes here: 1 item." in study("sync", "shared").out
+    study.move_to("third")
+    study("add", "deck.md")
+    assert "Not in your notes" not in study("sync", "shared").out

@@ -93,7 +93,8 @@ def lab_command(name: str | None) -> None:
     with open_workspace() as workspace:
         labs = workspace.catalogue.labs()
         if name is None:
-            return say("\n".join(f"{lab.id:<14} {lab.title}" for lab in labs.values()))
+            width = max(map(len, labs), default=0)
+            return say("\n".join(f"{lab.id:<{width}}  {lab.title}" for lab in labs.values()))
         if name not in labs:
             raise unknown(name, list(labs), tr("lab", "实验"), "lab")
         _need_terminal("lab", "study read")

@@ -42,7 +42,7 @@ class Dialog(ModalScreen[Answer | None]):
     Dialog VerticalScroll {
         height: auto; max-height: 75vh; margin: 1 0; scrollbar-size-vertical: 1;
     }
-    Dialog Rows { max-height: 70vh; margin: 1 0; background: $surface; }
+    Dialog Rows { margin: 1 0; background: $surface; }
     Dialog Input { margin-bottom: 1; background: $panel; }
     """
 
@@ -121,7 +121,10 @@ class Pick(Dialog[str]):
         self._rows = Rows(
             lambda at, width, _: fitted(rows[at][0], width), len(rows), first, headings
         )
-        self._rows.styles.height = len(rows)
+
+    def on_resize(self) -> None:
+        # The frame would size itself by the full list, if `max-height` did the cutting.
+        self._rows.styles.height = max(min(len(self._values), self.size.height - 7), 1)
 
     def compose_entry(self) -> ComposeResult:
         yield self._rows

@@ -107,21 +107,28 @@ def _merged_message(merged: Merged, dry_run: bool) -> str:
     if merged.items:
         names = _some(merged.items, _NAMED)
         lines.append(tr(f"Items: {names}", f"涉及：{names}"))
-    if absent := merged.absent:
-        lines.append(
-            tr(
-                f"Not in your notes here: {counted(absent, 'item', '')}. "
-                "That history waits until you `study add` them.",
-                f"有 {absent:,} 项不在本机的笔记里；用 `study add` 添加笔记后，这些记录就会生效。",
-            )
+    return "\n".join([*lines, *_absent(merged.absent)])
+
+
+def _absent(items: int) -> Iterator[str]:
+    if items:
+        yield tr(
+            f"Not in your notes here: {counted(items, 'item', '')}. "
+            "That history waits until you `study add` them.",
+            f"有 {items:,} 项不在本机的笔记里；用 `study add` 添加笔记后，这些记录就会生效。",
         )
-    return "\n".join(lines)
 
 
 def synced_message(synced: Synced) -> str:
     new, files = events_by_type(synced.new), counted(synced.machines, "other file", "个其他文件")
+    alone = tr(
+        "No other machine has synced here yet. Run `study sync` there, with the same folder.",
+        "还没有其他机器同步到这里。请在另一台机器上对同一个文件夹运行 `study sync`。",
+    )
+    took = tr(f"Took in {new} from {files}.", f"从 {files}中合并了 {new}。")
     lines = [
-        tr(f"Took in {new} from {files}.", f"从 {files}中合并了 {new}。"),
+        took if synced.machines or synced.new else alone,
+        *_absent(synced.absent),
         tr(f"Wrote {synced.own_file}", f"已写入 {synced.own_file}"),
     ]
     lines += [f"{tr('Left for next time', '留待下次')}: {error}" for error in synced.skipped]

@@ -74,10 +74,17 @@ def import_backup(
         store_imported(workspace, new, path, size, stage(tick, 0.25, 1))
         if not size:  # That backup holds all there is.
             workspace.remember(last_export=date_of(workspace.today()))
-    items, aliases = items_in(new), workspace.log.aliases()
-    unlisted = set(items).difference(workspace.catalogue.search(""))
-    absent = workspace.catalogue.count_absent(set(map(aliases.item, unlisted)))
-    return Merged(count_types(new), len(records) - len(new), items, absent)
+    items = items_in(new)
+    return Merged(count_types(new), len(records) - len(new), items, count_absent(workspace, items))
+
+
+def count_absent(workspace: Workspace, items: list[str]) -> int:
+    """How many of the items are not in the notes here, under any id."""
+    catalogue = workspace.catalogue
+    # A day's sync concerns few items, and need not list every id.
+    listed = catalogue.search("") if len(items) > 1000 else [e.id for e in catalogue.entries(items)]
+    unlisted = set(items).difference(listed)
+    return catalogue.count_absent(set(map(workspace.log.aliases().item, unlisted)))
 
 
 def store_imported(

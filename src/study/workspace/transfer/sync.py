@@ -11,13 +11,13 @@ import msgspec
 
 from study.errors import StudyError
 from study.files import write_text
-from study.progress.backups.format import count_types, is_in_log, unseen
+from study.progress.backups.format import count_types, is_in_log, items_in, unseen
 from study.progress.backups.growing import SyncState, read_new, read_sync_state, write_new
 from study.progress.backups.snapshots import SMALL_LOG
 from study.progress.days import date_of
 from study.progress.log import Record
 from study.ticker import Ticker, silent, stage
-from study.workspace.transfer.backup import store_imported
+from study.workspace.transfer.backup import count_absent, store_imported
 from study.workspace.workspace import Workspace
 
 
@@ -26,6 +26,8 @@ class Synced(NamedTuple):
     machines: int
     skipped: list[StudyError]
     own_file: Path
+    # How many of the items that the new events concern are not in the notes here.
+    absent: int
 
 
 def sync(workspace: Workspace, folder: Path, tick: Ticker = silent) -> Synced:
@@ -64,7 +66,9 @@ def sync(workspace: Workspace, folder: Path, tick: Ticker = silent) -> Synced:
         state = SyncState(place, log.id_at(place), str(own_file), bookmarks)
         write_text(workspace.home.synced, msgspec.json.encode(state).decode())
     workspace.remember(sync_folder=str(folder), last_export=date_of(workspace.today()))
-    return Synced(count_types(new), sum(file != own_file for file in files), skipped, own_file)
+    absent = count_absent(workspace, items_in(new)) if new else 0
+    machines = sum(file != own_file for file in files)
+    return Synced(count_types(new), machines, skipped, own_file, absent)
 
 
 def _own_name(workspace: Workspace, *, afresh: bool = False) -> str:
