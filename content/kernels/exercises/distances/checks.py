@@ -41,7 +41,18 @@ def by_hand(trial: Trial) -> None:
 
 @distances.check(messages)
 def close_together(trial: Trial) -> None:
-    trial.compare(distances, CLOUD[:2], CLOUD[:3] + 0.0007)
+    trial.compare(distances, CLOUD[:2], CLOUD[:3] + 0.0003)
+
+
+@distances.check(messages)
+def far_apart(trial: Trial) -> None:
+    trial.compare(distances, 1e9 * CLOUD[:2], 1e9 * CLOUD[2:5])
+
+
+@distances.check(messages)
+def many_features(trial: Trial) -> None:
+    points = CLOUD.reshape(5, 24)
+    trial.compare(distances, points[:2], points[2:])
 
 
 @distances.check(messages)

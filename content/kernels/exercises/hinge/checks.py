@@ -56,6 +56,11 @@ def all_safe(trial: Trial) -> None:
 
 
 @hinge.check(messages)
+def far_on_the_wrong_side(trial: Trial) -> None:
+    trial.compare(hinge, Z * [1, 1000], np.array([0, 1, 1, 1]), np.array([3.0, -2000]), 0.001)
+
+
+@hinge.check(messages)
 def small_shapes(trial: Trial) -> None:
     for rows in slice(1, 2), slice(0, 2), slice(2, 4), slice(1, 3):
         trial.compare(hinge, Z[rows], Y[rows], THETA, 0.5)
@@ -66,7 +71,7 @@ def small_shapes(trial: Trial) -> None:
 def margin_of_one(trial: Trial) -> None:
     for case in AT_THE_CORNER:
         trial.compare(hinge, *case)
-    trial.compare(hinge, Z, Y, np.array([0, 1 - 2**-20]), 0.5)
+    trial.compare(hinge, Z, Y, np.array([0, 1 - 2**-35]), 0.5)
 
 
 @hinge.symptom(messages.mistake("corner"), edge=True)

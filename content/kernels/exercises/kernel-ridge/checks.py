@@ -59,6 +59,12 @@ def wide_and_narrow(trial: Trial) -> None:
         trial.compare(rbf, PLANE, PLANE + 0.01, gamma)
 
 
+@rbf.check(messages)
+def other_units(trial: Trial) -> None:
+    for unit in 1e-6, 1e6:
+        trial.compare(rbf, unit * PLANE, unit * (PLANE[:2] + 0.5), 0.3 / unit**2)
+
+
 @rbf.wrong(
     root=messages.mistake("not-squared"),
     fourth=messages.mistake("squared-twice"),
@@ -99,6 +105,13 @@ def repeated_rows(trial: Trial) -> None:
 def weak_and_strong(trial: Trial) -> None:
     for lam in 1e-5, 20.0:
         trial.compare(ridge, PLANE, np.array([5.0, -3, 1]), PLANE + 0.5, 0.1, lam)
+    # Wide bumps make K nearly singular, so that anything else on its diagonal shows.
+    trial.compare(ridge, PLANE, np.array([5.0, -3, 1]), PLANE + 0.5, 3e-4, 1e-9)
+
+
+@ridge.check(messages)
+def large_targets(trial: Trial) -> None:
+    trial.compare(ridge, X, 1e9 * Y, NEW, HALVING, 0.25)
 
 
 @ridge.wrong(

@@ -71,6 +71,19 @@ def several_features(trial: Trial) -> None:
 
 
 @knn.check(messages)
+def many_neighbours(trial: Trial) -> None:
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(66, 12)).round(2)
+    trial.compare(knn, points[:60], rng.integers(0, 2, 60), points[60:], 41)
+
+
+@knn.check(messages)
+def other_units(trial: Trial) -> None:
+    for unit in 1e-12, 1e12:
+        trial.compare(knn, unit * X, Y, unit * NEW, 3)
+
+
+@knn.check(messages)
 def one_class(trial: Trial) -> None:
     for label in 0, 1:
         trial.compare(knn, X, np.full(len(X), label), NEW, 3)
@@ -79,6 +92,14 @@ def one_class(trial: Trial) -> None:
 @knn.check(messages)
 def a_training_row(trial: Trial) -> None:
     trial.compare(knn, *ITSELF)
+    # Here an expanded square falls below zero for some rows, and its root is nan.
+    points, labels, *_ = PLAIN[1]
+    trial.compare(knn, points, labels, points, 1)
+
+
+@knn.check(messages)
+def nearly_equal_distances(trial: Trial) -> None:
+    trial.compare(knn, np.array([[1 + 1e-10], [-1]]), np.array([0, 1]), np.zeros((1, 1)), 1)
 
 
 @knn.check(messages)

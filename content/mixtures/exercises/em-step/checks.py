@@ -11,7 +11,7 @@ messages = Messages(__file__)
 X = np.array([[0.0], [0], [2], [2], [4], [6]])
 HALVES, ONES = np.array([0.5, 0.5]), np.ones((2, 1, 1))
 PLAIN = X, HALVES, np.array([[2.0], [4]]), ONES, 0.0
-FAR = np.vstack([X, [[80.0]]]), *PLAIN[1:]
+FAR = [(np.vstack([X, rows]), *PLAIN[1:]) for rows in ([[80.0]], [[-3e4], [5e4]])]
 PLANE = np.array([[0.0, 1], [0, 2], [2, 2], [2, 3], [3, 0], [7, 4]])
 TILTED = np.array([[[2.0, 1], [1, 3]], [[4, -1], [-1, 1]]])
 
@@ -49,13 +49,27 @@ def full_covariances(trial: Trial) -> None:
 
 
 @step.check(messages)
+def other_units(trial: Trial) -> None:
+    for units in [1e-7, 1e-7], [1e7, 1e7], [0.001, 2]:
+        rows, covs = PLANE * units, TILTED * np.outer(units, units)
+        trial.compare(step, rows, np.array([0.75, 0.25]), rows[[4, 1]], covs, 0.0)
+
+
+@step.check(messages)
+def tiny_weight(trial: Trial) -> None:
+    rows, weights = np.array([[0.0], [2], [7], [7.5], [8], [9]]), np.array([1 - 1e-12, 1e-12])
+    trial.compare(step, rows, weights, np.array([[0.0], [8]]), ONES, 0.1)
+
+
+@step.check(messages)
 def single_row(trial: Trial) -> None:
     trial.compare(step, X, HALVES, np.array([[2.0], [6]]), np.array([[[4]], [[0.01]]]), 0.1)
 
 
 @step.check(messages)
 def far_away(trial: Trial) -> None:
-    trial.compare(step, *FAR)
+    for case in FAR:
+        trial.compare(step, *case)
     # Equally far from both components, so it is shared in proportion to their weights.
     rows, means = np.vstack([PLANE, [[2, 70]]]), np.array([[1.0, 2], [3, 2]])
     trial.compare(step, rows, np.array([0.75, 0.25]), means, np.array([np.eye(2)] * 2), 0.1)
@@ -64,9 +78,10 @@ def far_away(trial: Trial) -> None:
 @step.symptom(messages.mistake("underflow"), edge=True)
 def leaves_the_logs(probe: Probe) -> bool:
     nearly = np.allclose(probe(*PLAIN)[1], probe.expected(*PLAIN)[1], atol=1e-3)
-    return nearly and (
-        (probe.error(*FAR) is not None)
-        or not np.allclose(probe(*FAR)[1], probe.expected(*FAR)[1], atol=1e-3)
+    return nearly and any(
+        probe.error(*case) is not None
+        or not np.allclose(probe(*case)[1], probe.expected(*case)[1], atol=1e-3)
+        for case in FAR
     )
 
 

@@ -18,6 +18,10 @@ EMPTY = X, np.array([[1.0], [50], [5]]), 1
 REFILLED = np.array([[4.0], [10], [13], [-20]]), np.array([[5.0], [1], [-20]]), 2
 # The nearer centre is not the one with the smaller sum of absolute differences.
 PLANE = np.array([[0.0, 0], [4, 4], [6, 0], [1, 9], [7, 1]]), np.array([[5.0, 0], [3, 3]]), 1
+SLOW = np.sqrt(np.arange(60.0))[:, None]
+LONG = SLOW, SLOW[:4], 25
+# The same run, where any fixed number is too small or too large to compare with.
+RESCALED = [(rows, rows[:4], 25) for rows in (1e-12 * SLOW, 1e12 * SLOW, 1e4 + SLOW)]
 
 
 def example(rng: np.random.Generator, rows: int) -> Arguments:
@@ -82,9 +86,8 @@ def empty_cluster(trial: Trial) -> None:
 
 @kmeans.check(messages)
 def long_run(trial: Trial) -> None:
-    rows = np.sqrt(np.arange(60.0))[:, None]
-    for unit in 1, 1e-4:
-        trial.compare(kmeans, unit * rows, unit * rows[:4], 25)
+    for case in LONG, *RESCALED:
+        trial.compare(kmeans, *case)
 
 
 def moves_rightly(probe: Probe, case: Arguments = PLAIN) -> bool:
@@ -113,6 +116,22 @@ def truncates(probe: Probe) -> bool:
 @kmeans.symptom(messages.mistake("ties"), edge=True)
 def breaks_ties_late(probe: Probe) -> bool:
     return moves_rightly(probe) and np.array_equal(probe(*TIED)[0], [4, 1])
+
+
+@kmeans.symptom(messages.mistake("fixed-threshold"), edge=True)
+def depends_on_the_scale(probe: Probe) -> bool:
+    return probe.is_right(*LONG) and not all(probe.is_right(*case) for case in RESCALED)
+
+
+@kmeans.wrong("fixed-threshold")
+def stops_when_close(
+    X: np.ndarray, centres: np.ndarray, steps: int
+) -> tuple[np.ndarray, np.ndarray]:
+    for _ in range(steps):
+        before, centres = centres, reference.kmeans(X, centres, 1)[0]
+        if np.allclose(before, centres):
+            break
+    return reference.kmeans(X, centres, 0)
 
 
 @kmeans.wrong(

@@ -54,7 +54,20 @@ def either_class_larger(trial: Trial) -> None:
 
 @lda.check(messages)
 def other_units(trial: Trial) -> None:
-    trial.compare(lda, TWO_FEATURES * [0.01, -1], Y)
+    for units in [0.01, -1], [0.001, 2], [1e-7, 1e-7], [1e7, 1e7]:
+        trial.compare(lda, TWO_FEATURES * units, Y)
+
+
+@lda.check(messages)
+def far_apart(trial: Trial) -> None:
+    trial.compare(lda, TWO_FEATURES + 100 * Y[:, None], Y)
+
+
+@lda.check(messages)
+def rare_class(trial: Trial) -> None:
+    X, y = np.random.default_rng(0).normal(size=(250, 5)).round(2), np.arange(250) < 2
+    for labels in y, ~y:
+        trial.compare(lda, X, labels.astype(int))
 
 
 @lda.wrong(

@@ -14,8 +14,9 @@ NEW = np.array([[3.0, 2], [1, 0], [4, -1]])
 PLAIN = X, Y, NEW
 REVERSED = X, 1 - Y, NEW
 ODD_LABELS = X, np.array([-3, -3, -3, -3, 10, 10]), NEW
-FAR = X, Y, np.array([[3.0, 2], [300, 0], [-40, 90]])
-UNLIKE_UNITS = X * [1000, 0.001], Y, NEW * [1000, 0.001]
+FAR = X, Y, np.array([[3.0, 2], [300, 0], [-40, 90], [0, 1e6]])
+# Any further apart, and SciPy's multivariate normal would take the variances for singular.
+UNLIKE_UNITS = X * [1e-5, 1e-9], Y, NEW * [1e-5, 1e-9]
 
 
 def example(rng: np.random.Generator, rows: int) -> Arguments:
@@ -51,6 +52,13 @@ def any_labels(trial: Trial) -> None:
     trial.compare(log_proba, *REVERSED)
     trial.compare(log_proba, *ODD_LABELS)
     trial.compare(log_proba, X, np.array([8, -1, -1, 8, 3, 3]), NEW)
+    trial.compare(log_proba, X, np.array([10, 10, 10, 10, 9, 9]), NEW)
+
+
+@log_proba.check(messages)
+def rare_class(trial: Trial) -> None:
+    rows = [0, 1, 2, 3] * 60 + [4, 5]
+    trial.compare(log_proba, X[rows], Y[rows], NEW)
 
 
 @log_proba.check(messages)
