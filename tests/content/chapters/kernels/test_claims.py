@@ -78,6 +78,22 @@ def test_only_the_support_vectors_matter():
     assert fit(moved).coef_ == approx(svm.coef_, abs=1e-4)
 
 
+def test_the_gradient_is_not_zero_at_a_minimum_on_a_corner():
+    lam, signs = 0.1, 2 * Y - 1
+    svm = SVC(kernel="linear", C=1 / (len(Y) * lam), tol=1e-9).fit(X, Y)
+    margins = signs * svm.decision_function(X)
+    assert abs(margins - 1).min() < 1e-6
+    assert np.linalg.norm(lam * svm.coef_ - (signs * (margins < 1 - 1e-6)) @ X / len(Y)) > 0.001
+
+
+def test_copies_of_a_feature_change_the_neighbours_only_beside_other_features():
+    def neighbours(columns):
+        return cdist(NEW[:, columns], X[:, columns]).argmin(axis=1).tolist()
+
+    assert neighbours([0] * 100) == neighbours([0])
+    assert neighbours([0] * 100 + [1]) != neighbours([0, 1])
+
+
 def test_linear_svc_squares_the_hinge_and_penalises_the_intercept():
     assert LinearSVC().loss == "squared_hinge"
     for model, moves in (SVC(kernel="linear", tol=1e-6), False), (LinearSVC(), True):

@@ -84,6 +84,12 @@ def test_em_never_lowers_the_likelihood_and_cannot_part_equal_components(rng):
     assert em([0.5, 0.5], [1, 1], [2, 2], 20).means_[:, 0] == approx([X.mean()] * 2)
 
 
+def test_added_variance_can_lower_the_likelihood():
+    best = GaussianMixture(reg_covar=0).fit(X)
+    start = {"means_init": best.means_, "precisions_init": best.precisions_}
+    assert GaussianMixture(reg_covar=0.5, **start).fit(X).score(X) < best.score(X)
+
+
 def test_with_a_tiny_shared_variance_em_moves_the_means_as_k_means_does(rng):
     rows = rng.normal(size=(50, 1))
     means = em([0.5, 0.5], [0, 1], [1e-6, 1e-6], 1, rows).means_
