@@ -23,7 +23,7 @@ CONSTANT_COLUMN = case([[7, 7, 7, 7], [1, 2, 3, 4]], [0, 0, 5, 5])
 CONSTANT_Y = case([[1, 2, 3, 4]], [2, 2, 2, 2])
 # Their mean rounds to another number, so their variance is not quite 0.
 CONSTANT_TENTHS = case([[1, 2, 3]], [0.1, 0.1, 0.1])
-NO_GAIN = case([[0, 0, 1, 1]], [0, 1, 1, 0])
+NO_GAIN = case([[0, 0, 1, 1]], [0, 1, 0, 1])
 JUST_ENOUGH = case([[1, 2, 3, 4]], [0, 0, 5, 5], 2)
 LONE_FIRST = case([[1, 2, 3, 4]], [9, 0, 0, 0], 2)
 LONE_LAST = case([[1, 2, 3, 4]], [0, 0, 0, 9], 2)
@@ -76,6 +76,7 @@ def by_hand(trial: Trial) -> None:
     trial.compare(split, *case([[1, 2, 3, 4, 5, 6, 7]], [0, 0, 0, 2, 2, 2, 4.5]))
     trial.compare(split, *case([[0.002, 0.001, 0.004]], [0, 0, 0.01]))
     trial.compare(split, *case([[2 / 3, 1 / 7]], [1, 0]))
+    trial.compare(split, *case([[-1, 1, 3]], [1e7, 5e7, 6e7]))
     rows = np.arange(14.0)
     trial.compare(split, np.column_stack([rows % 2, rows % 3, rows % 4, rows]), rows // 12, 1)
 

@@ -65,6 +65,8 @@ def when_to_stop(trial: Trial) -> None:
     trial.compare(tree, CORNERS, np.array([0.0, 1, 1, 0]), CORNERS, 2, 1)
     trial.compare(tree, X[:2] - 1.5, Y[:2], X[:2] - 1.5, 1, 1)
     trial.compare(tree, CORNERS[[0, 3]], Y[:2], CORNERS, 1, 1)
+    for y in [1000, 1000.0005], [-1.0, 1]:
+        trial.compare(tree, X[:2], np.array(y), X[:2], 1, 1)
 
 
 @tree.wrong(
@@ -106,7 +108,8 @@ def sends_the_threshold_right(probe: Probe) -> bool:
 
 @tree.symptom(messages.mistake("stops-without-gain"), edge=True)
 def stops_without_gain(probe: Probe) -> bool:
-    additive, opposite = np.array([0.0, 1, 2, 3]), np.array([0.0, 1, 1, 0])
-    return probe.is_right(CORNERS, additive, CORNERS, 2, 1) and np.allclose(
-        probe(CORNERS, opposite, CORNERS, 2, 1), 0.5
+    corners = CORNERS[[0, 1, 3, 2]]
+    additive, opposite = np.array([0.0, 1, 3, 2]), np.array([0.0, 1, 0, 1])
+    return probe.is_right(corners, additive, corners, 2, 1) and np.allclose(
+        probe(corners, opposite, corners, 2, 1), 0.5
     )

@@ -40,6 +40,7 @@ def by_hand(trial: Trial) -> None:
     trial.compare(oob, PRED[:2, :2], np.array([[0, 0], [1, 1]]))
     trial.compare(oob, PRED, SAMPLES)
     trial.compare(oob, PRED[:3], SAMPLES[:3])
+    trial.compare(oob, PRED[[0, 0, 1, 2]], SAMPLES)
 
 
 @oob.check(messages)
@@ -88,6 +89,6 @@ def invents_a_prediction(probe: Probe) -> bool:
 @oob.symptom(messages.mistake("zero-as-missing"), edge=True)
 def drops_zeros(probe: Probe) -> bool:
     return any(
-        probe.is_right(pred + 0.5, SAMPLES) and not probe.is_right(pred, SAMPLES)
+        probe.is_right(pred + (pred == 0) / 2, SAMPLES) and not probe.is_right(pred, SAMPLES)
         for pred in WITH_ZEROS
     )

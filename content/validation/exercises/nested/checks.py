@@ -62,6 +62,11 @@ def fit_mean_of_last(X: np.ndarray, y: np.ndarray, setting: dict[str, int] | Non
     return lambda rows: np.full(len(rows), mean)
 
 
+def fit_mean_or_constant(X: np.ndarray, y: np.ndarray, setting: str | int) -> Predictor:
+    value = np.mean(y) if isinstance(setting, str) else setting
+    return lambda rows: np.full(len(rows), value)
+
+
 def contest(x: list[int], y: list[int], outer: int, inner: int) -> Arguments:
     slopes = [0.5, -1.0, 1.5, 0.0, 2.0, -0.5, 1.0, 0.25, 0.75]
     return (
@@ -109,6 +114,7 @@ def by_hand(trial: Trial) -> None:
         trial.compare(nested, fit_mean_or_3, X, Y, grid, 3, 2)
     for grid in [1], [1, 0]:
         trial.compare(nested, fit_mean_or_3, X, Y.astype(int), grid, 4, 4)
+    trial.compare(nested, fit_constant, X, np.full(6, 2.0), [1, 2, 4], 3, 2)
 
 
 @nested.check(messages)
@@ -125,8 +131,9 @@ def ties(trial: Trial) -> None:
 
 @nested.check(messages)
 def any_settings(trial: Trial) -> None:
-    for grid in [{"rows": 1}, None], [None]:
+    for grid in [{"rows": 1}, None], [None], [None, {"rows": 1}]:
         trial.compare(nested, fit_mean_of_last, X, Y, grid, 3, 2)
+    trial.compare(nested, fit_mean_or_constant, X, Y, [3, "mean"], 3, 2)
 
 
 @nested.check(messages)

@@ -36,6 +36,11 @@ def fit_favouring_later_rows(X: np.ndarray, y: np.ndarray) -> Predictor:
     return lambda rows: np.full(len(rows), mean)
 
 
+# Python's sets keep small integers in order, but not a few that lie far apart.
+SPARSE = np.zeros((17, 1)), np.arange(17.0), np.isin(np.arange(17), [3, 9, 16]).astype(int)
+ORDERED = [(fit_favouring_later_rows, *case) for case in ((X, Y, BLOCKS), (X, Y, MIXED), SPARSE)]
+
+
 def counts(rng: np.random.Generator, size: int) -> Arguments:
     return size, int(rng.integers(2, min(size, 7)))
 
@@ -126,8 +131,8 @@ def integer_targets(trial: Trial) -> None:
 
 @predictions.check(messages)
 def row_order(trial: Trial) -> None:
-    for ids in BLOCKS, MIXED:
-        trial.compare(predictions, fit_favouring_later_rows, X, Y, ids)
+    for case in ORDERED:
+        trial.compare(predictions, *case)
 
 
 @predictions.wrong(
@@ -154,8 +159,9 @@ def needs_plain_numbers(probe: Probe) -> bool:
 
 @predictions.symptom(messages.mistake("rows-reordered"), edge=True)
 def reorders(probe: Probe) -> bool:
-    in_order = probe.is_right(fit_favouring_later_rows, X, Y, MIXED)
-    return probe.is_right(fit_mean, X, Y, MIXED) and not in_order
+    return any(
+        probe.is_right(fit_mean, *case[1:]) and not probe.is_right(*case) for case in ORDERED[1:]
+    )
 
 
 @predictions.symptom(messages.mistake("truncated"), edge=True)

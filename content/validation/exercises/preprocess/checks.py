@@ -12,6 +12,8 @@ SIZES = (6, 7, 9, 12, 17, 25)
 
 TRAIN, NEW = np.array([[1], [3], [np.nan], [9]]), np.array([[np.nan], [10]])
 CONSTANT = np.array([[5.0, 1], [5, 3]]), np.array([[7.0, 4], [5, 0]])
+# Their mean rounds to another number, so their standard deviation is not quite 0.
+TENTHS = np.full((3, 1), 0.1), NEW
 CATEGORY, IDS = np.array([0, 1, 0, 1, 0, 0]), np.array([0, 0, 1, 1, 2, 2])
 Y = np.array([1.0, 0, 1, 1, 0, 0])
 LONER = np.array([0, 1, 0, 2, 0, 1])
@@ -64,6 +66,8 @@ def constant_column(trial: Trial) -> None:
     trial.compare(prepare, *CONSTANT)
     trial.compare(prepare, np.array([[np.nan], [4], [4]]), NEW)
     trial.compare(prepare, CONSTANT[0][:1], CONSTANT[1])
+    trial.compare(prepare, *TENTHS)
+    trial.compare(prepare, np.array([[1.0, 5], [7, 5]]), CONSTANT[1])
 
 
 @prepare.check(messages)
@@ -71,8 +75,10 @@ def awkward_columns(trial: Trial) -> None:
     complete = np.array([[0.0], [1], [3], [8]])
     for train, new in (complete, NEW), (TRAIN, complete), (TRAIN, NEW[:1]), (TRAIN, NEW[1:]):
         trial.compare(prepare, train, new)
-    trial.compare(prepare, TRAIN / 1024, NEW / 1024)
+    for offset in 0, 1024:
+        trial.compare(prepare, offset + TRAIN / 1024, offset + NEW / 1024)
     trial.compare(prepare, TRAIN, np.array([[-500.0], [500]]))
+    trial.compare(prepare, np.array([[0.0], [1], [0], [0]]), NEW)
 
 
 @prepare.wrong(
@@ -95,7 +101,7 @@ def flawed_scaling(X_train: np.ndarray, X_new: np.ndarray, **on: bool) -> np.nda
     new = filled(X_new, X_new if "own_median" in on else seen)
     basis = new if "own_scale" in on else seen if "unfilled" in on else filled(seen, seen)
     scale = np.nanstd(basis, axis=0, ddof=int("sample" in on)) ** (2 if "variance" in on else 1)
-    return (new - np.nanmean(basis, axis=0)) / np.where(scale == 0, 1, scale)
+    return (new - np.nanmean(basis, axis=0)) / np.where(scale < 1e-12, 1, scale)
 
 
 @prepare.symptom(messages.mistake("divides-by-zero"), edge=True)
@@ -106,7 +112,14 @@ def blows_up(probe: Probe) -> bool:
 
 @prepare.symptom(messages.mistake("constant-column"), edge=True)
 def mishandles_a_constant(probe: Probe) -> bool:
-    return probe.is_right(TRAIN, NEW) and not probe.is_right(*CONSTANT) and not blows_up(probe)
+    varying = [X[:, 1:] for X in CONSTANT]
+    otherwise_right = probe.is_right(TRAIN, NEW) and probe.is_right(*varying)
+    return otherwise_right and not probe.is_right(*CONSTANT) and not blows_up(probe)
+
+
+@prepare.symptom(messages.mistake("rounded-deviation"), edge=True)
+def tests_the_deviation_for_zero(probe: Probe) -> bool:
+    return probe.is_right(*CONSTANT) and bool(abs(probe(*TENTHS)).max() > 1e6)
 
 
 @prepare.wrong("divides-by-zero")
@@ -124,6 +137,7 @@ def other_folds(trial: Trial) -> None:
     for smooth in 2.0, 0.0, 0.5:
         trial.compare(encode, CATEGORY, Y, IDS, smooth)
     trial.compare(encode, CATEGORY, Y, IDS // 2, 2.0)
+    trial.compare(encode, CATEGORY, 5 * Y - 3, IDS, 2.0)
 
 
 @encode.check(messages)

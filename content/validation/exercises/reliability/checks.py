@@ -79,6 +79,7 @@ def edges(trial: Trial) -> None:
     trial.compare(reliability, Y, np.array([1, 0.25, 0, 0.75, 0.5, 0.375]), 4)
     trial.compare(reliability, Y[1:3], np.array([0.0, 1]), 4)
     trial.compare(reliability, Y[1:3], np.array([0.499999, 0.500001]), 2)
+    trial.compare(reliability, Y[1:3], np.array([0.333333, 0.333334]), 3)
 
 
 def curve(y: np.ndarray, p: np.ndarray, bin_of: np.ndarray) -> Curve:
@@ -157,7 +158,8 @@ def pooling(trial: Trial) -> None:
         trial.compare(isotonic, SCORE, y)
     trial.compare(isotonic, SCORE[:1], SCORE[:1])
     trial.compare(isotonic, np.arange(14.0), np.append(np.arange(13.0), -80))
-    trial.compare(isotonic, SCORE, CASCADE / 1024)
+    for y in CASCADE / 1024, CASCADE / 1024**2, 1024 + CASCADE / 1024:
+        trial.compare(isotonic, SCORE, y)
 
 
 @isotonic.check(messages)
