@@ -45,9 +45,11 @@ def test_prepare(agrees):
 
 def test_target_encode(agrees):
     def oracle(category, y, ids, smooth):
-        folds = list(LeaveOneGroupOut().split(y, groups=ids))
-        encoder = TargetEncoder(target_type="continuous", smooth=smooth, cv=folds)
-        return encoder.fit_transform(category[:, None], y).ravel()
+        encoder, folds = TargetEncoder(target_type="continuous", smooth=smooth), LeaveOneGroupOut()
+        X, code = category[:, None], np.empty(len(y))
+        for rest, held in folds.split(y, groups=ids):
+            code[held] = encoder.fit(X[rest], y[rest]).transform(X[held]).ravel()
+        return code
 
     agrees("preprocess", "target_encode", oracle)
     loner = np.array([0, 1, 0, 2, 0, 1]), np.arange(6.0), np.arange(6) // 2

@@ -13,7 +13,7 @@ best_split = borrow(__file__, "../../exercises/best-split/reference.py").best_sp
 
 SLIDERS = [
     Slider("leaf", Phrase("Least leaf size", "叶子最少样本数"), [1, 2, 5, 10, 20, 40], start=1),
-    Slider("levels", Phrase("Levels of x₂", "x₂ 的取值个数"), [2, 5, 10, 50, 1000], start=1000),
+    Slider("levels", Phrase("Values of x₂", "x₂ 的取值个数"), [2, 5, 10, 50, 1000], start=1000),
     Slider("trees", Phrase("Trees", "树的棵数"), [1, 2, 5, 10, 20, 40], start=20),
 ]
 ROWS, HELD_OUT_ROWS = 200, 20_000

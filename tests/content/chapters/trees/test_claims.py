@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.inspection import permutation_importance
+from sklearn.linear_model import LinearRegression
 
 from study.grading.sharing import borrow
 
@@ -80,6 +81,24 @@ def test_near_copies_each_look_weaker_than_one_alone():
     X, y = x[:, None] + 0.01 * rng.normal(size=(400, 2)), x + 0.3 * noise
     both, alone = (rises(forest(A[:200], y[:200], 10), A[200:], y[200:]) for A in (X, X[:, :1]))
     assert both.max() < alone[0] / 2
+
+
+def test_useless_features_score_near_zero_only_if_they_are_independent():
+    first, second, y = np.random.default_rng(0).normal(size=(3, 2000))
+
+    def scores(other):
+        X = np.column_stack([first, other])
+        return rises(LinearRegression().fit(X[:100], y[:100]), X[100:], y[100:])
+
+    assert scores(second) == approx(0, abs=0.02)
+    assert scores(first + 0.01 * second).min() > 1
+
+
+def test_the_librarys_importance_is_the_mean_of_the_trees_shares():
+    X = np.random.default_rng(0).normal(size=(30, 3))
+    model = forest(X, X[:, 0] ** 3, trees=5)
+    gains = [tree.tree_.compute_feature_importances(normalize=False) for tree in model.estimators_]
+    assert model.feature_importances_ == approx(np.mean([g / g.sum() for g in gains], axis=0))
 
 
 def test_a_forest_on_prices_scores_well_yet_loses_to_no_change_and_cannot_leave_its_range():

@@ -42,6 +42,17 @@ def code(count, total, prior, m):
     return np.mean([1] * int(total) + [0] * int(count - total) + [prior] * int(m))
 
 
+def out_of_fold_codes(category, y, folds, smooth):
+    """TargetEncoder's own `cv` takes a splitter only from scikit-learn 1.9."""
+    encoder = TargetEncoder(smooth=smooth, target_type="continuous")
+    return np.vstack(
+        [
+            encoder.fit(category[rest], y[rest]).transform(category[held])
+            for rest, held in KFold(folds).split(y)
+        ]
+    )
+
+
 def fit_count(outer, inner, settings):
     fits = 0
     for rest, _ in KFold(int(outer)).split(range(100)):
@@ -109,7 +120,7 @@ def preprocess_figures():
     yield fractions(steps[0].transform(both).ravel(), steps.transform(both).ravel())
     shop, y = column([0, 1, 0, 2, 0, 1]), np.array([1, 0, 1, 1, 0, 0])
     naive = TargetEncoder(smooth=0).fit(shop, y).transform(shop)
-    codes = TargetEncoder(smooth=2, cv=KFold(3)).fit_transform(shop, y)
+    codes = out_of_fold_codes(shop, y, 3, smooth=2)
     for i in range(6):
         yield fractions(i // 2, y[i], naive[i], codes[i])
 

@@ -7,7 +7,7 @@ from sklearn import model_selection as selection
 from sklearn.calibration import calibration_curve
 from sklearn.feature_selection import SelectKBest
 from sklearn.isotonic import IsotonicRegression
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.metrics import log_loss, roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, TargetEncoder
@@ -15,6 +15,8 @@ from sklearn.preprocessing import StandardScaler, TargetEncoder
 from study.grading.sharing import borrow
 
 course = borrow(__file__, "../../course.py")
+out_of_fold_codes = borrow(__file__, "recomputed.py").out_of_fold_codes
+logistic = borrow(__file__, "../../conftest.py").logistic
 approx = pytest.approx
 LAB = "selection-leak"
 
@@ -41,16 +43,29 @@ def test_cross_validation_tracks_the_procedure_and_its_standard_error_is_too_sma
 def test_which_target_codes_give_the_label_away():
     y, one_category = np.random.default_rng(0).integers(2, size=40), np.zeros((40, 1))
     customer = np.arange(40)[:, None]
-    encoder = TargetEncoder(smooth=5, cv=selection.KFold(4))
+    encoder = TargetEncoder(smooth=5)
     assert roc_auc_score(y, encoder.fit(customer, y).transform(customer)) == 1
     assert roc_auc_score(y, make_pipeline(encoder).fit_transform(customer, y)) < 0.6
-    one_out = TargetEncoder(smooth=0, cv=selection.KFold(40), target_type="continuous")
-    assert roc_auc_score(y, one_out.fit_transform(one_category, y)) == 0
+    assert roc_auc_score(y, out_of_fold_codes(one_category, y, 40, smooth=0)) == 0
+
+
+def test_the_encoders_own_folds_put_a_patient_on_both_sides():
+    patient = np.repeat(np.arange(40), 5)
+    codes = TargetEncoder(smooth=1).fit_transform(patient[:, None], patient % 2)
+    assert roc_auc_score(patient % 2, codes) > 0.95
+
+
+def test_a_number_of_folds_does_not_shuffle_but_a_single_split_does():
+    rows = np.arange(20)
+    for classifier in False, True:
+        folds = selection.check_cv(2, rows % 2, classifier=classifier).split(rows, rows % 2)
+        assert next(folds)[1].tolist() == list(range(10))
+    assert np.diff(selection.train_test_split(rows, random_state=0)[0]).min() < 0
 
 
 def test_codes_made_beforehand_carry_held_out_labels_into_training_rows():
-    encoder, category = TargetEncoder(smooth=2, cv=selection.KFold(3)), np.zeros((6, 1))
-    before, after = (encoder.fit_transform(category, [first, 0, 1, 1, 0, 0]) for first in (0, 1))
+    labels = np.array([[0, 0, 1, 1, 0, 0], [1, 0, 1, 1, 0, 0]])
+    before, after = (out_of_fold_codes(np.zeros((6, 1)), y, 3, smooth=2) for y in labels)
     assert (before != after).ravel().tolist() == [False] * 2 + [True] * 4
 
 
@@ -73,15 +88,17 @@ def test_isotonic_regression_flatters_its_own_rows_and_not_new_ones():
         assert roc_auc_score(y[own], p[own]) >= roc_auc_score(y[own], score[own]) - 1e-12
         changes.append(roc_auc_score(y[new], p[new]) - roc_auc_score(y[new], score[new]))
         infinite += np.any(p[new] == 1 - y[new])
-        platt = LogisticRegression(C=1e6).fit(score[own, None], y[own])
+        platt = logistic(C=1e6).fit(score[own, None], y[own])
         platt_loss = log_loss(y[new], platt.predict_proba(score[new, None]))
         platt_wins += platt_loss < log_loss(y[new], p[new])
     assert min(changes) < 0 < max(changes)
     assert min(infinite, platt_wins) > 12
 
 
-def test_new_scores_are_interpolated():
-    assert IsotonicRegression().fit([0, 4], [0, 1]).predict([1]) == approx(0.25)
+def test_new_scores_are_interpolated_and_beyond_the_ends_need_clipping():
+    for settings, beyond in ({}, np.nan), ({"out_of_bounds": "clip"}, 1):
+        fitted = IsotonicRegression(**settings).fit([0, 4], [0, 1])
+        assert fitted.predict([1, 5]) == approx([0.25, beyond], nan_ok=True)
 
 
 @pytest.mark.parametrize("loss", [lambda p: (1 - p) ** 2, lambda p: -np.log(p)])
@@ -93,13 +110,13 @@ def test_both_scores_are_lowest_at_the_true_probability(loss):
 @pytest.mark.exhaustive
 def test_the_colleagues_script_finds_a_signal_in_noise_and_the_repaired_one_does_not():
     names = {"np": np, **vars(selection)}
-    for tool in SelectKBest, make_pipeline, StandardScaler, LogisticRegression:
+    for tool in SelectKBest, make_pipeline, StandardScaler, RidgeClassifier:
         names[tool.__name__] = tool
     exec(course.CODE.findall(course.sections("validation", "en")["review"])[-1], names)
     rng, patient = np.random.default_rng(0), np.repeat(np.arange(60), 4)
     X = np.exp(rng.normal(size=(60, 2000))[patient] + rng.normal(size=(240, 2000)) / 2)
     assert names["evaluate"](X, patient % 2) > 0.95
-    model = make_pipeline(SelectKBest(k=20), StandardScaler(), LogisticRegression())
+    model = make_pipeline(SelectKBest(k=20), StandardScaler(), RidgeClassifier())
 
     def auc(y, folds, groups=None):
         return selection.cross_val_score(
