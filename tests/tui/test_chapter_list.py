@@ -113,3 +113,12 @@ async def test_many_chapters_are_counted_on_today_and_folded_in_the_statistics(o
         await user.press("s")
         assert "14 more chapters" in user.screen and "deck7" in user.screen
         assert "deck8" not in user.screen
+
+
+async def test_a_focus_names_the_chapters_before_it_that_are_not_begun(open_app, study):
+    async with open_app() as user:
+        await user.press("@", "down", "enter")
+        await user.sees("It builds on “Loss")
+    study("rate", "mean-loss", "A")
+    assert "builds on" not in study("focus", "logistic-intro").out
+    assert "on “Logistic regression from scratch”," in study("focus", "logistic-decisions").out

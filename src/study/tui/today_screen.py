@@ -30,10 +30,17 @@ from study.tui.widgets.rows import Rows
 from study.views.layout import boxed, heading, parted
 from study.views.mastery_view import entry_row, heading_with_legend, objective_lines
 from study.views.sentences.phrases import long_date
+from study.views.sentences.plan_phrases import builds_on
 from study.workspace import ratings
 from study.workspace.notes import faults_under, put_course_away
 from study.workspace.statistics import objectives_of
-from study.workspace.teaching.focus import end_focus, focus_on_own_notes, focus_progress, set_focus
+from study.workspace.teaching.focus import (
+    end_focus,
+    focus_on_own_notes,
+    focus_progress,
+    not_begun_before,
+    set_focus,
+)
 from study.workspace.teaching.focus_date import read_deadline
 from study.workspace.today import Alert, alerts, is_first_start, plan_for
 
@@ -215,6 +222,8 @@ class Today(Page):
                 self._ask_date()
             elif chapter:
                 set_focus(self.workspace, chapter)
+                if titles := not_begun_before(self.workspace, chapter):
+                    self.study.tell(builds_on(titles))
             elif chapter is not None:
                 end_focus(self.workspace)
             self.reload()

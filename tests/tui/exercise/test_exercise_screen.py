@@ -90,6 +90,8 @@ async def test_a_written_exercise_shows_its_answer_once_finished(study, open_app
         await user.press("enter", "b")
         await user.sees("Done")
     assert study("history", "why").out.count("mine") == 1
+    assert "The key point" in study("show", "why", "--answer").out
+    assert "The key point" not in study("show", "why").out
 
 
 @pytest.mark.parametrize(

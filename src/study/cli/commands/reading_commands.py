@@ -87,9 +87,11 @@ def show_command(id: str, hints: int, answer: bool, typed: str | None, as_json: 
             posed = session.posed
         else:
             session = open_exercise(workspace, item.id, needs_code=answer)
-            code = session.reference
-            code = code if as_json else code and fenced(code)
-            posed = Posed(f"# {item.title}\n\n{session.task}", item.hints, code)
+            model = session.reference
+            model = model if as_json else model and fenced(model)
+            if not item.is_code and item.reflection:
+                model = item.reflection.answer
+            posed = Posed(f"# {item.title}\n\n{session.task}", item.hints, model)
         judgement = None if typed is None else judge(posed, typed)
         if judgement and judgement.outcome == "unreadable":
             raise StudyError(judgement.message)

@@ -14,7 +14,8 @@ from study.render.markdown.title import plain_line
 from study.settings import Settings, as_toml, read_settings
 from study.views.sentences.deadline_phrases import reach_sentence
 from study.views.sentences.phrases import COURSE_IS_AWAY
-from study.workspace.teaching.focus import end_focus, focus_progress, set_focus
+from study.views.sentences.plan_phrases import builds_on
+from study.workspace.teaching.focus import end_focus, focus_progress, not_begun_before, set_focus
 from study.workspace.teaching.focus_date import read_deadline
 from study.workspace.workspace import Workspace
 
@@ -75,6 +76,8 @@ def focus_command(chapter: str | None, by: str | None, ending: bool) -> None:
         elif chapter is not None:
             set_focus(workspace, chapter, None if by is None else read_deadline(workspace, by))
         say(_description(workspace))
+        if chapter and (titles := not_begun_before(workspace, chapter)):
+            say(builds_on(titles))
 
 
 def _description(workspace: Workspace) -> str:

@@ -15,6 +15,15 @@ def plan_in_words(plan: Plan, today: Day) -> str:
     return tr(f"Tomorrow: {amounts(plan)}.", f"明天：{amounts(plan)}。")
 
 
+def builds_on(titles: list[str]) -> str:
+    """For a chapter in focus, with the titles of its prerequisites that were not begun."""
+    named = tr(", ", "、").join(f"“{plain_line(title)}”" for title in titles)
+    return tr(
+        f"It builds on {named}, which you have not begun.",
+        f"本章会用到{named}的内容，你还没开始学。",
+    )
+
+
 def amounts(plan: Plan) -> str:
     parts = (
         (plan.reviews, "review", "张待复习"),

@@ -36,6 +36,13 @@ def set_focus(workspace: Workspace, chapter: str, by: date | None = None) -> Non
     _record(workspace, id, by)
 
 
+def not_begun_before(workspace: Workspace, chapter: str) -> list[str]:
+    """The titles of the chapter's prerequisites in which nothing was rated."""
+    letters = workspace.tallies.letters_by_chapter()
+    first = [id for id in workspace.chapter(chapter).prerequisites if id in letters]
+    return [workspace.catalogue.title_of(id) for id in first if not letters[id].seen]
+
+
 def end_focus(workspace: Workspace) -> None:
     _record(workspace, "", None)
 
