@@ -69,6 +69,25 @@ def agreed(write):
             "## Why?\nUse ``` to fence.\n## How?\n```\n# Or?\n```",
             [("Why?", "Use ``` to fence."), ("How?", "```\n# Or?\n```")],
         ),
+        (
+            "## 1. What is a hash?\na\n### Why salt it?\nb\n\n**How long?**\n\nc\n### Cost\nd",
+            [
+                ("What is a hash?", "a\n### Why salt it?\nb\n\n**How long?**\n\nc\n### Cost\nd"),
+                ("Why salt it?\n\n> ↑ What is a hash?", "b\n\n**How long?**\n\nc"),
+                ("How long?\n\n> ↑ Why salt it?", "c"),
+            ],
+        ),
+        (
+            "## What does this code print?\n```\nf()\n```\nOne.\n## How do I call it?\n```\nf()\n```\nSo.",
+            [
+                ("What does this code print?\n\n```\nf()\n```", "One."),
+                ("How do I call it?", "```\nf()\n```\nSo."),
+            ],
+        ),
+        (
+            "## 为何过拟合？\n- **问题**：样本太少。\n- 甲",
+            [("为何过拟合？", "- **问题**：样本太少。\n- 甲")],
+        ),
         ("**先判断是否为空。**\n\n甲\n\n- Ready?\n\nGo on.", []),
         ("```\n# Why?\nx\n```\nIt is **odd?** here.\n\nmore", []),
     ],
@@ -83,7 +102,7 @@ def test_questions_are_counted_and_taken_only_when_agreed(read, agreed, text, ex
 def test_other_cards_stay_and_a_question_without_an_answer_is_reported(agreed):
     reading = agreed("## Why?\nQ: a\nA: b\n## How?\n- [ ] TODO\n\n<https://a.org>\n## When?\nNow.")
     assert [card.question for card in reading.chapter.items] == ["a", "When?"]
-    assert [fault.place.line for fault in reading.faults] == [4]
+    assert [fault.place.line for fault in reading.faults] == [1, 4]
 
 
 @pytest.mark.parametrize(
@@ -93,6 +112,12 @@ def test_other_cards_stay_and_a_question_without_an_answer_is_reported(agreed):
         ("## 1. Bias\na\n## 2. Variance\nb\n## 3. Noise\nc", 0, "lines 1, 3, 5"),
         ("<summary>List pods</summary>\nls\n" * 3, 0, "lines 1, 3, 5"),
         ("- Why?\n- Cost\n- How?\n- Speed\n- When?\n- Size", 0, "lines 1, 3, 5"),
+        ("## 1. 什么是偏差？\n甲\n### 如何估计\n乙", 1, "line 3"),
+        ("## Why?\na\n$$\nx\n## How?\n$$\nb", 1, "line 5"),
+        ("## Why?\na\n\n\t### How?\n\tb", 1, "line 4"),
+        ("## Why?\nSo.\n\nQ: a\nA: b", 1, "line 1"),
+        ("# Heaps\n## Why it works\na", 0, "line 2"),
+        ("## Why?\na\n# More\n1. Why not?\n2. How?\n3. When?\n\nGood luck.", 1, "lines 4, 5, 6"),
         ("1. Why?\n1. Define bias.\n1. How?\n1. When?\n", 0, "lines 1, 2, 3, 4"),
     ],
 )
@@ -100,3 +125,14 @@ def test_whatever_else_may_be_a_question_is_reported_with_its_line(agreed, text,
     reading = agreed(text)
     [fault] = reading.faults
     assert (len(reading.chapter.items), lines in fault.message) == (cards, True)
+
+
+def test_an_item_is_not_answered_by_the_next_question(agreed):
+    reading = agreed("1. **Why?**\n2. Bias\n3. Variance")
+    assert (reading.chapter.items, [fault.place.line for fault in reading.faults]) == ((), [1])
+
+
+def test_what_is_added_to_a_question_leaves_its_id(agreed, read):
+    shown = agreed("## 1. What is f?\na\n### What does this code print?\n```\nf()\n```\nOne.")
+    written = read("Q: What does this code print?\nA: ```\nf()\n```\nOne.")
+    assert shown.chapter.items[1].id == written.chapter.items[0].id

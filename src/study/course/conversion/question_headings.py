@@ -1,15 +1,19 @@
 """Finds the questions in notes that have no cards: headings, bold lines and items of lists."""
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from study.course.conversion.inline_html import lines_without_html
 from study.course.conversion.question_titles import (
     ANSWER_LABEL,
     ASKS,
     BOLD,
+    ENDS_ASKING,
     ITEM,
     Title,
     may_have_questions,
@@ -37,6 +41,14 @@ _EMPTY_ITEM = re.compile(r"(?:\d++\.)?")
 _OWN_CARD = re.compile(r"\n[QC] ?[:：]")
 _ONE_CARD = re.compile(r"\s*+((?:[^\n]++\n)++)\s*+(?:(?=<details)|-{3,}+\n)")
 _ASKING_LINE = re.compile(r"^.*[?？][^\w\n?？]*+$", re.MULTILINE)
+_POINTS_AT_CODE = re.compile(
+    r"\b(?:below|following|this) (?:\w++ )?(?:code|snippet|program|expression)|code below"
+    r"|(?:[以如]下|下[面列]|这段).{0,6}(?:代码|程序)",
+    re.IGNORECASE,
+)
+_OPENING_CODE = re.compile(r"(?P<block>```.*+\n(?:(?!```).*+\n)*+```) *+\n\s*+(?=\S)")
+# This is looked for in code too, where a stray fence may have put it.
+_ASKING_HEADING = re.compile(r"\s*+#{2,6} .*[?？][^\w?？]*+$")
 # Prose asks now and then too. So many items that ask are a list of questions.
 _LIST = 3
 _LONGEST_QUESTION = 3000
@@ -44,8 +56,10 @@ _LONGEST_QUESTION = 3000
 
 class Questions(NamedTuple):
     cards: list[FoundCard]
-    # The lines outside the cards that may be questions too.
-    left_out: list[int]
+    # The lines of all titles that ask. Wherever it stands, each must be a card or be reported.
+    asking: set[int]
+    # The other lines outside the cards that may be questions too.
+    doubtful: set[int]
 
 
 def count_questions(text: str, start: int) -> int:
@@ -66,17 +80,26 @@ def questions_in(text: str, start: int) -> Questions:
         kept = [title for title in titles if title.level < ITEM or title.is_labelled]
         spans = list(_spans(_with_peers(kept), len(text)))
     cards, covered = [], set[int]()
+    unanswered = _ends_of_bare_lists(titles)
     for title, end in spans:
-        last = title.line + text.count("\n", title.start, end - 1)
+        card = _card(title, text, prose, end)
         if _OWN_CARD.search(prose, title.end, end):
-            covered.update(range(title.line, last + 1))
-            continue
-        card = FoundCard(title.line, last, *_sides(title, text, prose, end))
-        if title.level < ITEM or not _EMPTY_ITEM.fullmatch(card.answer):
-            cards.append(card)
-            covered.update(range(title.line, last + 1))
+            covered.update(range(title.line, card.last_line + 1))
+        elif title.line not in unanswered and not (
+            title.level >= ITEM and _EMPTY_ITEM.fullmatch(card.answer)
+        ):
+            cards += [card, *_follow_ups(title, titles, text, prose, end)]
+            covered.update(range(title.line, card.last_line + 1))
+    certain = {
+        title.line
+        for title in titles
+        if title.level < ITEM
+        and (title.asks or title.text.lower().startswith(("what ", "why ")))
+        and not title.names_section
+    }
+    certain.update(n for n, line in enumerate(text.split("\n"), 1) if _ASKING_HEADING.match(line))
     if not cards and (cards := _file_as_card(text, start)):
-        return Questions(cards, [])
+        return Questions(cards, certain, set())
     asking = {title.line for title in _with_peers(titles) if title.is_question}
     asking.update(n for n, line in enumerate(prose.split("\n"), 1) if _ASKING_LINE.match(line))
     # A numbered or folded title, or one beside the questions, may name a topic that is asked about.
@@ -88,8 +111,36 @@ def questions_in(text: str, start: int) -> Questions:
         and (title.level in levels or title.is_folded or (title.is_listed and title.level < BOLD))
     }
     covered.update(title.line for title in titles if title.names_section)
-    left_out = sorted((asking | topics) - covered)
-    return Questions(cards, left_out if cards or len(left_out) >= _LIST else [])
+    doubtful = (asking | topics) - covered
+    return Questions(cards, certain, doubtful if cards or len(doubtful) >= _LIST else set())
+
+
+def _ends_of_bare_lists(titles: list[Title]) -> set[int]:
+    """The text below a list of questions without answers is no answer to the last of them."""
+    return {
+        last.line
+        for first, second, last in zip(titles, titles[1:], titles[2:], strict=False)
+        if ITEM <= first.level == second.level == last.level
+        and not (first.has_text or second.has_text)
+    }
+
+
+def _follow_ups(
+    parent: Title, titles: list[Title], text: str, prose: str, end: int
+) -> Iterator[FoundCard]:
+    """A title within an answer is a card too if it ends with ?. It quotes what it follows up."""
+    first, last = (
+        bisect(titles, at, key=lambda title: title.start) for at in (parent.start, end - 1)
+    )
+    within = [
+        title._replace(asks=bool(ENDS_ASKING.search(title.text)), is_labelled=False)
+        for title in titles[first:last]
+        if title.level < ITEM
+    ]
+    for title, stop in _spans(within, end):
+        if (card := _card(title, text, prose, stop)).answer:
+            yield replace(card, question=f"{card.question}\n\n> ↑ {' '.join(parent.text.split())}")
+        yield from _follow_ups(title, within, text, prose, stop)
 
 
 def _with_peers(titles: list[Title]) -> list[Title]:
@@ -130,7 +181,9 @@ def _spans(titles: list[Title], length: int) -> Iterator[tuple[Title, int]]:
 
 def _ends(question: Title, title: Title) -> bool:
     if title.is_labelled and not question.is_labelled:
-        return True
+        # As the opening of an answer, 问题： states a problem.
+        is_problem = title.level >= ITEM and not title.number and title.text.endswith("。")
+        return question.has_text or not (is_problem and ENDS_ASKING.search(question.text))
     # A topic only names the section of the questions below it.
     is_topic = not (question.asks or question.is_listed) or question.names_section
     if title.asks and title.level < ITEM and is_topic:
@@ -144,13 +197,21 @@ def _ends(question: Title, title: Title) -> bool:
     return title.level <= question.level or is_next
 
 
-def _sides(title: Title, text: str, prose: str, end: int) -> tuple[str, str]:
+def _card(title: Title, text: str, prose: str, end: int) -> FoundCard:
     """What stands above an `Answer:` line, such as code or choices, is part of the question."""
     label = _LABEL_LINE.search(prose, title.end, end)
     cut = label.start() if label and label.start() - title.end < _LONGEST_QUESTION else title.end
     if not (answer := _answer(text[cut:end])):
         cut, answer = title.end, _answer(text[title.end : end])
-    return f"{title.text}\n\n{_answer(text[title.end : cut])}".strip(), answer
+    if title.number and title.level >= BOLD and answer.startswith(f"{title.number + 1}. "):
+        answer = ""  # It is the next question of a list without answers.
+    question = f"{title.text}\n\n{_answer(text[title.end : cut])}".strip()
+    wording = question, answer
+    if question == title.text and _POINTS_AT_CODE.search(question):
+        if code := _OPENING_CODE.match(answer):
+            question, answer = f"{question}\n\n{code['block']}", answer[code.end() :]
+    last = title.line + text.count("\n", title.start, end - 1)
+    return FoundCard(title.line, last, question, answer, wording)
 
 
 def _answer(body: str) -> str:

@@ -15,9 +15,10 @@ ANSWER_LABEL = (
     r"(?:A\d*+(?=[*_ ]*+[:：])|Ans|Answers?|Solution|(?:参考)?(?:答案?|回答|解答|解析))"
     r"[*_ ]*+(?:[:：][*_]*+(?:</b>)?(?:</summary>)?|(?:</b>|</strong>)?</summary>|$)"
 )
+# "Why it works" and "What to avoid" name a part of a text.
 _OPENING_WORDS = (
     r"^(?:(?:explain|describe|define|compare|discuss|tell|give|name|list the|mention|write a"
-    r"|what|why|how (?:do|does|is|are|can|would|to)|differen\w+ between)\b"
+    r"|(?:what|why)(?! (?:to|this|it|you|we|i|actually)\b)|how (?:do|does|is|are|can|would|to)|differen\w+ between)\b"
     r"|请[问写说简解列描用]|简述|[说谈讲聊][说谈讲聊一]|手写|列举)"
 )
 ASKS = re.compile(
@@ -28,7 +29,7 @@ ASKS = re.compile(
 # Bold type also stresses a statement, or leads in to a list.
 _STATEMENT = re.compile(rf"(?!{_OPENING_WORDS})[^?？]*+(?<=[。：:])", re.IGNORECASE)
 # The steps of an answer have words such as 是否 and "define" too.
-_ITEM_ASKS = re.compile(r"[?？](?: *+[(（][^()（）]*+[)）])?[^\w?？]*+$")
+ENDS_ASKING = re.compile(r"[?？](?: *+[(（][^()（）]*+[)）])?[^\w?？]*+$")
 _LABEL = (
     r"(?:Q(?:uestion)?|问题?|题目)[ .\#-]?\d*+(?:\.\d++)*+[ ]?[:：.)、-]"
     r"|Q\d++[ ]|(?:Question[ ]|问题|题目)\d++$"
@@ -189,7 +190,7 @@ def _title(text: str, found: re.Match[str], line: int, section: int) -> Title | 
     if group in ("item", "opening"):
         if _CONTENTS_ENTRY.fullmatch(words):
             return None
-        level, asks = ITEM + len(found["indent"]), _ITEM_ASKS.search(words)
+        level, asks = ITEM + len(found["indent"]), ENDS_ASKING.search(words)
     else:
         level = len(found["marks"] or "") or int(found["rank"] or 0)
         level = level or (BOLD if group == "bold" else _SUMMARY)

@@ -89,14 +89,17 @@ def read_markdown(
 def _questions(file: NotesFile, start: int, found: Sequence[FoundCard]) -> list[FoundCard]:
     """The questions in headings and bold lines, but for those above cards of another kind."""
     taken = {card.line for card in found}
-    questions, left_out = questions_in(file.text, start)
+    questions, asking, doubtful = questions_in(file.text, start)
+    cards = [card for card in questions if taken.isdisjoint(range(card.line, card.last_line + 1))]
+    is_deck = not questions and (found or _CARD.search(file.text))
+    left_out = asking if is_deck else asking | doubtful
     file.report_lines(
-        left_out if questions or not (found or _CARD.search(file.text)) else [],
+        sorted(left_out - taken - {card.line for card in cards}),
         "These may be questions too, and are not taken. Make each a heading that ends with ?, "
         "above its answer",
         "以下各行也可能是问题，但未收录。请改成以问号结尾的标题，并在下方写出答案",
     )
-    return [card for card in questions if taken.isdisjoint(range(card.line, card.last_line + 1))]
+    return cards
 
 
 def add_blocks(
