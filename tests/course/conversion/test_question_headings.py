@@ -14,7 +14,10 @@ def agreed(write):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("# Notes\n## Why?\na\n### Detail\nb\n## References\nc", [("Why?", "a\n### Detail\nb")]),
+        (
+            "# Notes\n## Why?\na\n### Detail\nb\n## References\nc",
+            [("Why?\n\n> ↑ Notes", "a\n### Detail\nb")],
+        ),
         (
             "**Why? ⭐**\n\na\n\n<br/>\n\n**How?**\nb\n\n---\n# End",
             [("Why? ⭐", "a"), ("How?", "b")],
@@ -41,7 +44,7 @@ def agreed(write):
         (
             "- [Why?](#1)\n- [How?](#2)\n\n# All\n- [ ] [1-1 Why?](#1)\n\n  a\n"
             "- [ ] [1-2 How?](#2)\n\n  b\n- [ ] <span>1-3 When?</span>\n\n  c",
-            [("Why?", "a"), ("How?", "b"), ("When?", "c")],
+            [("Why?\n\n> ↑ All", "a"), ("How?\n\n> ↑ All", "b"), ("When?\n\n> ↑ All", "c")],
         ),
         ("问：偏差\n答：甲\n\n问题2：方差\n答：乙", [("偏差", "甲"), ("方差", "乙")]),
         ("<h3>Why?</h3>\n\na\n\n##怎么办\nb", [("Why?", "a"), ("怎么办", "b")]),
@@ -57,8 +60,11 @@ def agreed(write):
         ("## 题目1\n排序。\n\n**解析**\n\n用堆。", [("排序。", "用堆。")]),
         ("## Question:\nSort it.\n\nSolution:\nUse a heap.", [("Sort it.", "Use a heap.")]),
         ("## Why?\n<details>\n<summary>展开</summary>\n\na\n</details>", [("Why?", "a")]),
-        ("## What is it?\na\n**Q1: Why?**\nA. So.", [("What is it?", "a"), ("Why?", "So.")]),
-        ("# Question 1 - Bias\n## Why?\na", [("Why?", "a")]),
+        (
+            "## What is it?\na\n**Q1: Why?**\nA. So.",
+            [("What is it?", "a"), ("Why?\n\n> ↑ What is it?", "So.")],
+        ),
+        ("# Question 1 - Bias\n## Why so?\na", [("Why so?", "a")]),
         ('## Why?\na\n<div align="right">\n<b><a href="#">↥ top</a></b>\n</div>', [("Why?", "a")]),
         ("**Q2: Design it.** With a heap.", [("Design it.", "With a heap.")]),
         (
@@ -78,7 +84,8 @@ def agreed(write):
             ],
         ),
         (
-            "## What does this code print?\n```\nf()\n```\nOne.\n## How do I call it?\n```\nf()\n```\nSo.",
+            "## What does this code print?\n```\nf()\n```\nOne.\n"
+            "## How do I call it?\n```\nf()\n```\nSo.",
             [
                 ("What does this code print?\n\n```\nf()\n```", "One."),
                 ("How do I call it?", "```\nf()\n```\nSo."),
@@ -88,6 +95,14 @@ def agreed(write):
             "## 为何过拟合？\n- **问题**：样本太少。\n- 甲",
             [("为何过拟合？", "- **问题**：样本太少。\n- 甲")],
         ),
+        (
+            "# 说说堆？\n![](a.png)\n## 一、是什么\n树\n# 总结",
+            [("说说堆？", "![](a.png)\n## 一、是什么\n树"), ("是什么\n\n> ↑ 说说堆？", "树")],
+        ),
+        ("# Heaps\n## How does it work?\na", [("How does it work?\n\n> ↑ Heaps", "a")]),
+        ("## 谁先？\n**答：甲**", [("谁先？", "**甲**")]),
+        ("## 没什么用的参数\nb", []),
+        (f"## 何为熵？\n{'甲' * 210}\n答：乙", [("何为熵？", f"{'甲' * 210}\n答：乙")]),
         ("**先判断是否为空。**\n\n甲\n\n- Ready?\n\nGo on.", []),
         ("```\n# Why?\nx\n```\nIt is **odd?** here.\n\nmore", []),
     ],
@@ -118,6 +133,12 @@ def test_other_cards_stay_and_a_question_without_an_answer_is_reported(agreed):
         ("## Why?\nSo.\n\nQ: a\nA: b", 1, "line 1"),
         ("# Heaps\n## Why it works\na", 0, "line 2"),
         ("## Why?\na\n# More\n1. Why not?\n2. How?\n3. When?\n\nGood luck.", 1, "lines 4, 5, 6"),
+        ("- Bias\n  - Why?\n- Cost\n  - How?\n- Size\n  - When?\n- End", 0, "lines 2, 4, 6"),
+        (
+            "1. Why?\n    - So?\n2. How?\n    - So?\n3. When?\n    - So?",
+            0,
+            "lines 1, 2, 3, 4, 5, 6",
+        ),
         ("1. Why?\n1. Define bias.\n1. How?\n1. When?\n", 0, "lines 1, 2, 3, 4"),
     ],
 )
@@ -136,3 +157,17 @@ def test_what_is_added_to_a_question_leaves_its_id(agreed, read):
     shown = agreed("## 1. What is f?\na\n### What does this code print?\n```\nf()\n```\nOne.")
     written = read("Q: What does this code print?\nA: ```\nf()\n```\nOne.")
     assert shown.chapter.items[1].id == written.chapter.items[0].id
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["写成**Class::method**即可：", "1. list::operator= 的实现", "限定（scope::name）的写法"],
+)
+def test_a_name_from_code_in_chinese_prose_is_no_card(agreed, line):
+    assert not agreed(f"# 笔记\n\n正文。\n\n{line}\n\n正文。").chapter.items
+
+
+def test_a_heading_that_only_says_question_is_not_asked(agreed):
+    reading = agreed("## 问题\n何为熵？\n## 为何取对数？\n甲\n## 如何算？\n乙\n## 有何用？\n丙")
+    assert [card.answer for card in reading.chapter.items] == ["甲", "乙", "丙"]
+    assert [fault.place.line for fault in reading.faults] == [2]

@@ -4,6 +4,7 @@ import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -34,10 +35,15 @@ _OPENING_LABEL = re.compile(
     re.I | re.M,
 )
 _LABEL_LINE = re.compile(rf"\n[ #>*_]*+(?!A[*_ ]*+[:：]){ANSWER_LABEL}", re.I | re.M)
+_ONLY_CLOSES_BOLD = re.compile(r"[^*\n]++\*\*(?:\n|$)")
+_CHOICE = re.compile(r"^\W*+(?:[Bb2][.)、:： ]|\[[ x]\])", re.MULTILINE)
 _FOLD = re.compile(r"\A\s*+<details[^<>]*+>(?:\s*+<summary>[^<>?？]{0,12}+</summary>)?")
 _PLACEHOLDER = re.compile(r"\W*+(?:TODO|TBD|待补充|待完善|参考资料)\W*+$", re.IGNORECASE)
 _ONLY_POINTS_AWAY = re.compile(r"\W*+(?:(?:参考\w*+|References?)\W*+$|$|.*https?://)")
 _EMPTY_ITEM = re.compile(r"(?:\d++\.)?")
+_NEXT_BULLET = re.compile(r" *+\n(?: *+\n)*+( *+)[-*+] ")
+_ASKING_BULLET = re.compile(r" *+(?:[-*+]|\d++\.) .*[?？][^\w?？]*+$")
+_ONLY_PICTURES = re.compile(r"(?:!\[[^\]]*+\]\([^)]*+\)\s*+)++")
 _OWN_CARD = re.compile(r"\n[QC] ?[:：]")
 _ONE_CARD = re.compile(r"\s*+((?:[^\n]++\n)++)\s*+(?:(?=<details)|-{3,}+\n)")
 _ASKING_LINE = re.compile(r"^.*[?？][^\w\n?？]*+$", re.MULTILINE)
@@ -52,6 +58,8 @@ _ASKING_HEADING = re.compile(r"\s*+#{2,6} .*[?？][^\w?？]*+$")
 # Prose asks now and then too. So many items that ask are a list of questions.
 _LIST = 3
 _LONGEST_QUESTION = 3000
+# In bytes, which weigh Chinese and English alike. More prose below a question already answers it.
+_LONGEST_SETTING = 600
 
 
 class Questions(NamedTuple):
@@ -80,15 +88,17 @@ def questions_in(text: str, start: int) -> Questions:
         kept = [title for title in titles if title.level < ITEM or title.is_labelled]
         spans = list(_spans(_with_peers(kept), len(text)))
     cards, covered = [], set[int]()
+    headings = [title for title in titles if title.level < BOLD]
     unanswered = _ends_of_bare_lists(titles)
     for title, end in spans:
         card = _card(title, text, prose, end)
         if _OWN_CARD.search(prose, title.end, end):
             covered.update(range(title.line, card.last_line + 1))
-        elif title.line not in unanswered and not (
-            title.level >= ITEM and _EMPTY_ITEM.fullmatch(card.answer)
+        elif title.level < ITEM or (
+            title.line not in unanswered and _answers_item(title, card.answer, text)
         ):
-            cards += [card, *_follow_ups(title, titles, text, prose, end)]
+            cards.append(_in_its_place(card, title, headings, text))
+            cards += _follow_ups(title, titles, text, prose, end)
             covered.update(range(title.line, card.last_line + 1))
     certain = {
         title.line
@@ -117,12 +127,38 @@ def questions_in(text: str, start: int) -> Questions:
 
 def _ends_of_bare_lists(titles: list[Title]) -> set[int]:
     """The text below a list of questions without answers is no answer to the last of them."""
+    runs = (list(run) for level, run in groupby(titles, lambda title: title.level) if level >= ITEM)
     return {
-        last.line
-        for first, second, last in zip(titles, titles[1:], titles[2:], strict=False)
-        if ITEM <= first.level == second.level == last.level
-        and not (first.has_text or second.has_text)
+        run[-1].line
+        for run in runs
+        if len(run) >= _LIST and not any(item.has_text for item in run[-_LIST:-1])
     }
+
+
+def _answers_item(item: Title, answer: str, text: str) -> bool:
+    """In an outline, what follows an item is more questions, or the next item of an outer list."""
+    below = _NEXT_BULLET.match(text, item.end)
+    if _EMPTY_ITEM.fullmatch(answer) or (below and ITEM + len(below[1]) < item.level):
+        return False
+    lines = [line for line in answer.split("\n") if line.strip()]
+    return 2 * sum(bool(_ASKING_BULLET.match(line)) for line in lines) <= len(lines)
+
+
+def _in_its_place(card: FoundCard, title: Title, headings: list[Title], text: str) -> FoundCard:
+    """Adds what the headings around a card hold of its question or its answer."""
+    after = bisect(headings, title.start, key=lambda heading: heading.start)
+    if title.level < BOLD and _ONLY_PICTURES.fullmatch(card.answer):
+        ends = (each.start for each in islice(headings, after, None) if each.level <= title.level)
+        card = replace(card, answer=_answer(text[title.end : next(ends, len(text))]))
+    if title.lacks_subject:
+        above = (headings[index] for index in reversed(range(after)))
+        if parent := next((each for each in above if each.level < title.level), None):
+            return _quoting(card, parent)
+    return card
+
+
+def _quoting(card: FoundCard, parent: Title) -> FoundCard:
+    return replace(card, question=f"{card.question}\n\n> ↑ {' '.join(parent.text.split())}")
 
 
 def _follow_ups(
@@ -139,7 +175,7 @@ def _follow_ups(
     ]
     for title, stop in _spans(within, end):
         if (card := _card(title, text, prose, stop)).answer:
-            yield replace(card, question=f"{card.question}\n\n> ↑ {' '.join(parent.text.split())}")
+            yield _quoting(card, parent)
         yield from _follow_ups(title, within, text, prose, stop)
 
 
@@ -207,9 +243,16 @@ def _card(title: Title, text: str, prose: str, end: int) -> FoundCard:
         answer = ""  # It is the next question of a list without answers.
     question = f"{title.text}\n\n{_answer(text[title.end : cut])}".strip()
     wording = question, answer
-    if question == title.text and _POINTS_AT_CODE.search(question):
-        if code := _OPENING_CODE.match(answer):
-            question, answer = f"{question}\n\n{code['block']}", answer[code.end() :]
+    # The wording identifies the card. What follows changes only how it is shown.
+    above = prose[title.end : cut].replace("\0", "")
+    points_at_code = _POINTS_AT_CODE.search(title.text)
+    is_explained = len(above.encode()) > _LONGEST_SETTING and not _CHOICE.search(above)
+    if answer and is_explained and ASKS.search(title.text) and not points_at_code:
+        question, answer = title.text, _answer(text[title.end : end])
+    elif points_at_code and question == title.text and (code := _OPENING_CODE.match(answer)):
+        question, answer = f"{question}\n\n{code['block']}", answer[code.end() :]
+    elif _ONLY_CLOSES_BOLD.match(answer):
+        answer = f"**{answer}"  # The label took the opening marks with it.
     last = title.line + text.count("\n", title.start, end - 1)
     return FoundCard(title.line, last, question, answer, wording)
 

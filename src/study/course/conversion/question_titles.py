@@ -18,12 +18,13 @@ ANSWER_LABEL = (
 # "Why it works" and "What to avoid" name a part of a text.
 _OPENING_WORDS = (
     r"^(?:(?:explain|describe|define|compare|discuss|tell|give|name|list the|mention|write a"
-    r"|(?:what|why)(?! (?:to|this|it|you|we|i|actually)\b)|how (?:do|does|is|are|can|would|to)|differen\w+ between)\b"
+    r"|(?:what|why)(?! (?:to|this|it|you|we|i|actually)\b)"
+    r"|how (?:do|does|is|are|can|would|to)|differen\w+ between)\b"
     r"|请[问写说简解列描用]|简述|[说谈讲聊][说谈讲聊一]|手写|列举)"
 )
 ASKS = re.compile(
     rf"[?？]|{_OPENING_WORDS}"
-    r"|什么|如何|怎[么样]|为何|何为|哪[些个里种几]|是否|[吗呢]$|区别|简述|[说谈讲][说谈讲一]|[介绍解释]一?下",
+    r"|(?<!没)什么|如何|怎[么样]|为何|何为|哪[些个里种几]|是否|[吗呢]$|区别|简述|[说谈讲][说谈讲一]|[介绍解释]一?下",
     re.IGNORECASE | re.MULTILINE,
 )
 # Bold type also stresses a statement, or leads in to a list.
@@ -69,8 +70,13 @@ _SOURCE = re.compile(r"\[\[[^\[\]]*+\]\([^()]*+\)\]|\[\[[^\[\]]*+\]\]\([^()]*+\)
 _CONTENTS_ENTRY = re.compile(r"\[(.*)\]\([^()]*+\)")
 _ANSWER_BELOW = re.compile(r"\s*+(?![#<]|\*\*.*\*\*\s*\n|.*\]\(.*\)\s*?(?:\n|$)).*[\w\0]")
 _NO_TOPIC = re.compile(
-    r"\W*+(?:(?:参考|推荐|相关)(?:资料|文献|链接|文章|阅读)?|[总小]结|目录|前言|导航|(?:写在)?最后|待完成|todo|展开|references?"
+    r"\W*+(?:(?:参考|推荐|相关)(?:资料|文献|链接|文章|阅读)?|[总小]结|目录|前言|导航|(?:写在)?最后|待完成|todo|展开|问题|references?"
     r"|table of contents.*|contents|summary|conclusion|licen[cs]e|contribut\w++|resources)\W*+",
+    re.IGNORECASE,
+)
+_NO_SUBJECT = re.compile(
+    r"\W*+(?:[是有为]?(?:什么|哪些)\w{0,2}|(?:如何|怎么|咋|为什么要)\w{0,2}|\w{0,2}(?:区别|简述)|它.*"
+    r"|(?:why|how|what|when)(?:(?: \w++){0,2} (?:it|this|they)(?: \w++){0,2})?)\W*+",
     re.IGNORECASE,
 )
 _OPENS_ANSWER = re.compile(ANSWER_LABEL, re.IGNORECASE)
@@ -111,6 +117,11 @@ class Title(NamedTuple):
     def names_section(self) -> bool:
         """Its words ask nothing, and another title follows at once."""
         return self.level < BOLD and not (self.has_text or ASKS.search(self.text))
+
+    @property
+    def lacks_subject(self) -> bool:
+        """Like 是什么 or "How does it work?", it means nothing without the heading above it."""
+        return bool(_NO_SUBJECT.fullmatch(self.text))
 
     @property
     def may_ask(self) -> bool:

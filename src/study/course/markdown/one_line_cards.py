@@ -23,6 +23,7 @@ _SIGNATURE = re.compile(r"[a-z_(]\S*+ ++:: (?=.*(?:[-=]>|→|\(\)|Int$))(?!.*\b(
 # A name such as f(x), read_csv or MatrixXd; or one after "Call", test.py, fe80 or a known package.
 _CODE_NAME = re.compile(
     r"::[A-Za-z][a-z]*+(?:[<(]|_[a-z]|[A-Z][a-z])|^(?:Use|Call) \w++::"
+    r"|::operator[-=+<(\[]|(?<=.)\*\*[A-Za-z]++::[A-Za-z]++\*\*"
     r"|(?:\.py|\b(?:[a-f]{2}\d\d|boost|cv|dplyr|Eigen|ggplot2|purrr|readr|stats|tidyr|torch))::"
 )
 # A sentence about the sign itself, or with a name like a::b inside it or as its subject.
@@ -138,5 +139,5 @@ def _in_brackets(line: str, at: int) -> bool:
     return any(
         line.count(opener, 0, at) > line.count(closer, 0, at)
         and line.count(closer, at) > line.count(opener, at)
-        for opener, closer in zip("([{", ")]}", strict=True)
+        for opener, closer in zip("([{（", ")]}）", strict=True)
     )
