@@ -24,7 +24,7 @@ def test_the_function_is_located_passed_and_scheduled(study, tmp_path, monkeypat
     (tmp_path / "attempt.py").write_text(attempt)
     for command in commands[:2]:
         study(*command)
-    assert re.search("line 5.*\n.*spread is .* too large", study(*commands[2], status=1).out)
+    assert re.search("line 5.*\n.*spread is 2 times too large", study(*commands[2], status=1).out)
     (tmp_path / "attempt.py").write_text(attempt.replace("np.sum", "np.mean"))
     assert "Agrees" in study(*commands[3]).out
     if name == "z_scores":

@@ -442,7 +442,7 @@ def logit(p):
 def locate_slip(tmp_path):
     """Makes an exercise of `reference`, whose function `f` takes a table and a vector."""
 
-    def locate_slip(reference, solution):
+    def locate_slip(reference, solution, cpu=7):
         (tmp_path / "reference.py").write_text(f"import numpy as np\ndef f(X, y):\n{reference}")
         (tmp_path / "checks.py").write_text(
             "from study.grading.checks import Function\nfrom .reference import f\n"
@@ -451,7 +451,7 @@ def locate_slip(tmp_path):
         )
         code, path = f"def f(X, y):\n{solution}".encode(), tmp_path / "a.py"
         with Grader(preload=False) as grader:
-            return grader.locate(tmp_path, code, path, seed=1, seconds=60, cpu_seconds=7)
+            return grader.locate(tmp_path, code, path, seed=1, seconds=60, cpu_seconds=cpu)
 
     return locate_slip
 
@@ -498,3 +498,81 @@ def test_an_svd_of_an_inf_does_not_hold_up_the_search(locate_slip):
     solution = " A = X.copy()\n A[0, 0] = 1e999\n return np.linalg.lstsq(A, y)[0]"
     found = locate_slip(" return np.linalg.lstsq(X, y)[0]", solution)
     assert 3 in numbers(found)
+
+
+@pytest.mark.parametrize(
+    ("reference", "solution", "line"),
+    [
+        (
+            " return np.sort(y) * np.arange(1, len(y) + 1)",
+            " out = []\n for i, v in enumerate(sorted(y)):\n  out.append(i * v)\n return out",
+            3,
+        ),
+        (
+            " V = np.linalg.svd(X)[2][:2]\n return V.T @ V",
+            " _, V = np.linalg.eigh(X.T @ X)\n top = V[:, :2]\n return top @ top.T",
+            3,
+        ),
+        (
+            " return (X + y[:, None]).sum(axis=0) + len(y) * X[0]",
+            " a = X[0] + 0\n out = 0\n for row, v in zip(X, y):\n  b = a\n  b += row + v\n"
+            "  out = out + b\n return out",
+            5,
+        ),
+    ],
+    ids=["counted from 0", "wrong end", "second name"],
+)
+def test_a_slip_is_mended_in_its_own_line_as_well_as_in_a_neighbour(
+    locate_slip, reference, solution, line
+):
+    assert line in [found.line for found in locate_slip(reference, solution) if found.repair]
+
+
+def test_an_edit_that_makes_a_value_unlike_the_references_shows_the_line_that_uses_it(locate_slip):
+    solution = " order = np.argsort(y, kind='stable')\n return X[next(iter(order))]"
+    assert sorted(numbers(locate_slip(" return X[y.argmax()]", solution))) == [2, 3]
+
+
+def test_tracing_alone_says_nothing_where_a_position_may_agree_by_chance(locate_slip):
+    solution = " at = int(y[0] > 9)\n return np.sin(X[at])"
+    assert locate_slip(" return np.sin(X[y.argmax()]) + 0", solution, cpu=0) == ()
+
+
+def test_a_line_that_raises_is_shown_with_the_one_odd_value_that_it_reads(locate_slip):
+    solution = " w = np.sin(X[0])\n return w * y"
+    assert numbers(locate_slip(" return X[:, 0] * y", solution, cpu=0)) == [3, 2]
+
+
+def test_a_helper_that_acts_like_the_references_is_not_searched(locate):
+    code = """\
+def best_split(X, y, min_leaf):
+    best, answer = np.inf, (-1, 0)
+    for j in range(X.shape[1] if np.ptp(y) else 0):
+        values = sorted(set(X[:, j]))
+        for low, high in zip(values, values[1:]):
+            left = X[:, j] <= low
+            if min(left.sum(), (~left).sum()) >= min_leaf:
+                error = y[left].var() * left.sum() + y[~left].var() * (~left).sum()
+                if error < best - 1e-9:
+                    best, answer = error, (j, (low + high) / 2)
+    return answer
+def tree_predict(X, y, X_new, depth, min_leaf):
+    out = np.full(len(X_new), y.mean())
+    j, cut = best_split(X, y, min_leaf) if depth else (-1, 0)
+    if j >= 0:
+        old, new = X[:, j] <= cut, X_new[:, j] <= cut
+        out[new] = tree_predict(X[old], y[old], X_new[new], depth - 1, min_leaf)
+        out[~new] = tree_predict(X[~old], y[~old], X_new[~new], depth, min_leaf)
+    return out
+"""
+    first = locate(code, "grow-tree", cpu=3)[0]
+    assert first.line == 18
+    assert "depth - 1" in first.repair
+
+
+def test_the_values_in_a_pandas_table_are_followed(locate_slip):
+    pytest.importorskip("pandas")
+    solution = " import pandas as pd\n spread = pd.DataFrame(X).std()\n return X / spread.values"
+    first = locate_slip(" return X / X.std(axis=0)", solution)[0]
+    assert first.line == 3
+    assert "times too large" in first.observed

@@ -6,7 +6,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from study.grading.locating.blame import culprits, edges, narrowing, parting
+from study.grading.locating.blame import culprits, edges, narrowing, parting, partners
 from study.grading.locating.observations import (
     blown_up,
     observed,
@@ -37,7 +37,7 @@ def conclusions(solution: Version, gains: list[Step]) -> list[FaultyLine]:
         key=lambda mend: ([-n for n in mend.score.progress()], sum(map(_doubt, mend.steps))),
     )
     shown: dict[int, FaultyLine] = {}
-    suspects = []
+    suspects, hunches = [], []
     for step in best.steps:
         rivals = list({step, *filter(step.is_rival_of, believable)})
         rivals.sort(key=lambda rival: (_doubt(rival), rival.calls_helper, -rival.line))
@@ -55,12 +55,13 @@ def conclusions(solution: Version, gains: list[Step]) -> list[FaultyLine]:
         # Of two edits of one line, the later holds the whole repair.
         shown[first.line] = replace(first, observed=shown.get(first.line, first).observed)
         suspects += others
+        hunches += [_faulty_line(rivals[0], line) for line in partners(rivals[0])]
     if best.score.failure:
         for line in _plainly_broken(best):
             shown.setdefault(line.line, line)
     if not shown and best.score.failure:
         return _settled_by_tracing(best)
-    for line in [line for line in suspects if line.line not in shown][:1]:
+    for line in [line for line in suspects + hunches if line.line not in shown][:1]:
         shown[line.line] = line
     return list(shown.values())
 
@@ -101,12 +102,18 @@ def _doubt(step: Step) -> float:
 def _plainly_broken(version: Version) -> list[FaultyLine]:
     """The line that raises, has an edge, or makes an inf or a nan. These need no mend."""
     if line := raised_at(version):
-        return [_line_of(version, line, raises(type(version.call.error).__name__, version))]
+        error, trace = version.call.error, version.trace
+        # Shapes and indices that do not fit often come from an earlier line.
+        fed = trace.sources(line) if isinstance(error, ValueError | IndexError) else []
+        odd = {at for at in trace.outputs if at in fed and not version.reference.agrees(trace, at)}
+        lines = [_line_of(version, line, raises(type(error).__name__, version))]
+        lines += [_line_of(version, at, traced(version, at)) for at in odd - {line}]
+        return lines if len(lines) <= 2 else []
     if edges(version) and not version.blow_up(version.case):
         return [_line_of(version, line, traced(version, line)) for line in edges(version)[:2]]
     deadline = time.thread_time() + _GLANCE
     for case in version.case, *(case for case in version.bench.cases if case.stage == "extreme"):
-        if blow_up := version.blow_up(case):
+        if (blow_up := version.blow_up(case)) and not version.hands_on(blow_up[0]):
             return [_line_of(version, blow_up[0], blown_up(version, case, *blow_up[1:]))]
         if time.thread_time() > deadline:
             break
@@ -122,6 +129,12 @@ def _settled_by_tracing(version: Version) -> list[FaultyLine]:
         return []
     others = [c for c in version.bench.cases if c.stage == "random" and c is not version.case]
     if not any(parting(version, case) == lines for case in others[:2]):
+        return []
+    # Counts and positions agree by chance, and in a loop the fault may lie in what steers it.
+    trace = version.trace
+    near = {*lines, *(source for line in lines for source in trace.sources(line))}
+    values = [value for line in near for _, value in trace.outputs.get(line, ())]
+    if any(trace.runs[line] > 1 for line in near) or any(v.ndim == 0 == v % 1 for v in values):
         return []
     return [_line_of(version, line, traced(version, line)) for line in lines]
 

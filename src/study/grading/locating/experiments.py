@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import cache
 from types import CodeType
 from typing import Any
@@ -32,6 +33,8 @@ class Case(Struct, frozen=True, eq=False):
     stage: str
     # What the reference takes, in CPU time.
     seconds: float
+    # Its place among the calls that the checks make.
+    number: int
     # A call to make first, which must leave nothing behind.
     earlier: Arguments | None = None
 
@@ -106,6 +109,12 @@ class Bench:
         except BaseException as error:
             return Call(self.function, case.arguments, error=error)
 
+    def swapping(self, name: str) -> "Bench":
+        """The same bench, on which a given helper also replaces the program's own."""
+        bench = copy(self)
+        bench._swapped = {**self._swapped, name: self._given[name]}
+        return bench
+
     @cache  # noqa: B019
     def settings(self, case: Case) -> dict[str, object]:
         """The call's plain numbers, under names by which an edit anywhere can read them."""
@@ -174,7 +183,7 @@ def cases_of(suite: Suite, function: Function, reference: Submission, seed: int)
             start = time.thread_time()
             right = right_results(function, arguments)
             seconds = max(1e-4, time.thread_time() - start)
-            cases.append(Case(arguments, right, tolerance, stage, seconds, earlier))
+            cases.append(Case(arguments, right, tolerance, stage, seconds, len(cases), earlier))
 
         with suppress(AssertionError):
             check.body(_Recorder(reference, generator(check, seed), function, note))

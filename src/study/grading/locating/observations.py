@@ -5,6 +5,7 @@ import math
 import re
 import traceback
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
@@ -96,11 +97,14 @@ def _signs(step: Step, line: int) -> Iterator[str]:
     yield tr("the computation goes wrong from this line on", "计算从这一行开始出错")
 
 
+@cache
 def _cases_to_quote(version: Version) -> list[Case]:
-    """The largest random input first, since a named mistake quotes its factor on that size."""
-    random = [case for case in version.bench.cases if case.stage == "random"]
-    largest = max(random, key=lambda case: sum(getattr(a, "size", 1) for a in case.arguments))
-    return [version.case] if version.score.passed else [largest, version.case]
+    """First the input that the report quotes: the largest for a mean, or the first that fails."""
+    bench, compiled = version.bench, version.program.compiled()
+    random = [case for case in bench.cases if case.stage == version.case.stage == "random"]
+    in_order = sorted(random, key=lambda case: case.number, reverse=bench.function.mean)
+    failing = (case for case in in_order if not all(case.marks(bench.run(compiled, case))))
+    return [next(failing, version.case), version.case]
 
 
 def _about_value(name: str, how: str) -> str:

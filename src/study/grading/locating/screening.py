@@ -15,9 +15,11 @@ from study.grading.locating.experiments import Compiled, short_range
 from study.grading.locating.tracing import Trace, as_numbers, factor_between, key_of
 from study.grading.locating.versions import Version
 from study.grading.mutation.splicing import Edit, expressions
+from study.grading.mutation.variables import reads
 
 # A line that takes longer is no quicker to try alone.
 _QUICK = 0.001
+_PLAIN = 2.2
 _DEAREST = 3.3
 _SHORTLIST = 12
 
@@ -42,7 +44,8 @@ class Screen:
         self._code = program.code
         self._snapshots = version.trace.snapshots.get(line, [])
         self._wanted = version.lacking
-        statement, _ = program.statement_at(line)
+        statement, owner = program.statement_at(line)
+        self._is_recursive = getattr(owner, "name", None) in reads(statement)
         parts = list(expressions(statement))
         # These hold several values, or act in place of giving one.
         if isinstance(statement, ast.Expr) or isinstance(getattr(statement, "value", 0), ast.Tuple):
@@ -72,12 +75,15 @@ class Screen:
         if (exact := self._exactly(values)) is None:
             return Effect.UNKNOWN
         if exact in seen:
-            # A condition that gives the same answer twice may well differ the next time.
-            return Effect.UNKNOWN if isinstance(values[0], bool | np.bool) else Effect.NOTHING_NEW
-        if self._is_typical:
+            # A condition, or a recursive call, that agrees so far may well differ the next time.
+            may_differ = isinstance(values[0], bool | np.bool) or self._is_recursive
+            return Effect.UNKNOWN if may_differ else Effect.NOTHING_NEW
+        arrays = [numbers for numbers in map(as_numbers, values) if numbers is not None]
+        # Edits that pick the same rows here may well pick others elsewhere.
+        if self._is_typical and (edit.cost > _PLAIN or any((each % 1).any() for each in arrays)):
             seen.add(exact)
-        for numbers in map(as_numbers, values):
-            if numbers is not None and {*map(key_of, (numbers, numbers.squeeze()))} & self._wanted:
+        for numbers in arrays:
+            if {*map(key_of, (numbers, numbers.squeeze()))} & self._wanted:
                 return Effect.WANTED_VALUE
         return Effect.OTHER_VALUE
 

@@ -8,8 +8,8 @@ from itertools import count
 from operator import gt
 
 from study.grading.locating.blame import culprits, parting
-from study.grading.locating.screening import Effect, Leads, Screen
-from study.grading.locating.tracing import key_of
+from study.grading.locating.screening import Effect, Leads, Screen, outcome
+from study.grading.locating.tracing import Trace, key_of
 from study.grading.locating.transplants import COST, transplants
 from study.grading.locating.versions import Step, Version, sets_epsilon
 from study.grading.mutation.small_edits import small_edits
@@ -67,7 +67,8 @@ class Search:
                 self._limit = min(self._limit, max(self.cost, step.edit.cost) + _MARGIN)
         elif is_worth_building_on and step.score.progress() not in self._expanded:
             self._expanded.add(step.score.progress())
-            self.schedule(self.cost + (0.3 if is_clear else 0.8), self._expand, step)
+            is_lucky = not step.is_proven and not step.parent.call.error
+            self.schedule(self.cost + (0.3 if is_clear else 0.8) + is_lucky, self._expand, step)
 
     def _expand(self, version: Version) -> None:
         is_proven = not isinstance(version, Step) or version.is_proven
@@ -76,7 +77,7 @@ class Search:
         leads = Leads(version)
         traced = parting(version, version.case) if version.case.stage == "random" else []
         traced += [source for line in traced for source in version.trace.sources(line)]
-        for line in version.trace.runs:
+        for line in _open_to_doubt(version):
             # An epsilon that spoils only special inputs is at fault where it is used.
             statement, _ = version.program.statement_at(line)
             if version.case.stage == "random" or not sets_epsilon(statement):
@@ -91,6 +92,17 @@ class Search:
             if score.failure and score.progress() >= version.score.progress():
                 return self._expand(Step(version, edit, score))
         return None
+
+
+def _open_to_doubt(version: Version) -> Iterable[int]:
+    """The lines that run, but for helpers whose namesakes in the reference make no difference."""
+    bench, program, case = version.bench, version.program, version.case
+    for name in sorted(program.functions & bench.lent) if version.call.results else ():
+        swapped = bench.swapping(name)
+        made = swapped.run(program.compiled(), case)
+        if (outcome(made), made.changed) == (outcome(version.call), version.call.changed):
+            bench = swapped
+    return (version.trace if bench is version.bench else Trace(bench, program, case)).runs
 
 
 class _Suspect:

@@ -30,7 +30,8 @@ _WEIGHTS = np.random.default_rng(0).uniform(1, 2, 4096)
 
 
 def as_numbers(value: object) -> Array | None:
-    if isinstance(value, np.ndarray | np.generic | float | int | list | tuple):
+    is_table = type(value).__name__ in ("Series", "DataFrame")
+    if is_table or isinstance(value, np.ndarray | np.generic | float | int | list | tuple):
         with suppress(ValueError, TypeError, OverflowError):
             # NumPy would turn a None into a nan.
             has_none = isinstance(value, list | tuple) and any(item is None for item in value)

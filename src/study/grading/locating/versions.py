@@ -59,6 +59,14 @@ class Version:
                 return names.count(new) == 1 >= names.count(old)
         return False
 
+    def hands_on(self, line: int) -> bool:
+        """Whether the line gives only values that it was given."""
+        program, trace = self.program, self.trace
+        read = [node for node in expressions(program.statement_at(line)[0]) if variable(node)]
+        taken = {key_of(v) for node in read for v in trace.values.get(program.span(node), ())}
+        given = [value for _, value in trace.outputs.get(line, ()) if value.any()]
+        return bool(given) and all(key_of(value) in taken for value in given)
+
     @cache  # noqa: B019
     def blow_up(self, case: Case) -> tuple[int, str, Array] | None:
         """Where a result that should be finite gets an inf or a nan, if one does on this case."""
@@ -158,7 +166,9 @@ class Step(Version):
         old, new = (sum(map(str.isalnum, each.program.code)) for each in (self.parent, self))
         growth = new - old
         detours = len(self.bypassed) + 0.3 * len(self.dropped)
-        if self.parent.is_idle(self.line) and self.wraps:
+        if self.wraps and self.line in (self.parent.trace.shared or ()) and not self.after.shared:
+            detours -= 1.2
+        elif self.parent.is_idle(self.line) and self.wraps:
             detours -= 0.5
         elif growth > -3 and self._may_make_up():
             detours += 0.4
@@ -166,14 +176,10 @@ class Step(Version):
 
     def _may_make_up(self) -> bool:
         """Whether it alters a line that only hands on, wraps a helper's value or moves a return."""
-        program, trace = self.parent.program, self.parent.trace
+        program = self.parent.program
         statement, _ = program.statement_at(self.line)
-        read = [node for node in expressions(statement) if variable(node)]
-        taken = {key_of(v) for node in read for v in trace.values.get(program.span(node), ())}
-        given = [value for _, value in trace.outputs.get(self.line, ()) if value.any()]
-        hands_on = bool(given) and all(key_of(value) in taken for value in given)
         skips = isinstance(statement, ast.Return) and self.edit.start < program.span(statement)[0]
-        return hands_on or skips or (self.wraps and self.calls_helper)
+        return self.parent.hands_on(self.line) or skips or (self.wraps and self.calls_helper)
 
 
 def sets_epsilon(statement: ast.stmt) -> bool:

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator, Mapping
 
+from study.grading.mutation.rewrites import SYMBOLS
 from study.grading.mutation.splicing import ParsedCode, Rewrite, expressions, variable
 from study.grading.mutation.variables import assigned, called, is_left_unread, variables_at
 
@@ -61,7 +62,10 @@ class Ingredients:
         }
         # What picks the rows of one array usually has to pick those of another.
         self._indices = {
-            variable(node.slice) for node in ast.walk(owner) if isinstance(node, ast.Subscript)
+            variable(index)
+            for node in ast.walk(owner)
+            if isinstance(node, ast.Subscript)
+            for index in getattr(node.slice, "elts", [node.slice])
         }
         # The ends of ranges and slices, which are often off by one.
         self._bounds = {
@@ -69,6 +73,11 @@ class Ingredients:
             for node in ast.walk(statement)
             if isinstance(node, ast.Slice) or called(node) in ("range", "arange")
             for bound in ast.iter_child_nodes(node)
+        }
+        self._operations = {
+            (SYMBOLS.get(type(node.op)), variable(node.right))
+            for node in ast.walk(owner)
+            if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub | ast.Div)
         }
         self._computed = {
             code.text(node): None
@@ -93,7 +102,10 @@ class Ingredients:
         if not shape:
             yield from ((2.2, length) for length in self._lengths)
         if shape is not None and not isinstance(node, ast.Constant):
-            yield from ((2.7, text) for text in self._computed if shapes.get(text) == shape)
+            for text in self._computed:
+                if shapes.get(text) == shape:
+                    # What one branch does to a value, such as `depth - 1`, its twin may forget.
+                    yield 1.6 if text.rstrip(" +-1") == own else 2.7, text
         if isinstance(node, ast.Call) and variable(node.func) in self._functions:
             arguments = own[len(self._code.text(node.func)) :]
             for function, count in self._functions.items():
@@ -102,17 +114,24 @@ class Ingredients:
         yield from self._reformulations(node)
 
     def _reformulations(self, node: ast.expr) -> Iterator[Rewrite]:
-        """An outer product for an inner one, another divisor for a mean, and only some rows."""
-        code = self._code
+        """An outer product, a diagonal, another divisor for a mean, and only some rows."""
+        code, shapes = self._code, self._shapes
         match node:
             case ast.BinOp(left, ast.MatMult(), right):
                 yield 1.9, f"np.outer({code.text(left)}, {code.text(right)})"
+            case ast.BinOp(left, ast.Add(), right) if len(shapes.get(code.text(node), ())) == 2:
+                for matrix, number in (left, right), (right, left):
+                    if shapes.get(code.text(number)) == ():
+                        own, added = code.operand(matrix), code.operand(number)
+                        yield 1.9, f"{own} + {added} * np.eye(len({own}))"
+            case ast.Call() if called(node) == "var":
+                yield from ((2, f"{code.text(node)} * {length}") for length in self._lengths)
             case ast.Call() if called(node) == "mean":
                 total = "sum".join(code.text(node).split("mean", 1))
                 yield from ((2.2, f"{total} / {length}") for length in self._lengths)
             case ast.Call(function, [_, _, *_] as arguments, []):
                 for name in self._arrays:
-                    if len(self._shapes.get(name, ())) == 1:
+                    if len(shapes.get(name, ())) == 1:
                         rows = ", ".join(f"{code.operand(each)}[{name}]" for each in arguments)
                         yield 2.8 - self._discounts[name], f"{code.text(function)}({rows})"
 
@@ -137,12 +156,21 @@ class Ingredients:
         for length in self._lengths:
             yield 2, f"{text} / {length}"
             yield 3.5, f"{text} * {length}"
+        is_position = variable(node) or called(node) in ("argmin", "argmax")
         for name, discount in self._discounts.items():
             is_number = self._shapes.get(name, ()) == ()
             for symbol in "*/+-":
-                yield (2.8 if is_number else 3.3) - discount, f"{text} {symbol} {name}"
+                # What centres or scales one value is often forgotten for another.
+                is_usual = not is_number and (symbol, name) in self._operations
+                cost = 2.1 if is_usual else (2.8 if is_number else 3.3) - discount
+                yield cost, f"{text} {symbol} {name}"
             if len(self._shapes.get(name, ())) == len(shape or ()) == 2:
                 yield from ((2.8, f"{a} @ {b}") for a, b in ((text, name), (name, text)))
+            # A whole array for one of its entries, and a position for what stands there.
+            if shape and is_number and name in self._indices:
+                yield 1.9, f"{text}[{name}]"
+            if shape == () and len(self._shapes.get(name, ())) == 1 and is_position:
+                yield 1.9, f"{name}[{own}]"
             if not is_number and shape != ():
                 yield 2.6, f"{text}.reshape(np.shape({name}))"
                 # NumPy can crash on an `np.matrix` that was indexed with another.

@@ -64,7 +64,8 @@ _KEYWORDS = {
     "array asarray zeros_like empty_like ones_like full": "dtype=float",
     "sorted sort": "reverse=True",
     "searchsorted": "side='right'",
-    "std var": "ddof=1",
+    "std var": "ddof=1 ddof=0",
+    "enumerate": "start=1",
     "cov": "ddof=0 rowvar=False",
     "corrcoef": "rowvar=False",
     "svd": "full_matrices=False",
@@ -124,8 +125,10 @@ def rewrites(code: ParsedCode, node: ast.expr) -> Iterator[Rewrite]:
             yield from _swapped(code, node, parts)
             for part in parts:
                 if isinstance(part, ast.Slice):
-                    for other in ":", "1:", ":-1", "::-1", "0", f"np.arange(len({text(value)}))":
-                        yield 1.5, _with(code, node, part, other)
+                    others = [":", "1:", ":-1", "::-1", "0", f"np.arange(len({text(value)}))"]
+                    for end in map(text, filter(None, (part.lower, part.upper))):
+                        others += [f":{end}", f"{end}:", f":-{end}", f"-{end}:"]
+                    yield from ((1.5, _with(code, node, part, other)) for other in others)
         case ast.Call():
             yield from _other_calls(code, node)
 
@@ -162,6 +165,11 @@ def _other_calls(code: ParsedCode, call: ast.Call) -> Iterator[Rewrite]:
         last = [part.rpartition("=")[2] for part in (arguments + keywords)[-1:]]
         for shape in {", ".join(arguments), *last}:
             yield 1, f"np.zeros(({shape}))" if shape else "0.0"
+    if name in ("range", "arange") and inputs:
+        first, last = ["0", *arguments[:2]][-2:]
+        for shift in "+ 1", "- 1":
+            start = str(int(first) + int(shift[::2])) if first.isdigit() else f"{first} {shift}"
+            yield 1.6, written(function, start, f"{last} {shift}", *arguments[2:], *keywords)
     if len(inputs) == 2:
         for between in " == ", " * ", " @ ":
             yield 2, between.join(map(code.operand, inputs))
