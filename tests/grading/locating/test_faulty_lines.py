@@ -528,9 +528,9 @@ def test_a_slip_is_mended_in_its_own_line_as_well_as_in_a_neighbour(
     assert line in [found.line for found in locate_slip(reference, solution) if found.repair]
 
 
-def test_an_edit_that_makes_a_value_unlike_the_references_shows_the_line_that_uses_it(locate_slip):
-    solution = " order = np.argsort(y, kind='stable')\n return X[next(iter(order))]"
-    assert sorted(numbers(locate_slip(" return X[y.argmax()]", solution))) == [2, 3]
+def test_a_line_that_only_hands_on_a_nan_is_not_blamed_for_it(locate_slip):
+    solution = " out = np.where(y > 0, y, np.nan)\n return out"
+    assert 3 not in numbers(locate_slip(" return np.abs(y)", solution, cpu=0))
 
 
 def test_tracing_alone_says_nothing_where_a_position_may_agree_by_chance(locate_slip):

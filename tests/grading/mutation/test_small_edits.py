@@ -31,6 +31,11 @@ def edited(code, **options):
         ("return a[n], b[n]", "return a[~n], b[~n]"),
         ("return a > 0.5", "return a >= 0.5"),
         ("return a[:-1]", "return a[1:]"),
+        ("return a[:, :n]", "return a[:, -n:]"),
+        ("return range(n)", "return range(1, n + 1)"),
+        ("return range(1, n)", "return range(0, n - 1)"),
+        ("return a.var()", "return a.var() * len(a)"),
+        ("a[b] += n", "np.add.at(a, b, n)"),
         ("a -= b\nreturn a", "a = a - b\nreturn a"),
         ("a = -b\nreturn a", "a += -b\nreturn a"),
         ("for i in a:\n    n += i\n    return n", "for i in a:\n    n += i\nreturn n"),
@@ -42,6 +47,22 @@ def test_an_everyday_slip_is_one_edit_away(before, after):
     code = function(before)
     [*_, edit] = [e for text, e in edited(code).items() if same(text, function(after))]
     assert same(edit.tidied(code).apply(code), function(after))
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("return b[n] + b", "return b[n] + b[n]"),
+        ("return 2 * n", "return 2 * b[n]"),
+        ("return a + n", "return a + n * np.eye(len(a))"),
+        ("return a - b, 2 * a", "return a - b, 2 * (a - b)"),
+    ],
+    ids=["entry", "position", "diagonal", "centring"],
+)
+def test_known_shapes_make_a_slip_cheap_to_mend(before, after):
+    shapes = {"a": (3, 3), "b": (3,), "n": (), "a + n": (3, 3)}
+    edits = edited(function(before), shapes=shapes)
+    assert min(edit.cost for text, edit in edits.items() if same(text, function(after))) < 2.5
 
 
 def same(one, other):

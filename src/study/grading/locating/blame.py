@@ -1,7 +1,6 @@
 """The line at which a value first goes bad: from an edit that helps, or from traces alone."""
 
 import ast
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -40,30 +39,6 @@ def culprits(step: Step) -> list[int]:
     if sharp := [line for line in edges(parent) if line in (origin, *fed)]:
         return list(dict.fromkeys([*sharp, *few, origin]))[:2]
     return [origin, *few] if len(others) < 2 else []
-
-
-@cache
-def partners(step: Step) -> list[int]:
-    """The one line that the edit may only make up for, if no edit of that line was found.
-
-    The edit brings in something new, and a value on one side of it is still not the reference's.
-    """
-    parent, after, edit = step.parent, step.after, step.edit
-    if not step.wraps or parent.case.stage != "random" or parent.is_idle(step.line):
-        return []
-    program, trace = parent.program, parent.trace
-    owner = program.owner_at(step.line)
-    own = [at for at in trace.outputs if at != step.line and program.owner_at(at) is owner]
-    wrapped = {*re.findall(r"[\w.]+", program.code[edit.start : edit.end])}
-    lines = [
-        at
-        for at in own
-        if at in trace.sources(step.line) and step.is_unlike_reference(at)
-        if wrapped.intersection(assigned(program.statement_at(at)[0]))
-    ]
-    if not lines and not parent.reference.agrees(after, step.moved(step.line)):
-        lines = [at for at in own if step.line in trace.sources(at) and not parent.hands_on(at)]
-    return lines if len(lines) == 1 else []
 
 
 def _made_up_for(step: Step) -> list[int]:

@@ -6,7 +6,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from study.grading.locating.blame import culprits, edges, narrowing, parting, partners
+from study.grading.locating.blame import culprits, edges, narrowing, parting
 from study.grading.locating.observations import (
     blown_up,
     observed,
@@ -21,7 +21,7 @@ from study.grading.locating.versions import Step, Version
 from study.grading.report import FaultyLine
 
 # Another mend is shown too if it is at most this much more doubtful than the best.
-_NEARLY_AS_LIKELY = 1.3
+_NEARLY_AS_LIKELY = 1.8
 _AS_LIKELY = 0.25
 _MAKES_UP = 0.8
 _FAR_FETCHED = 3.7
@@ -37,7 +37,7 @@ def conclusions(solution: Version, gains: list[Step]) -> list[FaultyLine]:
         key=lambda mend: ([-n for n in mend.score.progress()], sum(map(_doubt, mend.steps))),
     )
     shown: dict[int, FaultyLine] = {}
-    suspects, hunches = [], []
+    suspects = []
     for step in best.steps:
         rivals = list({step, *filter(step.is_rival_of, believable)})
         rivals.sort(key=lambda rival: (_doubt(rival), rival.calls_helper, -rival.line))
@@ -55,13 +55,12 @@ def conclusions(solution: Version, gains: list[Step]) -> list[FaultyLine]:
         # Of two edits of one line, the later holds the whole repair.
         shown[first.line] = replace(first, observed=shown.get(first.line, first).observed)
         suspects += others
-        hunches += [_faulty_line(rivals[0], line) for line in partners(rivals[0])]
     if best.score.failure:
         for line in _plainly_broken(best):
             shown.setdefault(line.line, line)
     if not shown and best.score.failure:
         return _settled_by_tracing(best)
-    for line in [line for line in suspects + hunches if line.line not in shown][:1]:
+    for line in [line for line in suspects if line.line not in shown][:1]:
         shown[line.line] = line
     return list(shown.values())
 

@@ -1,5 +1,6 @@
 """A best-first search for the few edits that mend one graded function."""
 
+import ast
 import heapq
 import math
 from collections.abc import Callable, Iterable
@@ -67,8 +68,7 @@ class Search:
                 self._limit = min(self._limit, max(self.cost, step.edit.cost) + _MARGIN)
         elif is_worth_building_on and step.score.progress() not in self._expanded:
             self._expanded.add(step.score.progress())
-            is_lucky = not step.is_proven and not step.parent.call.error
-            self.schedule(self.cost + (0.3 if is_clear else 0.8) + is_lucky, self._expand, step)
+            self.schedule(self.cost + (0.3 if is_clear else 0.8), self._expand, step)
 
     def _expand(self, version: Version) -> None:
         is_proven = not isinstance(version, Step) or version.is_proven
@@ -119,7 +119,8 @@ class _Suspect:
         self._ahead = _AHEAD / (2 if version.bench.is_slow_on(version.case) else 1)
         # A line that only names a value, or sets a constant, agrees with the reference by chance.
         sites = list(version.program.sites(version.program.statement_at(line)[0]))
-        is_alias = len(sites) == 1 or not any(map(variable, sites))
+        kinds = {bool(variable(site)) for site in sites if not isinstance(site, ast.Tuple)}
+        is_alias = len(kinds) < 2
         if self._goes_by_values and not is_alias and (outputs := version.trace.outputs.get(line)):
             if version.trace.output_keys(line) <= version.reference.named:
                 self._delay = _AGREES_THROUGHOUT

@@ -166,10 +166,10 @@ def _other_calls(code: ParsedCode, call: ast.Call) -> Iterator[Rewrite]:
         for shape in {", ".join(arguments), *last}:
             yield 1, f"np.zeros(({shape}))" if shape else "0.0"
     if name in ("range", "arange") and inputs:
-        first, last = ["0", *arguments[:2]][-2:]
+        first, stop = ["0", *arguments[:2]][-2:]
         for shift in "+ 1", "- 1":
             start = str(int(first) + int(shift[::2])) if first.isdigit() else f"{first} {shift}"
-            yield 1.6, written(function, start, f"{last} {shift}", *arguments[2:], *keywords)
+            yield 1.6, written(function, start, f"{stop} {shift}", *arguments[2:], *keywords)
     if len(inputs) == 2:
         for between in " == ", " * ", " @ ":
             yield 2, between.join(map(code.operand, inputs))

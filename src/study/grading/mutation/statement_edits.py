@@ -30,6 +30,10 @@ def _rewritten(code: ParsedCode, node: ast.stmt, variables: Sequence[str]) -> It
             yield from ((cost, f"{left} {new}= {right}") for cost, new in other_operators(symbol))
             yield 1.2, f"{left} = {right}"
             yield 1.2, f"{left} = {left} {symbol} {right}"
+            # An index that comes twice is added to only once.
+            if symbol == "+" and isinstance(target, ast.Subscript) and ":" not in left:
+                array, index = code.text(target.value), code.operand(target.slice)
+                yield 2, f"np.add.at({array}, {index}, {right})"
         case ast.Assign([target], value) if not isinstance(target, ast.Tuple | ast.List):
             left, right = code.text(target), code.operand(value)
             if (not variable(target) or left in variables) and right != "(0)":
