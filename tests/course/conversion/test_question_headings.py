@@ -68,7 +68,7 @@ def agreed(write):
         ('## Why?\na\n<div align="right">\n<b><a href="#">↥ top</a></b>\n</div>', [("Why?", "a")]),
         ("**Q2: Design it.** With a heap.", [("Design it.", "With a heap.")]),
         (
-            "## Why?\na\n## How?\nb\n## Bias\nc\n## When?\nd\n## Licence\ne",
+            "## Why?\na\n## How?\nb\n## Bias\nc\n## When?\nd\n## Licence\ne\n## 代码实现\nf",
             [("Why?", "a"), ("How?", "b"), ("Bias", "c"), ("When?", "d")],
         ),
         (

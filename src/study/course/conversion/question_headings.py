@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby, islice
+from itertools import groupby
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -88,7 +88,7 @@ def questions_in(text: str, start: int) -> Questions:
         kept = [title for title in titles if title.level < ITEM or title.is_labelled]
         spans = list(_spans(_with_peers(kept), len(text)))
     cards, covered = [], set[int]()
-    headings = [title for title in titles if title.level < BOLD]
+    parents, section_ends = _outline(titles)
     unanswered = _ends_of_bare_lists(titles)
     for title, end in spans:
         card = _card(title, text, prose, end)
@@ -97,8 +97,11 @@ def questions_in(text: str, start: int) -> Questions:
         elif title.level < ITEM or (
             title.line not in unanswered and _answers_item(title, card.answer, text)
         ):
-            cards.append(_in_its_place(card, title, headings, text))
-            cards += _follow_ups(title, titles, text, prose, end)
+            if title.level < BOLD and _ONLY_PICTURES.fullmatch(card.answer):
+                card.answer = _answer(text[title.end : section_ends.get(title.line)])
+            if title.lacks_subject and title.line in parents:
+                card = _quoting(card, parents[title.line])
+            cards += [card, *_follow_ups(title, titles, text, prose, end)]
             covered.update(range(title.line, card.last_line + 1))
     certain = {
         title.line
@@ -144,17 +147,17 @@ def _answers_item(item: Title, answer: str, text: str) -> bool:
     return 2 * sum(bool(_ASKING_BULLET.match(line)) for line in lines) <= len(lines)
 
 
-def _in_its_place(card: FoundCard, title: Title, headings: list[Title], text: str) -> FoundCard:
-    """Adds what the headings around a card hold of its question or its answer."""
-    after = bisect(headings, title.start, key=lambda heading: heading.start)
-    if title.level < BOLD and _ONLY_PICTURES.fullmatch(card.answer):
-        ends = (each.start for each in islice(headings, after, None) if each.level <= title.level)
-        card = replace(card, answer=_answer(text[title.end : next(ends, len(text))]))
-    if title.lacks_subject:
-        above = (headings[index] for index in reversed(range(after)))
-        if parent := next((each for each in above if each.level < title.level), None):
-            return _quoting(card, parent)
-    return card
+def _outline(titles: list[Title]) -> tuple[dict[int, Title], dict[int, int]]:
+    """By line: the heading that each title stands under, and where each heading's section ends."""
+    parents, ends, above = {}, {}, list[Title]()
+    for title in titles:
+        while above and above[-1].level >= title.level:
+            ends[above.pop().line] = title.start
+        if above:
+            parents[title.line] = above[-1]
+        if title.level < BOLD:
+            above.append(title)
+    return parents, ends
 
 
 def _quoting(card: FoundCard, parent: Title) -> FoundCard:

@@ -71,6 +71,7 @@ _CONTENTS_ENTRY = re.compile(r"\[(.*)\]\([^()]*+\)")
 _ANSWER_BELOW = re.compile(r"\s*+(?![#<]|\*\*.*\*\*\s*\n|.*\]\(.*\)\s*?(?:\n|$)).*[\w\0]")
 _NO_TOPIC = re.compile(
     r"\W*+(?:(?:参考|推荐|相关)(?:资料|文献|链接|文章|阅读)?|[总小]结|目录|前言|导航|(?:写在)?最后|待完成|todo|展开|问题|references?"
+    r"|(?:[实示]例代码|代码实现)(?:\]\(.*)?|.*interview questions.*"
     r"|table of contents.*|contents|summary|conclusion|licen[cs]e|contribut\w++|resources)\W*+",
     re.IGNORECASE,
 )
