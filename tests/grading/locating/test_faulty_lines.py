@@ -509,23 +509,27 @@ def test_an_svd_of_an_inf_does_not_hold_up_the_search(locate_slip):
             3,
         ),
         (
-            " V = np.linalg.svd(X)[2][:2]\n return V.T @ V",
-            " _, V = np.linalg.eigh(X.T @ X)\n top = V[:, :2]\n return top @ top.T",
-            3,
-        ),
-        (
             " return (X + y[:, None]).sum(axis=0) + len(y) * X[0]",
             " a = X[0] + 0\n out = 0\n for row, v in zip(X, y):\n  b = a\n  b += row + v\n"
             "  out = out + b\n return out",
             5,
         ),
     ],
-    ids=["counted from 0", "wrong end", "second name"],
+    ids=["counted from 0", "second name"],
 )
-def test_a_slip_is_mended_in_its_own_line_as_well_as_in_a_neighbour(
+def test_a_slip_is_mended_in_its_own_line_ahead_of_a_neighbour(
     locate_slip, reference, solution, line
 ):
-    assert line in [found.line for found in locate_slip(reference, solution) if found.repair]
+    first = locate_slip(reference, solution)[0]
+    assert first.line == line
+    assert first.repair
+
+
+def test_the_wrong_end_of_a_slice_is_shown_beside_a_sign_that_makes_up_for_it(locate_slip):
+    solution = " k = 2\n _, V = np.linalg.eigh(X @ X.T)\n top = V[:, :k]\n"
+    solution += " return sum(np.outer(v, v) for v in top.T)"
+    found = locate_slip(" U = np.linalg.svd(X)[0][:, :2]\n return U @ U.T", solution)
+    assert "top = V[:, -k:]" in [line.repair for line in found]
 
 
 def test_a_line_that_only_hands_on_a_nan_is_not_blamed_for_it(locate_slip):
