@@ -22,6 +22,9 @@ SLOW = np.sqrt(np.arange(60.0))[:, None]
 LONG = SLOW, SLOW[:4], 25
 # The same run, where any fixed number is too small or too large to compare with.
 RESCALED = [(rows, rows[:4], 25) for rows in (1e-12 * SLOW, 1e12 * SLOW, 1e4 + SLOW)]
+# Its centres move for 33 steps, so that a cap on the steps shows.
+SLOWER = np.arange(80.0)[:, None] ** 0.9
+LONGER = SLOWER, SLOWER[:8], 35
 
 
 def example(rng: np.random.Generator, rows: int) -> Arguments:
@@ -86,7 +89,7 @@ def empty_cluster(trial: Trial) -> None:
 
 @kmeans.check(messages)
 def long_run(trial: Trial) -> None:
-    for case in LONG, *RESCALED:
+    for case in LONG, *RESCALED, LONGER:
         trial.compare(kmeans, *case)
 
 

@@ -110,6 +110,10 @@ def ties(trial: Trial) -> None:
     for arguments in TIED_FEATURES, TIED_THRESHOLDS, NEARLY_TIED:
         trial.compare(split, *arguments)
     trial.compare(split, *case([[1, 1, 2, 2], [1, 2, 1, 2]], [0, 2, 2 - 1e-11, 4]))
+    # Single precision parts these equal errors by more than 1e-9, in favour of either threshold.
+    for y in [0.2, 1.9, 3.6], [10.2, 11.9, 13.6]:
+        trial.compare(split, *case([[1, 2, 3]], y))
+        trial.compare(split, *case([[1, 2, 3]], y[::-1]))
 
 
 @split.wrong(
