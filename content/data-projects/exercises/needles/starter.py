@@ -15,7 +15,8 @@ def forecast(
 
 haystack = borrow(__file__, "haystack.py").haystack
 
-# en: Running this file tries your function on one split. Grading skips this part.
+# en: Running this file tries your function on one split.
+# en: Grading skips this part.
 # zh: 运行本文件，会在一次划分上试用你的函数。批改时不运行这一段。
 if __name__ == "__main__":
     X, y = haystack(seed=0)

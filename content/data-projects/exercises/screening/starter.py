@@ -13,7 +13,8 @@ def screen(
     raise NotImplementedError
 
 
-# en: Running this file tries your function on one split. Grading skips this part.
+# en: Running this file tries your function on one split.
+# en: Grading skips this part.
 # zh: 运行本文件，会在一次划分上试用你的函数。批改时不运行这一段。
 if __name__ == "__main__":
     from sklearn.datasets import load_breast_cancer

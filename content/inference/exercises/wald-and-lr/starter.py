@@ -2,7 +2,8 @@ import numpy as np
 
 
 def logistic_se(Z: np.ndarray, theta: np.ndarray) -> np.ndarray:
-    # en: Z is (n, d). Return each coefficient's standard error, of shape (d,).
+    # en: Z is (n, d).
+    # en: Return each coefficient's standard error, of shape (d,).
     # zh: Z 的形状是 (n, d)。返回每个系数的标准误，形状为 (d,)。
     raise NotImplementedError
 

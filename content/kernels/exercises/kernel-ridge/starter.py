@@ -2,8 +2,10 @@ import numpy as np
 
 
 def rbf(A: np.ndarray, B: np.ndarray, gamma: float) -> np.ndarray:
-    # en: A is (n, d) and B is (m, d). Return the kernel of each pair, of shape (n, m).
-    # zh: A 的形状是 (n, d)，B 是 (m, d)。返回每一对点的核函数值，形状为 (n, m)。
+    # en: A is (n, d) and B is (m, d).
+    # en: Return the kernel of each pair, of shape (n, m).
+    # zh: A 的形状是 (n, d)，B 是 (m, d)。
+    # zh: 返回每一对点的核函数值，形状为 (n, m)。
     raise NotImplementedError
 
 

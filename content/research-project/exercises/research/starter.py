@@ -15,8 +15,10 @@ def research(
 
 simulate = borrow(__file__, "market.py").simulate
 
-# en: Running this file tries your function with no signal, then with one. Grading skips this part.
-# zh: 运行本文件，会在没有信号和有信号的面板上试用你的函数。批改时不运行这一段。
+# en: Running this file tries your function with no signal, then with one.
+# en: Grading skips this part.
+# zh: 运行本文件，会在没有信号和有信号的面板上试用你的函数。
+# zh: 批改时不运行这一段。
 if __name__ == "__main__":
     for premiums in [0, 0, 0, 0], [0, -0.0015, 0, 0]:
         features, returns = simulate(seed=0, premiums=np.array(premiums))

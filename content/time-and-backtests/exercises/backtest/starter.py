@@ -8,7 +8,8 @@ def net_returns(weights: np.ndarray, returns: np.ndarray, cost: float) -> np.nda
 
 
 def max_drawdown(net: np.ndarray) -> float:
-    # en: Return the deepest fall in wealth, as a share of the peak before it.
+    # en: Return the deepest fall in wealth,
+    # en: as a share of the peak before it.
     # zh: 返回净值最深的一次下跌占此前最高点的比例。
     raise NotImplementedError
 

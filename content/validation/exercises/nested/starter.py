@@ -16,6 +16,7 @@ def nested_predictions(
     outer: int,
     inner: int,
 ) -> np.ndarray:
-    # en: fit(X, y, setting) returns a function that predicts. Return shape (n,).
+    # en: fit(X, y, setting) returns a function that predicts.
+    # en: Return shape (n,).
     # zh: fit(X, y, setting) 返回一个做预测的函数。结果的形状为 (n,)。
     raise NotImplementedError
