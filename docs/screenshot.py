@@ -1,33 +1,46 @@
-"""Makes screenshot.svg by submitting a wrong gradient to the real app."""
+"""Makes screenshot.svg by getting a function from the notes wrong in the real app."""
 
 import asyncio
+import os
 import re
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
-from study.home import Home
 from study.tui.app import StudyApp
 from study.tui.review.review_screen import Review
 from study.workspace.workspace import Workspace
 
+NOTE = '''import numpy as np
+
+
+def z_scores(X):
+    """Give each column mean 0 and standard deviation 1."""
+    return (X - X.mean(axis=0)) / X.std(axis=0)
+'''
 SOLUTION = """import numpy as np
-from scipy.special import expit
 
 
-def logistic_loss_grad(Z, y, theta):
-    z = Z @ theta
-    loss = np.mean(np.logaddexp(0, z) - y * z)
-    return loss, Z.T @ (expit(z) - y)
+def z_scores(X):
+    centred = X - X.mean(axis=0)
+    spread = np.sqrt(np.sum(centred**2, axis=0))
+    return centred / spread
 """
 
 
 async def screenshot(folder: Path) -> str:
-    with Workspace(Home(folder, folder, folder)) as workspace:
+    os.environ.update(STUDY_HOME=str(folder / "home"), STUDY_LANG="en")
+    study = [sys.executable, "-m", "study"]
+    (notes := folder / "scaling.py").write_text(NOTE, "utf-8")
+    subprocess.check_output([*study, "add", "--trust", notes])
+    working_file = subprocess.check_output([*study, "start", "z_scores"], text=True).strip()
+    Path(working_file).write_text(SOLUTION, "utf-8")
+    with Workspace() as workspace:
         workspace.refresh()
-        (work := workspace.home.work / "loss-grad").mkdir(parents=True)
-        (work / "solution.py").write_text(SOLUTION, "utf-8")
-        app = StudyApp(workspace, lambda: Review(["loss-grad"]))
-        async with app.run_test(size=(130, 30)) as pilot:
+        app = StudyApp(workspace, lambda: Review(["scaling.z_scores"]))
+        async with app.run_test(size=(130, 26)) as pilot:
+            await pilot.pause(1)
             await pilot.press("ctrl+s")
             while "shows&#160;the&#160;repair" not in app.export_screenshot():
                 await pilot.pause(0.1)
