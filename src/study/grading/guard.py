@@ -18,7 +18,9 @@ _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 _EVENTS = {
     "file": (
         *("os.ch", "os.link", "os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.setxattr"),
-        *("os.symlink", "os.truncate", "os.utime", "shutil.", "sqlite3.", "winreg."),
+        *("os.symlink", "os.truncate", "os.utime", "shutil.", "sqlite3."),
+        # Reading the registry is harmless, and importing pandas does it.
+        *("winreg.Create", "winreg.Delete", "winreg.Load", "winreg.Save", "winreg.Set"),
     ),
     "program": (
         *("os.exec", "os.fork", "os.kill", "os.posix_spawn", "os.spawn", "os.startfile"),
@@ -83,7 +85,10 @@ def guard(on: bool = True) -> Iterator[None]:
 def _install() -> None:
     sys.dont_write_bytecode = True
     sys.addaudithook(_audit)
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        # Importing pandas or SciPy asks for this. The first answer takes a socket and a program.
+        __import__("platform").uname()
+    else:
         # Process pools, such as scikit-learn's, start their programs here with no audit event.
         low_level: Any = __import__("_posixsubprocess")
         fork_exec = low_level.fork_exec

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -46,7 +47,7 @@ def test_a_program_gives_its_output_and_figures(run, tmp_path):
         ("np.ones(2) + np.ones(3)", "`np.ones(3)` is an array of shape (3,)"),
         ("raise SystemExit(3)", "sys.exit(3)"),
         ("input()", "study run"),
-        ("for _ in range(10**12): abs(1)", "no limit"),
+        ("for _ in range(10**12): abs(1)", "2 s of CPU" if os.name == "nt" else "no limit"),
     ],
 )
 def test_a_program_that_ends_badly_is_explained(run, line, words):

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 
@@ -69,6 +71,7 @@ def test_an_item_that_keeps_getting_c_points_to_its_section(study):
     assert ["logistic-decisions#likelihood" in out for out in outputs] == [False, False, True]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="a test cannot set the time zone there")
 def test_daylight_saving_neither_skips_nor_repeats_a_day(study, deck, clock):
     for eve, morning in (("2027-03-13", "2027-03-14"), ("2027-11-06", "2027-11-07")):
         clock(f"{eve} 22:00", "America/New_York")
@@ -80,6 +83,7 @@ def test_daylight_saving_neither_skips_nor_repeats_a_day(study, deck, clock):
         assert "c0" in study.due()
 
 
+@pytest.mark.skipif(os.name == "nt", reason="a test cannot set the time zone there")
 def test_a_flight_west_does_not_repeat_a_day(study, deck, settings_file, clock):
     settings_file("new_cards_per_day = 1")
     clock("2027-03-02 08:00", "Asia/Tokyo")

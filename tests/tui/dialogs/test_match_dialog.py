@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -55,6 +56,7 @@ async def test_m_takes_back_an_edit_that_was_followed_unasked(study, deck, open_
     assert reviews(study) == [0, 1]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="an open file cannot be deleted there")
 async def test_a_correction_shows_after_the_cache_is_deleted(study, study_home, deck, open_app):
     ids = list(study.items("deck"))
     async with open_app(lambda: Review(ids)) as user:

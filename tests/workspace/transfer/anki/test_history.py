@@ -1,4 +1,5 @@
 import json
+import os
 from datetime import UTC, date, datetime
 
 import fsrs
@@ -21,6 +22,7 @@ def events(study, tmp_path):
     return json.loads((tmp_path / "all.json").read_bytes())["events"]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="a test cannot set the time zone there")
 def test_every_button_schedules_as_fsrs_has_it(study, anki, tmp_path):
     histories, expected = [(2, 2, 2), (3, 3, 3), (4, 4, 4), (4, 1, 2)], []
     for number, buttons in enumerate(histories):
@@ -44,6 +46,7 @@ def test_the_first_scheduler_had_three_buttons_for_learning(study, anki, tmp_pat
     assert [event["grade"] for event in events(study, tmp_path)] == [3, 2, 3]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="a test cannot set the time zone there")
 def test_changes_by_hand_are_no_reviews_but_a_reset_is_honoured(study, anki):
     moved, reset, relearnt, fresh = cards = [anki.add(name, "Yes") for name in "abcd"]
     for second, card in enumerate(cards[:3]):
@@ -94,6 +97,7 @@ def test_a_cloze_that_hides_nothing_has_its_reviews_once_it_is_mended(study, ank
     assert [each.reviews for each in standings()] == [1]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="a test cannot set the time zone there")
 def test_reviews_keep_their_local_time_on_the_day_that_clocks_change(study, anki, clock, tmp_path):
     clock("2027-03-01T12:00", "Europe/Paris")
     card = anki.add("One", "Yes")
