@@ -14,7 +14,8 @@ from study.grading.host.grader import Grader
 from study.grading.source_code import reference_code
 
 FOLDERS = {
-    path.name: path for path in sorted(Path(__file__).parents[1].glob("content/*/exercises/*"))
+    file.parent.name: file.parent
+    for file in sorted(Path(__file__).parents[1].glob("content/*/exercises/*/checks.py"))
 }
 ROUNDS = 15
 # Long enough for a worker to finish loading.
