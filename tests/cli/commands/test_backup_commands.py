@@ -94,9 +94,13 @@ def test_the_learner_is_reminded_of_an_old_export(study, clock):
     study("rate", "hand-gradient", "A")
     assert "export" not in study("due").err
     clock("2027-03-20 12:00")
-    assert "19 days" in study("due").err
+    assert "not exported a backup yet" in study("due").err
     study("export")
     assert "export" not in study("due").err
+    clock("2027-03-21 12:00")
+    study("rate", "hand-gradient", "A")
+    clock("2027-04-08 12:00")
+    assert "19 days" in study("due").err
 
 
 def test_sync_keeps_machines_in_step_and_a_half_copied_file_harms_nothing(study, tmp_path):
