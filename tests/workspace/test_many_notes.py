@@ -1,5 +1,7 @@
 """Studying one folder, grouping by folder, and putting the course away."""
 
+import os
+
 import pytest
 
 from study.progress.mastery import letters_together
@@ -39,7 +41,8 @@ def outline():
 
     def rows(groups):
         return {
-            each.title or each.kind: each.kind != "chapter" and rows(groups_in(each, letters))
+            each.title.replace(os.sep, "/") or each.kind: each.kind != "chapter"
+            and rows(groups_in(each, letters))
             for each in groups
             if not each.is_of_course
         }
@@ -78,6 +81,7 @@ def test_due_takes_files_folders_and_subfolders(study, vault, paths, ids):
     assert set(study.due(*paths)) == ids
 
 
+@pytest.mark.skipif(os.name == "nt", reason="making a link takes special rights there")
 def test_due_takes_a_path_through_a_link(study, vault, tmp_path):
     write(tmp_path, {"outside/far.md": "Q: Far? {#far}\nA: Yes."})
     (vault / "linked").symlink_to(tmp_path / "outside")

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from study.tui.editor.completion import offer_at
@@ -68,7 +70,7 @@ def test_other_functions_keep_their_names():
         ("np.sum([1, 2, ", "sum", "a"),
         ("np.linalg.norm(X,\n        keepdims=", "norm", "keepdims=False"),
         ("np.maximum(0, np.exp(", "exp", "x"),
-        ("print('a, b', 1, ", "print", "*args"),
+        ("print('a, b', 1, ", "print", "*args" if sys.version_info < (3, 15) else "*objects"),
         ("range(", "range", "stop"),
         ("range(1, 2, ", "range", "step"),
         ("later((1, 2), (", "later", "b=(1, 2)"),
