@@ -25,8 +25,6 @@ class CardSession(ItemSession[Card]):
         self.posed = pose(card, self._draw)
         self.typed = ""
         self.judgement: Judgement | None = None
-        # The key points that the learner says their answer had.
-        self.ticked: set[str] = set()
         self.revealed = self.unfolded = self._looked_up = False
 
     def take_edit(self, card: Card) -> None:
@@ -44,10 +42,14 @@ class CardSession(ItemSession[Card]):
         return self.judgement.outcome == "right"
 
     @property
+    def points(self) -> tuple[str, ...]:
+        return self.posed.points
+
+    @property
     def missed(self) -> tuple[str, ...]:
         """The key points left unticked. An answer in the head need not be ticked off at all."""
         counts = self.ticked or (self.typed and self.right is None)
-        return tuple(each for each in self.posed.points if counts and each not in self.ticked)
+        return self._points_where(ticked=False) if counts else ()
 
     @property
     def effort(self) -> Effort:
@@ -76,7 +78,7 @@ class CardSession(ItemSession[Card]):
 
     @property
     def response(self) -> Response | None:
-        ticked = tuple(point for point in self.posed.points if point in self.ticked)
+        ticked = self._points_where(ticked=True)
         return (
             Response(self.typed, self.right, ticked, self.missed) if self.typed or ticked else None
         )
@@ -111,9 +113,8 @@ class CardSession(ItemSession[Card]):
         return judge(self.posed, self.typed) if self.typed and self.posed.checked else None
 
     def tick(self, number: int) -> None:
-        """Ticks the key point with this number, counted from 1, or takes the tick back."""
         if self.revealed:
-            self.ticked ^= set(self.posed.points[number - 1 : number])
+            super().tick(number)
 
     @property
     def can_unfold(self) -> bool:

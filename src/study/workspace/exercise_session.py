@@ -74,8 +74,6 @@ class ExerciseSession(ItemSession[Exercise]):
         self.hunted: PlantedBug | None = None
         # The learner has seen the reference explanation.
         self.compared = False
-        # The key points of that explanation that the learner says theirs had.
-        self.ticked: set[str] = set()
         # In a test, a report points neither to a line nor to a section.
         self.closed_book = False
         self._draft = self.work.folder / "explanation-draft.md"
@@ -113,19 +111,19 @@ class ExerciseSession(ItemSession[Exercise]):
         has_points = self.item.project or not self.item.is_code
         return closing_list(answer) if has_points else AnswerParts(answer)
 
-    def tick(self, number: int) -> None:
-        """Ticks the key point with this number, counted from 1, or takes the tick back."""
-        self.ticked ^= set(self.explanation.points[number - 1 : number])
+    @property
+    def points(self) -> tuple[str, ...]:
+        return self.explanation.points
 
     @property
     def missed(self) -> tuple[str, ...]:
         """The key points left unticked. An answer in the head need not be ticked off at all."""
-        left = tuple(point for point in self.explanation.points if point not in self.ticked)
+        left = self._points_where(ticked=False)
         return left if left and self.compared and (self.ticked or self.draft.strip()) else ()
 
     @property
     def response(self) -> Response | None:
-        ticked = tuple(point for point in self.explanation.points if point in self.ticked)
+        ticked = self._points_where(ticked=True)
         return Response(ticked=ticked, missed=self.missed) if ticked or self.missed else None
 
     @property

@@ -36,15 +36,29 @@ class LetterOffer(NamedTuple):
 
 
 class ItemSession(Generic[Kind]):
-    """What working on a card and on an exercise have in common: hints, and a rating at the end."""
+    """What working on a card and on an exercise have in common: hints, key points and a rating."""
 
     def __init__(self, workspace: Workspace, item: Kind) -> None:
         self.workspace, self.item = workspace, item
         self.hints_open = 0
+        # The key points that the learner says their answer had.
+        self.ticked: set[str] = set()
 
     @property
     def effort(self) -> Effort:
         raise NotImplementedError
+
+    @property
+    def points(self) -> tuple[str, ...]:
+        """The key points of the reference answer."""
+        raise NotImplementedError
+
+    def tick(self, number: int) -> None:
+        """Ticks the key point with this number, counted from 1, or takes the tick back."""
+        self.ticked ^= set(self.points[number - 1 : number])
+
+    def _points_where(self, *, ticked: bool) -> tuple[str, ...]:
+        return tuple(point for point in self.points if (point in self.ticked) == ticked)
 
     @property
     def response(self) -> Response | None:
