@@ -45,7 +45,8 @@ class Index:
     ) -> None:
         """Takes in new events and, if the sources are given, edited notes and whether the course
         is put away. It is all or nothing."""
-        cache, replaying = self._cache, tick if sources is None else stage(tick, 0, 0.3)
+        cache = self._cache
+        replaying = tick if sources is None else stage(tick, 0, 0.3)
         with cache.in_bulk(), cache.transaction():
             replayed, changed = replay_new_events(log, cache, settings, replaying)
             # Before the files are reread, so as to know where the rated cards were.

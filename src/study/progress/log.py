@@ -64,7 +64,8 @@ _PACKED_FROM = 20_000
 _RATINGS_IN_A_ROW = 16
 # No event's JSON has a line break.
 _BETWEEN_EVENTS = b",\n"
-_HISTORIES_AT_ONCE = _IDS_AT_ONCE = 2000
+_HISTORIES_AT_ONCE = 2000
+_IDS_AT_ONCE = 2000
 _decoder = msgspec.json.Decoder(list[KnownEvent])
 
 

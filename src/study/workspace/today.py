@@ -103,8 +103,9 @@ def alerts(workspace: Workspace) -> list[Alert]:
         )
         found.append(Alert(text, "functions"))
     if (days := _days_unexported(workspace)) >= _EXPORT_IS_OLD_AFTER_DAYS:
-        text = tr(f"No backup exported for {days} days.", f"已经 {days} 天没有导出备份了。")
-        if not workspace.machine.last_export:  # The days may be those of a history from Anki.
+        if workspace.machine.last_export:
+            text = tr(f"No backup exported for {days} days.", f"已经 {days} 天没有导出备份了。")
+        else:  # The days may be those of a history from Anki.
             text = tr("You have not exported a backup yet.", "你还没有导出过备份。")
         found.append(Alert(text, "export"))
     return found

@@ -80,7 +80,8 @@ def questions_in(text: str, start: int) -> Questions:
     """The questions from offset `start` on. A title with nothing below it has an empty answer."""
     prose = prose_of(text)
     titles = titles_in(text, prose, start)
-    spans = list(_spans(_with_peers(titles), len(text)))
+    with_peers = _with_peers(titles)
+    spans = list(_spans(with_peers, len(text)))
     if (
         sum(title.level >= ITEM and bool(prose[title.end : end].strip()) for title, end in spans)
         < _LIST
@@ -113,7 +114,7 @@ def questions_in(text: str, start: int) -> Questions:
     certain.update(n for n, line in enumerate(text.split("\n"), 1) if _ASKING_HEADING.match(line))
     if not cards and (cards := _file_as_card(text, start)):
         return Questions(cards, certain, set())
-    asking = {title.line for title in _with_peers(titles) if title.is_question}
+    asking = {title.line for title in with_peers if title.is_question}
     asking.update(n for n, line in enumerate(prose.split("\n"), 1) if _ASKING_LINE.match(line))
     # A numbered or folded title, or one beside the questions, may name a topic that is asked about.
     levels = {title.level for title, _ in spans}
