@@ -1,7 +1,7 @@
 """Reads into the cache the notes files that have changed, and no others."""
 
 from collections.abc import Iterator, Mapping
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
@@ -71,7 +71,7 @@ def reread_changed(
     for path in stale:
         before[path] = chapter = cache.value("SELECT chapter FROM sources WHERE path = ?", path)
         sql = "SELECT written, fingerprint, history FROM notes WHERE chapter = ?"
-        names[path] = {name for row in cache.run(sql, chapter) for name in row if name}
+        names[path] = {name for row in cache.rows(sql, chapter) for name in row if name}
         cache.run(f"{DETACH_NOTES} WHERE chapter = ?", chapter)
         cache.run("DELETE FROM notes WHERE chapter = ?", chapter)
         cache.run("DELETE FROM sources WHERE path = ?", path)
@@ -88,18 +88,19 @@ def reread_changed(
         changes = batches[-1]
         changes.names.update(names.pop(each.source.path))
         changes.files.add(fingerprint(each.source.path, ""))
-        rows, families = _store_chapter(cache, each)
-        for start in range(0, len(rows), _ROWS_BETWEEN_TICKS):
-            tick(done + each.source.size * (len(rows) + start) // (2 * len(rows)), total)
+        size, rows, families = _store_chapter(cache, each)
+        for start in range(0, size, _ROWS_BETWEEN_TICKS):
+            tick(done + each.source.size * (size + start) // (2 * size), total)
+            some = list(islice(rows, _ROWS_BETWEEN_TICKS))
             # Most notes keep the id, the history and the key that they are given here.
             cache.run_each(
                 """INSERT INTO notes VALUES (NULL, ?1, ?2, ?2, ?1, ?2, NULL,
                                              ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)""",
-                rows[start : start + _ROWS_BETWEEN_TICKS],
+                some,
             )
+            changes.arrived.update(row[1] for row in some if row[1] not in known)
         cache.run_each("UPDATE notes SET family = ? WHERE chapter = ? AND ordinal = ?", families)
-        changes.arrived.update(str(row[1]) for row in rows if row[1] not in known)
-        changes.size += len(rows)
+        changes.size += size
         done += each.source.size
     batches[-1].names.update(*names.values())
     return batches if stale else []
@@ -125,8 +126,8 @@ def _stale_paths(cache: Database, found: Mapping[str, FoundSource]) -> list[str]
     return stale
 
 
-def _store_chapter(cache: Database, found: FoundSource) -> tuple[list[Row], list[Row]]:
-    """Reads and stores a source. Returns the rows for its notes, and for their families."""
+def _store_chapter(cache: Database, found: FoundSource) -> tuple[int, Iterator[Row], list[Row]]:
+    """Reads and stores a source. Returns how many notes it has, their rows and their families'."""
     # The parsers take about 20 ms to import, and a start with unchanged notes needs none.
     from study.course.formats.registry import read_chapter
     from study.course.siblings import sibling_groups
@@ -143,7 +144,7 @@ def _store_chapter(cache: Database, found: FoundSource) -> tuple[list[Row], list
         _encode(faults) if faults else None,
     )
     if not versions:
-        return [], []
+        return 0, iter(()), []
     if functions := sum(map(_is_function, versions[0].items)):
         sql = "UPDATE sources SET functions = ?, practised = ? WHERE path = ?"
         cache.run(sql, functions, found.practised, source.path)
@@ -159,9 +160,10 @@ def _store_chapter(cache: Database, found: FoundSource) -> tuple[list[Row], list
         second and _encode(second.without_items(id)),
         source.path,
     )
-    rows = _note_rows(id, first.with_id(id), second, built_in=built_in)
     groups = sibling_groups(first.items)
-    return list(rows), [(f"{id} {group[0]}", id, at) for group in groups for at in group]
+    families = [(f"{id} {group[0]}", id, at) for group in groups for at in group]
+    pairs = _with_translations(first.with_id(id), second)
+    return len(pairs), _note_rows(id, pairs, built_in=built_in), families
 
 
 def _is_function(item: Item) -> bool:
@@ -188,13 +190,16 @@ def _free_id(cache: Database, wanted: str, earlier: str | None) -> str:
     return next(name for name in names if not cache.value(taken, name))
 
 
-def _note_rows(
-    chapter: str, first: Chapter, second: Chapter | None, *, built_in: bool
-) -> Iterator[tuple[object, ...]]:
+def _with_translations(first: Chapter, second: Chapter | None) -> list[tuple[Item, Item | None]]:
     # Of two items with one id, the first is paired with the first.
     translations = {item.id: item for item in reversed(second.items)} if second else {}
     pairs = [(item, translations.pop(item.id, None)) for item in first.items]
-    pairs += [(item, None) for item in translations.values()]
+    return pairs + [(item, None) for item in translations.values()]
+
+
+def _note_rows(
+    chapter: str, pairs: list[tuple[Item, Item | None]], *, built_in: bool
+) -> Iterator[Row]:
     for ordinal, (item, other) in enumerate(pairs):
         wording = wording_of(item)
         tags = [f"#{tag}" for tag in item.tags] if isinstance(item, Card) else []

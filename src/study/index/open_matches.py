@@ -1,7 +1,7 @@
 """The likely matches between a history without a card and a card, until the learner decides."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -44,15 +44,15 @@ class OpenMatches:
 
     def all(self) -> list[OpenMatch]:
         """In course order."""
-        return self._open("ORDER BY notes.note")
+        return list(self._open("ORDER BY notes.note"))
 
-    def _open(self, clause: str, *values: str) -> list[OpenMatch]:
+    def _open(self, clause: str, *values: str) -> Iterator[OpenMatch]:
         sql = f"SELECT summary, id, path, score, notes.fingerprint {_OPEN} {clause}"
-        return [
+        return (
             OpenMatch(old, new, path, score)
-            for summary, new, path, score, name in self._cache.run(sql, *values)
+            for summary, new, path, score, name in self._cache.rows(sql, *values)
             if {name, new}.isdisjoint((old := decode_history(summary)).refused)
-        ]
+        )
 
     def look_among(self, lost: Collection[str], arrived: Collection[str]) -> dict[str, str]:
         """Compares only these with each other. Returns the wording found for each history."""
@@ -83,24 +83,26 @@ class OpenMatches:
 
     def _keep_likely(self, cardless: Sequence[Row], condition: str, value: str) -> dict[str, str]:
         cache = self._cache
-        olds = [decode_history(row[0]) for row in cardless]
-        rows = cache.run(f"{_OWN_NOTES} AND {condition}", value)
         since = min((day for _, never_seen, day in cardless if never_seen), default=math.inf)
-        rows = [row for row in rows if row[-1] is None or row[-1] >= since]
-        notes = [Note(*row[:-1]) for row in rows]
+        notes, first_days = [], []
+        for *note, first_day in cache.rows(f"{_OWN_NOTES} AND {condition}", value):
+            if first_day is None or first_day >= since:
+                notes.append(Note(*note))
+                first_days.append(first_day)
 
         def allowed(old: int, new: int) -> bool:
             # On another machine, the edit may have been rated without the old card's history.
-            (_, never_seen, last_day), first_day = cardless[old], rows[new][-1]
+            (summary, never_seen, last_day), first_day = cardless[old], first_days[new]
             begun_apart = first_day is None or (never_seen and first_day >= last_day)
-            return begun_apart and not olds[old].refuses(notes[new])
+            return begun_apart and not decode_history(summary).refuses(notes[new])
 
+        ids = [decode_history(row[0]).id for row in cardless]
+        scores, kept = self._scores(ids), {}
+        olds = (decode_history(row[0]).text for row in cardless)
         texts = [text_of(cache, note) for note in notes]
-        found = likely_matches([old.text for old in olds], texts, allowed) if notes else ()
-        scores, kept = self._scores([old.id for old in olds]), {}
         sql = "INSERT OR REPLACE INTO matches VALUES (?, ?, ?)"
-        for old, new, score in found:
-            if score > scores.get(olds[old].id, 0):
-                cache.run(sql, olds[old].id, notes[new].fingerprint, score)
-                kept[olds[old].id] = notes[new].fingerprint
+        for old, new, score in likely_matches(olds, texts, allowed) if notes else ():
+            if score > scores.get(ids[old], 0):
+                cache.run(sql, ids[old], notes[new].fingerprint, score)
+                kept[ids[old]] = notes[new].fingerprint
         return kept

@@ -1,6 +1,6 @@
 """Stores which history each note has. Only the notes that a change can affect are looked at."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -77,7 +77,8 @@ def _tied_to(
     while names or files:
         names_seen |= names
         files_seen |= files
-        more_notes, more_histories = _notes(cache, names, files), _histories(cache, names, files)
+        more_notes = [each for each in _notes(cache, names, files) if each.number not in notes]
+        more_histories = [h for h in _histories(cache, names, files) if h.id not in histories]
         notes.update((note.number, note) for note in more_notes)
         histories.update((history.id, history) for history in more_histories)
         names = {name for n in more_notes for name in (n.written, n.fingerprint, n.history) if name}
@@ -91,8 +92,8 @@ def _tied_to(
     return in_order, sorted(histories.values(), key=lambda history: history.id)
 
 
-def _notes(cache: Database, names: Iterable[str], files: Iterable[str]) -> list[_StoredNote]:
-    rows = cache.run(
+def _notes(cache: Database, names: Iterable[str], files: Iterable[str]) -> Iterator[_StoredNote]:
+    rows = cache.rows(
         f"""SELECT {NOTE_COLUMNS}, id, history, key, chapter, ordinal, kind, position, path
             FROM notes CROSS JOIN sources USING (chapter) WHERE note IN (
                 SELECT note FROM notes WHERE id {AMONG}
@@ -104,11 +105,11 @@ def _notes(cache: Database, names: Iterable[str], files: Iterable[str]) -> list[
         as_array(names),
         as_array(files),
     )
-    return [_StoredNote(*row) for row in rows]
+    return (_StoredNote(*row) for row in rows)
 
 
-def _histories(cache: Database, names: Iterable[str], files: Iterable[str]) -> list[History]:
-    rows = cache.run(
+def _histories(cache: Database, names: Iterable[str], files: Iterable[str]) -> Iterator[History]:
+    rows = cache.rows(
         f"""SELECT history, summary, file FROM items LEFT JOIN histories USING (history)
             WHERE in_log AND history IN (
                 SELECT value FROM json_each(?1)
@@ -118,7 +119,7 @@ def _histories(cache: Database, names: Iterable[str], files: Iterable[str]) -> l
         as_array(names),
         as_array(files),
     )
-    return [
+    return (
         replace(decode_history(summary), file=file) if summary else History(id, (id,), (id,))
         for id, summary, file in rows
-    ]
+    )

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from sys import intern
 from typing import Any
 
 import msgspec
@@ -37,6 +38,14 @@ class Database:
     def run(self, sql: str, *values: object) -> list[Row]:
         try:
             return self._connection.execute(sql, values).fetchall()
+        except sqlite3.Error as error:
+            raise self._explained(error) from error
+
+    def rows(self, sql: str, *values: object) -> Iterator[Row]:
+        """Like `run`, for more rows than should be held at once. Equal texts share one copy."""
+        try:
+            for row in self._connection.execute(sql, values):
+                yield tuple([intern(cell) if type(cell) is str else cell for cell in row])
         except sqlite3.Error as error:
             raise self._explained(error) from error
 

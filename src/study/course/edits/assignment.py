@@ -80,7 +80,7 @@ def assign(
     owned = {history.id for history, _ in claimed}
     edited = [history for history in histories if history.question and history.id not in owned]
     spoken_for = {note.number for _, note in claimed}
-    followed = [pair for pair in _edits(notes, edited, text_of) if pair[1].number not in spoken_for]
+    followed = list(_edits(notes, spoken_for, edited, text_of))
 
     taken: dict[str, tuple[Note, History | None]] = {}
     given = set()
@@ -122,7 +122,10 @@ def _claims(notes: Sequence[Note], histories: Sequence[History]) -> Iterator[tup
 
 
 def _edits(
-    notes: Sequence[Note], histories: Sequence[History], text_of: Callable[[Note], CardText]
+    notes: Sequence[Note],
+    spoken_for: set[int],
+    histories: Sequence[History],
+    text_of: Callable[[Note], CardText],
 ) -> Iterator[tuple[History, Note]]:
     """The histories whose card was plainly edited within its file, each with that card."""
     by_file: dict[str, tuple[list[History], list[Note]]] = {}
@@ -132,29 +135,38 @@ def _edits(
         if note.file in by_file and not note.built_in:
             by_file[note.file][1].append(note)
     for gone, present in by_file.values():
-        if present:
-            pairs = _plain_edits([history.text for history in gone], list(map(text_of, present)))
-            for history, note in ((gone[old], present[new]) for old, new in pairs):
-                if not history.refuses(note):
-                    yield history, note
+        if not spoken_for.issuperset(note.number for note in present):
+            for old, new in _plain_edits(gone, list(map(text_of, present))):
+                if not (present[new].number in spoken_for or gone[old].refuses(present[new])):
+                    yield gone[old], present[new]
 
 
-def _plain_edits(old: list[CardText], new: list[CardText]) -> Iterator[tuple[int, int]]:
+def _plain_edits(old: list[History], new: list[CardText]) -> Iterator[tuple[int, int]]:
     """The pairs that keep the id, the question or all but typos, where no other keeps as much."""
-    kept = {pair: parts_kept(old[pair[0]], new[pair[1]]) for pair in comparable_pairs(old, new)}
-    rivals = defaultdict(list)
-    for pair, parts in kept.items():
-        for card in enumerate(pair):
-            rivals[card].append(parts)
-    old_questions, new_questions = (Counter(card.question for card in side) for side in (old, new))
-    for pair, parts in kept.items():
-        was, now = old[pair[0]], new[pair[1]]
-        alone = old_questions[was.question] == new_questions[now.question] == 1
-        same_id = was.own_id == now.own_id != ""
-        plain = (was.question == now.question and alone) or same_id or parts == 2
-        contenders = (sum(other >= parts for other in rivals[card]) for card in enumerate(pair))
-        if plain and all(number == 1 for number in contenders):
-            yield pair
+    old_questions: Counter[int] = Counter()
+
+    def old_texts() -> Iterator[CardText]:
+        for text in (history.text for history in old):
+            old_questions[hash(text.question)] += 1
+            yield text
+
+    kept = []
+    for left, was, right in comparable_pairs(old_texts(), new):
+        if parts := parts_kept(was, now := new[right]):
+            plain = was.own_id == now.own_id != "" or parts == 2
+            kept.append((left, right, parts, plain, was.question == now.question))
+    # For each number of parts, how many of a card's pairs keep at least so many.
+    old_rivals, new_rivals = ({n: [0] * len(side) for n in (1, 2, 3)} for side in (old, new))
+    for left, right, parts, *_ in kept:
+        for least in range(1, parts + 1):
+            old_rivals[least][left] += 1
+            new_rivals[least][right] += 1
+    new_questions = Counter(card.question for card in new)
+    for left, right, parts, plain, same_question in kept:
+        question = new[right].question
+        alone = same_question and old_questions[hash(question)] == new_questions[question] == 1
+        if (plain or alone) and old_rivals[parts][left] == new_rivals[parts][right] == 1:
+            yield left, right
 
 
 def _key_for(note: Note, history: History | None, keys_in_use: set[str]) -> str:

@@ -1,11 +1,13 @@
 """Compares two wordings of a card by their words alone, never by their meaning."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise
+from sys import intern
 
 from msgspec import Struct
 
+from study.course.edits.rare_features import RareFeatures
 from study.patterns import regex
 
 Words = tuple[str, ...]
@@ -23,7 +25,7 @@ _FEW_CARDS = 16
 _RAREST_FEATURES = 4
 
 
-class CardText(Struct, frozen=True):
+class CardText(Struct, frozen=True, gc=False):
     """A card's words, without punctuation. `own_id` is empty unless the notes give it one."""
 
     question: Words
@@ -37,8 +39,8 @@ def card_text(question: str, answer: str, own_id: str = "") -> CardText:
 
 def _words(text: str) -> Words:
     words = _WORD.findall(_PUNCTUATION.sub(" ", _BOLD.sub(r"\1", text)))
-    # A letter by itself is a symbol, and X is not x.
-    return tuple([word.lower() if len(word) > 1 else word for word in words]) or (text,)
+    # A letter by itself is a symbol, and X is not x. All cards share one copy of each word.
+    return tuple([intern(word.lower() if len(word) > 1 else word) for word in words]) or (text,)
 
 
 def parts_kept(old: CardText, new: CardText) -> int:
@@ -88,38 +90,37 @@ def changed_words(old: CardText, new: CardText) -> tuple[Words, Words]:
     return tuple(before - after), tuple(after - before)
 
 
-def comparable_pairs(old: Sequence[CardText], new: Sequence[CardText]) -> Iterator[tuple[int, int]]:
-    """The positions of an old and a new card that share an id, a side or a rare phrase."""
-    wanted = {feature for card in old for feature in _features(card)}
-    holders = defaultdict(list)
-    for position, card in enumerate(new):
-        for feature in wanted.intersection(_features(card)):
-            holders[feature].append(position)
+def comparable_pairs(
+    old: Iterable[CardText], new: Sequence[CardText]
+) -> Iterator[tuple[int, CardText, int]]:
+    """An old card after its position, and that of a new one with its id, side or rare phrase.
+
+    It holds one old card at a time.
+    """
+    rare = RareFeatures(map(_features, new), _FEW_CARDS)
     for position, card in enumerate(old):
-        groups = [holders[feature] for feature in _features(card) if feature in holders]
-        rarest = sorted(groups, key=len)[:_RAREST_FEATURES]
-        rarest += [holders.get(whole, []) for whole in _whole_parts(card)]
-        others = {other for group in rarest if len(group) <= _FEW_CARDS for other in group}
-        yield from ((position, other) for other in sorted(others))
+        rarest = sorted(rare.holders(_features(card)), key=len)[:_RAREST_FEATURES]
+        others = set[int]().union(*rarest, *rare.holders(map(hash, _whole_parts(card))))
+        yield from ((position, card, other) for other in sorted(others))
 
 
 def _whole_parts(card: CardText) -> list[Hashable]:
     return [("Q", card.question), ("A", card.answer), *[("id", card.own_id)] * bool(card.own_id)]
 
 
-def _features(card: CardText) -> list[Hashable]:
+def _features(card: CardText) -> list[int]:
     words = card.question + card.answer
     numbers = tuple(filter(str.isdigit, words))
-    return list(dict.fromkeys([*_whole_parts(card), numbers, *words, *pairwise(words)]))
+    return list(dict.fromkeys(map(hash, [*_whole_parts(card), numbers, *words, *pairwise(words)])))
 
 
 def likely_matches(
-    old: Sequence[CardText], new: Sequence[CardText], allowed: Callable[[int, int], bool]
+    old: Iterable[CardText], new: Sequence[CardText], allowed: Callable[[int, int], bool]
 ) -> Iterator[tuple[int, int, float]]:
     """The positions of an old card and its likely edit, with a score. Each card comes once."""
     scored = []
-    for left, right in comparable_pairs(old, new):
-        was, now = old[left], new[right]
+    for left, was, right in comparable_pairs(old, new):
+        now = new[right]
         question = similarity(was.question, now.question)
         answer = similarity(was.answer, now.answer)
         kept = parts_kept(was, now)
