@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 
 from study.errors import StudyError
 from study.progress.days import read_date_and_time
-from study.progress.events import YEARS, now
+from study.progress.events import FIRST_YEAR, LAST_YEAR, now
 
 _DAYS_AHEAD = {"yesterday": -1, "昨天": -1, "today": 0, "今天": 0, "tomorrow": 1, "明天": 1}
 
@@ -18,7 +18,7 @@ def read_time(typed: str, today: date, day_starts_at: int) -> datetime:
             day, clock = today + timedelta(days=_DAYS_AHEAD[text]), None
         else:
             day, clock = read_date_and_time(text)
-        if day.year not in YEARS:
+        if not FIRST_YEAR <= day.year <= LAST_YEAR:
             raise ValueError(text)
         if day == today and clock is None:
             return now()

@@ -77,7 +77,7 @@ def _tied_to(
     while names or files:
         names_seen |= names
         files_seen |= files
-        more_notes = [each for each in _notes(cache, names, files) if each.number not in notes]
+        more_notes = list(_notes(cache, names, files, but=notes))
         more_histories = [h for h in _histories(cache, names, files) if h.id not in histories]
         notes.update((note.number, note) for note in more_notes)
         histories.update((history.id, history) for history in more_histories)
@@ -92,7 +92,9 @@ def _tied_to(
     return in_order, sorted(histories.values(), key=lambda history: history.id)
 
 
-def _notes(cache: Database, names: Iterable[str], files: Iterable[str]) -> Iterator[_StoredNote]:
+def _notes(
+    cache: Database, names: Iterable[str], files: Iterable[str], but: Iterable[int]
+) -> Iterator[_StoredNote]:
     rows = cache.rows(
         f"""SELECT {NOTE_COLUMNS}, id, history, key, chapter, ordinal, kind, position, path
             FROM notes CROSS JOIN sources USING (chapter) WHERE note IN (
@@ -101,9 +103,11 @@ def _notes(cache: Database, names: Iterable[str], files: Iterable[str]) -> Itera
                 UNION ALL SELECT note FROM notes WHERE fingerprint {AMONG} AND fingerprint IS NOT id
                 UNION ALL SELECT note FROM items WHERE history {AMONG}
                 UNION ALL SELECT note FROM sources CROSS JOIN notes USING (chapter)
-                          WHERE file IN (SELECT value FROM json_each(?2)))""",
+                          WHERE file IN (SELECT value FROM json_each(?2))
+                EXCEPT SELECT value FROM json_each(?3))""",
         as_array(names),
         as_array(files),
+        as_array(but),
     )
     return (_StoredNote(*row) for row in rows)
 

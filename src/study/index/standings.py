@@ -35,8 +35,17 @@ _ADD_TALLY = """
     recalled = recalled + excluded.recalled, timed = timed + excluded.timed,
     seconds = seconds + excluded.seconds
 """
+# A history with no summary can belong only to a note that has its id as one of its names.
+_MAY_FIND_A_CARD = f"""
+    SELECT history FROM items WHERE history {AMONG} AND in_log AND note IS NULL AND (
+        EXISTS (SELECT 1 FROM histories WHERE history = items.history)
+        OR EXISTS (SELECT 1 FROM notes WHERE id = items.history)
+        OR EXISTS (SELECT 1 FROM notes WHERE written = items.history AND written IS NOT id)
+        OR EXISTS (SELECT 1 FROM notes WHERE fingerprint = items.history AND fingerprint IS NOT id))
+"""
 # Longer than this, the learner had walked away or was writing code.
-_LONGEST_CARD_SECONDS = 300
+_LONGEST_CARD_SECONDS = 300.0
+_ABOUT_WORDING = frozenset({Wording, Distinction})
 
 
 class Replayed(NamedTuple):
@@ -77,9 +86,8 @@ def replay_new_events(log: Log, cache: Database, settings: Settings, tick: Ticke
     cache.run_each(_ADD_TALLY, [(day, *tally) for day, tally in tallies.items()])
     cache.run("DELETE FROM replayed")
     cache.run("INSERT INTO replayed VALUES (?, ?, ?)", size, log.id_at(size), rules_key)
-    without_card = f"SELECT history FROM items WHERE history {AMONG} AND in_log AND note IS NULL"
     changed = _save_summaries(cache, keys, summaries)
-    return Replayed(keys, changed.union(cache.column(without_card, as_array(keys))))
+    return Replayed(keys, changed.union(cache.column(_MAY_FIND_A_CARD, as_array(keys))))
 
 
 def _replayed(log: Log, cache: Database, rules_key: str) -> int:
@@ -95,16 +103,15 @@ def _replayed(log: Log, cache: Database, rules_key: str) -> int:
 def _with_relatives(keys: set[str], before: Aliases, after: Aliases) -> set[str]:
     """Adds each key that shares a history with one of these, or did so before the new events."""
     added = keys
-    while added := {k for key in added for k in before.family(key) + after.family(key)} - keys:
+    while added := (before.relatives(added) | after.relatives(added)) - keys:
         keys = keys | added
     return keys
 
 
 def _needs_summary(family: Sequence[str], events: Sequence[Event]) -> bool:
     """Any other history simply belongs to the card that has its id."""
-    kinds = set(map(type, events))
-    plain = list(family) == [fingerprint_in(family[0])] and not kinds & {Wording, Distinction}
-    return bool(events) and not plain
+    has_one_key = len(family) == 1 and family[0] == fingerprint_in(family[0])
+    return bool(events) and not (has_one_key and _ABOUT_WORDING.isdisjoint(map(type, events)))
 
 
 def _save_summaries(cache: Database, keys: set[str], summaries: dict[str, History]) -> set[str]:
@@ -137,11 +144,12 @@ def _claim_rows(summaries: Sequence[History]) -> list[tuple[str, str]]:
 def _tally(tallies: dict[Day, list[float]], steps: Sequence[DayRating], sign: int) -> None:
     """Adds to, or takes from, each day's ratings, tested, recalled, timed and seconds."""
     for step in steps:
-        tally = tallies[step.day]
+        tally, rating = tallies[step.day], step.rating
         tally[0] += sign
         if step.gap:
             tally[1] += sign
-            tally[2] += sign * (step.rating.rating == "A")
-        if 0 < step.rating.seconds <= _LONGEST_CARD_SECONDS:
+            if rating.rating == "A":
+                tally[2] += sign
+        if 0.0 < rating.seconds <= _LONGEST_CARD_SECONDS:
             tally[3] += sign
-            tally[4] += sign * step.rating.seconds
+            tally[4] += sign * rating.seconds

@@ -32,3 +32,7 @@ class Aliases:
 
     def family(self, key: str) -> list[str]:
         return self._families.get(key) or [key]
+
+    def relatives(self, keys: set[str]) -> set[str]:
+        """The keys of each history that has several, if one of them is among these."""
+        return {each for key in self._families.keys() & keys for each in self._families[key]}

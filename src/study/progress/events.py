@@ -2,8 +2,9 @@
 
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date, datetime, timedelta
+from operator import attrgetter
 from typing import Annotated, Any, Literal, Self, get_args
 
 from msgspec import Meta, Struct
@@ -11,7 +12,7 @@ from msgspec import Meta, Struct
 Letter = Literal["A", "B", "C"]
 Help = Literal["hint", "section", "reference"]
 LETTERS: tuple[Letter, ...] = get_args(Letter)
-YEARS = range(1900, 3000)
+FIRST_YEAR, LAST_YEAR = 1900, 2999
 
 _Name = Annotated[str, Meta(min_length=1)]
 _last_tick = 0
@@ -212,8 +213,5 @@ KnownEvent = (
     | Visit
 )
 TYPE_NAMES = {kind: kind.__name__.lower() for kind in get_args(KnownEvent)}
-
-
-def by_time(event: Event) -> tuple[datetime, str]:
-    """The sort key that every machine agrees on."""
-    return event.at, event.id
+# The sort key that every machine agrees on.
+by_time: Callable[[Event], tuple[datetime, str]] = attrgetter("at", "id")

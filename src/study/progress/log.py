@@ -1,14 +1,14 @@
 """The append-only event log: the one file that holds a learner's progress.
 
 A row holds one event. Only a large import packs several ratings of one item into a row, because a
-row for each would take most of its time. Such a row has the id and the place of its last event,
-and `packed_ids` lists the ids in all such rows.
+row for each would take most of its time. Such a row has the id of its first event and the
+place of its last, and `packed_ids` lists the ids in all such rows.
 """
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -18,6 +18,7 @@ from study.errors import StudyError
 from study.files import create_private
 from study.home import Home, make_private, rated_here_file
 from study.progress.aliases import Aliases
+from study.progress.batch import Batch, Group
 from study.progress.database import AMONG, Database, as_array
 from study.progress.events import (
     TYPE_NAMES,
@@ -30,8 +31,6 @@ from study.progress.events import (
 )
 from study.ticker import Ticker, silent
 
-# An event ready for storing: its id, type, key and JSON.
-Record = tuple[str, str, str, bytes]
 Kind = TypeVar("Kind", bound=Event)
 
 # A log stays at version 1 until it gets a packed row, which is all that version 2 adds.
@@ -60,8 +59,6 @@ _KNOWN = "type IN ({})".format(", ".join(f"'{name}'" for name in TYPE_NAMES.valu
 _END = 2**62
 _PAGE = 20_000
 _PACKED_FROM = 20_000
-# So many fit one of SQLite's pages, where a recovery can find them whole.
-_RATINGS_IN_A_ROW = 16
 # No event's JSON has a line break.
 _BETWEEN_EVENTS = b",\n"
 _HISTORIES_AT_ONCE = 2000
@@ -120,31 +117,32 @@ class Log:
     def append(self, *events: Event) -> None:
         """Returns only when the events are on disk."""
         records = [(e.id, TYPE_NAMES[type(e)], e.key, msgspec.json.encode(e)) for e in events]
-        self.insert(records, imported=False)
+        self.insert(Batch(records), imported=False)
         if ids := "".join(f"{event.id}\n" for event in events if type(event) is Rating):
             with suppress(OSError):
                 create_private(listed := rated_here_file(self.path))
                 with listed.open("ab") as file:
                     file.write(ids.encode())
 
-    def insert(self, records: Sequence[Record], *, imported: bool, tick: Ticker = silent) -> None:
-        """Stores all of the records or none. Their ids must be new to the log."""
-        packs = imported and len(records) >= _PACKED_FROM
-        groups = _packed(records) if packs else ([record] for record in records)
+    def insert(self, batch: Batch, *, imported: bool, tick: Ticker = silent) -> None:
+        """Stores all of the events or none. Their ids must be new to the log."""
+        if packs := imported and len(batch) >= _PACKED_FROM:
+            groups = sorted(batch.groups, key=attrgetter("key"))
+        else:
+            groups = [Group(id, kind, key, [body]) for id, kind, key, body in batch]
 
         def rows(first: int) -> Iterator[tuple[object, ...]]:
             done = 0
             for group in groups:
-                if done % _PAGE < len(group):
-                    tick(done, len(records))
-                done += len(group)
-                id, kind, key, _ = group[-1]
-                self._last_inserted = id
-                yield first + done, id, kind, key, _BETWEEN_EVENTS.join([r[3] for r in group])
+                if done % _PAGE < len(group.bodies):
+                    tick(done, len(batch))
+                done += len(group.bodies)
+                self._last_inserted, body = group.id, _BETWEEN_EVENTS.join(group.bodies)
+                yield first + done, group.id, group.type, group.key, body
 
         with self.transaction():
             if packs:
-                self._list_as_packed(sorted([record[0] for record in records]))
+                self._list_as_packed(sorted(batch.ids))
             sql = f"INSERT INTO events VALUES (?,?,?,?,?,{imported:d})"
             self._database.run_each(sql, rows(self.size()))
 
@@ -261,20 +259,6 @@ class Log:
             return cast(list[Event], _decoder.decode(b"[%b]" % b",".join(bodies)))
         except (msgspec.DecodeError, UnicodeError, TypeError) as error:
             raise DamagedLog(self.path) from error
-
-
-def _packed(records: Sequence[Record]) -> Iterator[list[Record]]:
-    """Groups each item's ratings. Any other event stays alone."""
-    ratings: dict[str, list[Record]] = defaultdict(list)
-    for record in records:
-        if record[1] == "rating":
-            ratings[record[2]].append(record)
-        else:
-            yield [record]
-    for key in sorted(ratings):
-        each = ratings[key]
-        for at in range(0, len(each), _RATINGS_IN_A_ROW):
-            yield each[at : at + _RATINGS_IN_A_ROW]
 
 
 def is_backed_up(log: Log, home: Home) -> bool:

@@ -79,7 +79,10 @@ def test_any_order_and_any_repeats_give_one_state_and_lose_nothing(drawn, data):
                 json.dumps({"format": "study-backup", "version": 1, "events": part})
             )
         first = merged(folder, "first", backups)
-        with patch.multiple("study.progress.log", _PACKED_FROM=3, _PAGE=5, _RATINGS_IN_A_ROW=2):
+        with (
+            patch.multiple("study.progress.log", _PACKED_FROM=3, _PAGE=5),
+            patch("study.progress.batch._RATINGS_IN_A_GROUP", 2),
+        ):
             assert merged(folder, "second", data.draw(st.permutations(backups * 2))) == first
             assert merged(folder, "third", [folder / "first.json"]) == first
     assert first[1] == sorted(everything, key=lambda event: event["id"])

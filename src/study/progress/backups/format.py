@@ -2,8 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Collection, Container, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from itertools import accumulate
@@ -16,9 +15,10 @@ from msgspec import Meta, Raw, Struct
 from study.errors import StudyError
 from study.files import read_text, replacing
 from study.language import tr
+from study.progress.batch import Batch, Record
 from study.progress.days import read_date_and_time
-from study.progress.events import TYPE_NAMES, YEARS, KnownEvent
-from study.progress.log import Log, Record
+from study.progress.events import FIRST_YEAR, LAST_YEAR, TYPE_NAMES, KnownEvent
+from study.progress.log import Log
 from study.ticker import Ticker, silent, stage
 
 FORMAT = "study-backup"
@@ -28,6 +28,8 @@ CLOSING = b"\n]}\n"
 EDITION = re.compile(rb'(?<="edition": ")\w*')
 _PAGE = 20_000
 _DEEPEST = 200
+# Bytes are searched for a number several times faster than for other bytes.
+_NEWLINE = ord("\n")
 _NOT_BRACKETS = re.compile(rb'"(?:[^"\\]++|\\.)*+"|[^"\[\]{}]++')
 
 
@@ -88,22 +90,21 @@ def _write(
     return written
 
 
-def read_backup(path: Path, tick: Ticker = silent) -> list[Record]:
+def read_backup(path: Path, tick: Ticker = silent) -> Batch:
     """Every event of a backup, checked. Raises, with the reason, unless all of it is good."""
-    return records_in(path, read_text(path, LIMIT_MB).encode(), tick)
+    return Batch(records_in(path, read_text(path, LIMIT_MB).encode(), tick))
 
 
 def records_in(
     path: Path, data: bytes, tick: Ticker = silent, but: Container[bytes] = ()
-) -> list[Record]:
-    """`but` holds the JSON of events to pass over."""
+) -> Iterator[Record]:
+    """Raises when it comes to a bad event. `but` holds the JSON of events to pass over."""
     events = _events_in(path, data)
-    records = []
     for start in range(0, len(events), _PAGE):
         for body in map(bytes, events[start : start + _PAGE]):
             try:
                 if body not in but:
-                    records.append(record_of(body))
+                    yield record_of(body)
             except ValueError as error:
                 line = data.count(b"\n", 0, data.find(body)) + 1
                 number = list(map(bytes, events)).index(body) + 1
@@ -112,12 +113,11 @@ def records_in(
                     f"{path}:{line}：第 {number} 条记录无效：{error}。",
                 ) from None
         tick(start, len(events))
-    return records
 
 
 def record_of(body: bytes) -> Record:
     """Raises ValueError unless it is an event that can be stored and read back."""
-    if b"\n" in body:
+    if _NEWLINE in body:
         body = msgspec.json.format(body, indent=-1)
     if len(body) > 2 * _DEEPEST and _depth(body) > _DEEPEST:
         raise ValueError(tr(f"it is nested over {_DEEPEST} deep", f"嵌套超过 {_DEEPEST} 层"))
@@ -131,14 +131,14 @@ def record_of(body: bytes) -> Record:
         plain_type = re.sub(r"\W", "", unicodedata.normalize("NFKC", other.type)).lower()
         if plain_type in TYPE_NAMES.values():
             raise
-        record, year = (other.id, other.type, "", body), other.at.year
+        id, kind, key, at = other.id, other.type, "", other.at
     else:
-        record, year = (event.id, TYPE_NAMES[type(event)], event.key, body), event.at.year
-    if year not in YEARS:
+        id, kind, key, at = event.id, TYPE_NAMES[type(event)], event.key, event.at
+    if not FIRST_YEAR <= at.year <= LAST_YEAR:
         raise ValueError(tr("its year is out of range", "年份超出范围"))
-    if "\0" in record[0] or "\0" in record[2]:
+    if "\0" in id or "\0" in key:
         raise ValueError(tr("an id holds a NUL character", "id 中含有空字符"))
-    return record
+    return id, kind, key, body
 
 
 def _with_standard_time(body: bytes) -> bytes | None:
@@ -193,14 +193,13 @@ def _broken(path: Path, data: bytes, error: msgspec.DecodeError) -> StudyError:
     )
 
 
-def unseen(log: Log, records: Sequence[Record], path: Path) -> list[Record]:
-    """The records that the log lacks. One id for two different events is refused."""
-    ids = [record[0] for record in records]
-    known = log.bodies_of(ids)
-    if not known and len(set(ids)) == len(ids):
-        return list(records)
+def unseen(log: Log, batch: Batch, path: Path) -> Batch:
+    """The events that the log lacks. One id for two different events is refused."""
+    known = log.bodies_of(batch.ids)
+    if not known and len(set(batch.ids)) == len(batch):
+        return batch
     new = []
-    for record in records:
+    for record in batch:
         id, body = record[0], record[3]
         if id not in known:
             known[id] = body
@@ -210,7 +209,7 @@ def unseen(log: Log, records: Sequence[Record], path: Path) -> list[Record]:
                 f"{path}: the id {id!r} belongs to two different events. Give one a new id.",
                 f"{path}：id {id!r} 对应两条不同的记录。请给其中一条换一个 id。",
             )
-    return new
+    return Batch(new)
 
 
 def _same_event(one: bytes, other: bytes) -> bool:
@@ -221,13 +220,9 @@ def _same_event(one: bytes, other: bytes) -> bool:
     return False
 
 
-def count_types(records: Sequence[Record]) -> Counter[str]:
-    return Counter([record[1] for record in records])
-
-
-def items_in(records: Sequence[Record]) -> list[str]:
-    """The ids of the items that the records concern. A record's key may be a fingerprint."""
-    one_for_each_key = {key: body for _, _, key, body in records if key}
+def items_in(batch: Batch) -> list[str]:
+    """The ids of the items that the events concern. An event's key may be a fingerprint."""
+    one_for_each_key = {group.key: group.bodies[-1] for group in batch.groups if group.key}
     return list(dict.fromkeys(_decode_known(body).item for body in one_for_each_key.values()))
 
 

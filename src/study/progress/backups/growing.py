@@ -24,7 +24,8 @@ from study.progress.backups.format import (
     records_in,
     write_backup,
 )
-from study.progress.log import Log, Record
+from study.progress.batch import Batch
+from study.progress.log import Log
 from study.ticker import Ticker
 
 _LONGEST_OPENING, _ENDING = 200, 4096
@@ -59,7 +60,7 @@ def read_sync_state(path: Path, log: Log) -> SyncState:
     return SyncState()
 
 
-def read_new(path: Path, seen: Bookmark | None, tick: Ticker) -> tuple[list[Record], Bookmark]:
+def read_new(path: Path, seen: Bookmark | None, tick: Ticker) -> tuple[Batch, Bookmark]:
     """At least the events that the file has gained since `seen`, and its state now."""
     now = Bookmark(b"", 0, 0, 0)
     # Whatever is wrong, reading the whole file says it better.
@@ -69,10 +70,11 @@ def read_new(path: Path, seen: Bookmark | None, tick: Ticker) -> tuple[list[Reco
                 now = _bookmark(file)
                 check_size(path, now.size, LIMIT_MB)
                 if now == seen:
-                    return [], now
+                    return Batch(), now
                 if seen and _has_grown(file, seen, now):
                     file.seek(seen.size - len(CLOSING))
-                    return records_in(path, opening_of() + file.read().removeprefix(b",")), now
+                    added = opening_of() + file.read().removeprefix(b",")
+                    return Batch(records_in(path, added)), now
     return read_backup(path, tick), now
 
 

@@ -10,8 +10,9 @@ from study.errors import StudyError
 from study.files import read_bytes
 from study.home import Home, clear_cache, rated_here_file
 from study.progress.backups.format import LIMIT_MB, read_backup, record_of, records_in
+from study.progress.batch import Batch, Record
 from study.progress.events import now
-from study.progress.log import DamagedLog, Log, Record, open_log
+from study.progress.log import DamagedLog, Log, open_log
 from study.ticker import Ticker, silent
 
 _FIELDS = rb'[^"{}\x00-\x1f]|"(?:[^"\\\x00-\x1f]|\\.)*+"'
@@ -57,8 +58,8 @@ def _rated_here(home: Home) -> set[str]:
 
 def _restore(log: Log, records: dict[str, Record], own: set[str]) -> None:
     """Ids are in the order of recording, and undo takes back the last of this machine's."""
-    log.insert([records[id] for id in sorted(records.keys() - own)], imported=True)
-    log.insert([records[id] for id in sorted(records.keys() & own)], imported=False)
+    log.insert(Batch(records[id] for id in sorted(records.keys() - own)), imported=True)
+    log.insert(Batch(records[id] for id in sorted(records.keys() & own)), imported=False)
 
 
 def _replace_log(
@@ -100,7 +101,7 @@ def _from_snapshots(
     files, unreadable = home.snapshots(), []
     for done, file in enumerate(files, 1):
         try:
-            found = records_in(file, read_bytes(file, LIMIT_MB), but=known)
+            found = list(records_in(file, read_bytes(file, LIMIT_MB), but=known))
         except StudyError as error:
             unreadable.append(error)
             found = []

@@ -14,7 +14,7 @@ Parameters = tuple[float, ...]
 Review = tuple[int, int]
 
 LONGEST_INTERVAL = 36_500
-_LEAST_STABILITY = 0.001
+_LEAST_STABILITY, _MOST_STABILITY = 0.001, float(LONGEST_INTERVAL)
 # Each weight's default, least and greatest value.
 _WEIGHTS = (
     *((first, _LEAST_STABILITY, 100) for first in (0.212, 1.2931, 2.3065, 8.2956)),  # stability
@@ -48,26 +48,29 @@ class Memory:
     def stability(self, reviews: Sequence[Review]) -> float:
         """The days after which the chance of recall has fallen to 90%."""
         # A large log spends its time in this loop, so it calls as little as it can.
+        # Its constants are floats, because Python is slower at mixing them with integers.
         w, first = self._w, reviews[0][0]
         stability, difficulty = w[first - 1], w[4] - exp(w[5] * (first - 1)) + 1
-        easiest = w[4] - exp(w[5] * 3) + 1
+        easiest, usual_ease = w[4] - exp(w[5] * 3) + 1, exp(w[8])
+        factor, power = self._factor, -self._decay
         for grade, days in reviews[1:]:
-            difficulty = 1 if difficulty < 1 else 10 if difficulty > 10 else difficulty
-            forgotten = 1 - (1 + self._factor * days / stability) ** -self._decay
+            difficulty = 1.0 if difficulty < 1.0 else 10.0 if difficulty > 10.0 else difficulty
+            forgotten = 1.0 - (1.0 + factor * days / stability) ** power
             if not days:
                 growth = exp(w[17] * (grade - _GOOD + w[18])) * stability ** -w[19]
                 stability *= max(growth, 1) if grade != _AGAIN else growth
             elif grade != _AGAIN:
-                ease = exp(w[8]) * (11 - difficulty) * stability ** -w[9]
+                ease = usual_ease * (11.0 - difficulty) * stability ** -w[9]
                 if grade != _GOOD:
                     ease *= w[15] if grade == _HARD else w[16]
-                stability *= 1 + ease * (exp(w[10] * forgotten) - 1)
+                stability *= 1.0 + ease * (exp(w[10] * forgotten) - 1.0)
             else:
-                left = w[11] * difficulty ** -w[12] * ((stability + 1) ** w[13] - 1)
+                left = w[11] * difficulty ** -w[12] * ((stability + 1.0) ** w[13] - 1.0)
                 stability = min(left * exp(w[14] * forgotten), stability / exp(w[17] * w[18]))
-            if not _LEAST_STABILITY <= stability <= LONGEST_INTERVAL:
-                stability = min(max(stability, _LEAST_STABILITY), LONGEST_INTERVAL)
-            difficulty += w[6] * (_GOOD - grade) * (10 - difficulty) / 9
+            if not _LEAST_STABILITY <= stability <= _MOST_STABILITY:
+                stability = min(max(stability, _LEAST_STABILITY), _MOST_STABILITY)
+            if grade != _GOOD:
+                difficulty += w[6] * (_GOOD - grade) * (10.0 - difficulty) / 9.0
             difficulty += w[7] * (easiest - difficulty)
         return stability
 

@@ -92,7 +92,8 @@ def standing_ratings(events: Iterable[Event]) -> list[Rating]:
     for event in events:
         if type(event) is Rating:
             ratings.append(event)
-            corrected = corrected or bool(event.after)
+            if event.after:
+                corrected = True
         elif type(event) is Undo:
             undone.add(event.target)
     if undone:
@@ -144,7 +145,8 @@ def steps_of(events: Iterable[Event], day_starts_at: int) -> list[DayRating]:
     counted = day = 0
     for rating in standing_ratings(events):
         # Flying west turns the wall clock back, but not the item's days.
-        day = max(day, study_day(rating.at, day_starts_at))
+        if (by_its_clock := study_day(rating.at, day_starts_at)) > day:
+            day = by_its_clock
         if rating.practice and rating.rating == "A" and counted:
             steps.append(DayRating(rating, day, None))
         else:
@@ -172,15 +174,15 @@ def replay(events: Sequence[Event], rules: Rules) -> tuple[Standing, list[DayRat
     if not steps:
         return Standing(suspended=suspended, called=called), steps
 
-    counted = [step for step in steps if step.gap is not None]
-    last_day = counted[-1].day
-    stability = rules.memory.stability(reviews_of(counted))
-    relearnt = any(step.day == last_day and step.rating.rating == "C" for step in counted)
-    letters = "".join([step.rating.rating for step in steps])
-    interval = 1 if relearnt else rules.memory.interval(stability, rules.retention)
-    if counted[-1].rating.spread:
-        interval = spread(interval, counted[-1].rating.id)
     latest = steps[-1]
+    counted = latest if latest.gap is not None else [s for s in steps if s.gap is not None][-1]
+    last_day = counted.day
+    stability = rules.memory.stability(reviews_of(steps))
+    letters = "".join([step.rating.rating for step in steps])
+    relearnt = "C" in letters and steps[letters.rindex("C")].day == last_day
+    interval = 1 if relearnt else rules.memory.interval(stability, rules.retention)
+    if counted.rating.spread:
+        interval = spread(interval, counted.rating.id)
     # A pass in practice teaches FSRS nothing, but the exercise still stays away for its week.
     earliest = latest.day + _WEEK if latest.rating.passed else None
     if letters[-1] == "C":

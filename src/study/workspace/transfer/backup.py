@@ -8,16 +8,15 @@ from typing import NamedTuple
 from study.errors import StudyError
 from study.language import tr
 from study.progress.backups.format import (
-    count_types,
     items_in,
     read_backup,
     unseen,
     write_sorted_backup,
 )
 from study.progress.backups.snapshots import SMALL_LOG, back_up_before_import, mark_backed_up
+from study.progress.batch import Batch
 from study.progress.days import date_of
 from study.progress.events import now
-from study.progress.log import Record
 from study.ticker import Ticker, silent, stage
 from study.workspace.workspace import Workspace
 
@@ -67,15 +66,15 @@ def not_replaced(path: Path, reason: str) -> StudyError:
 def import_backup(
     workspace: Workspace, path: Path, *, dry_run: bool, tick: Ticker = silent
 ) -> Merged:
-    records = read_backup(path, stage(tick, 0, 0.25))
+    batch = read_backup(path, stage(tick, 0, 0.25))
     size = workspace.log.size()
-    new = unseen(workspace.log, records, path)
+    new = unseen(workspace.log, batch, path)
     if new and not dry_run:
         store_imported(workspace, new, path, size, stage(tick, 0.25, 1))
         if not size:  # That backup holds all there is.
             workspace.remember(last_export=date_of(workspace.today()))
     items = items_in(new)
-    return Merged(count_types(new), len(records) - len(new), items, count_absent(workspace, items))
+    return Merged(new.count_types(), len(batch) - len(new), items, count_absent(workspace, items))
 
 
 def count_absent(workspace: Workspace, items: list[str]) -> int:
@@ -89,22 +88,22 @@ def count_absent(workspace: Workspace, items: list[str]) -> int:
 
 def store_imported(
     workspace: Workspace,
-    records: list[Record],
+    batch: Batch,
     path: Path,
     size_seen: int,
     tick: Ticker,
     *,
     with_backup: bool = True,
 ) -> None:
-    """Stores all of the records or none. They were new when the log held `size_seen` events."""
+    """Stores all of the events or none. They were new when the log held `size_seen` of them."""
     log = workspace.log
     if with_backup and log.size():
         back_up_before_import(log, workspace.home.backups, now())
     with log.in_bulk():
         with log.transaction():
             if log.size() != size_seen:
-                records = unseen(log, records, path)
-            log.insert(records, imported=True, tick=stage(tick, 0, 0.25))
+                batch = unseen(log, batch, path)
+            log.insert(batch, imported=True, tick=stage(tick, 0, 0.25))
         # A large log is not copied again: the backup just made and the file itself hold it all.
         if with_backup and log.size() > SMALL_LOG:
             mark_backed_up(workspace.home, log.end())

@@ -4,6 +4,7 @@ import os
 import platform
 import re
 from collections import Counter
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,11 +12,11 @@ import msgspec
 
 from study.errors import StudyError
 from study.files import write_text
-from study.progress.backups.format import count_types, is_in_log, items_in, unseen
+from study.progress.backups.format import is_in_log, items_in, unseen
 from study.progress.backups.growing import SyncState, read_new, read_sync_state, write_new
 from study.progress.backups.snapshots import SMALL_LOG
+from study.progress.batch import Batch
 from study.progress.days import date_of
-from study.progress.log import Record
 from study.ticker import Ticker, silent, stage
 from study.workspace.transfer.backup import count_absent, store_imported
 from study.workspace.workspace import Workspace
@@ -40,14 +41,15 @@ def sync(workspace: Workspace, folder: Path, tick: Ticker = silent) -> Synced:
     log, own_file = workspace.log, folder / _own_name(workspace)
     # Sync services name a conflicting copy by adding words before the last dot.
     files = sorted(folder.glob("[!.]*.study*.json"))
-    new: list[Record] = []
+    new = Batch()
     skipped, size, bookmarks = [], log.size(), {}
     state = read_sync_state(workspace.home.synced, log)
     for done, file in enumerate(files):
         reading = stage(tick, 0.4 * done / len(files), 0.4 * (done + 1) / len(files))
         try:
-            records, bookmark = read_new(file, state.files.get(str(file)), reading)
-            new = unseen(log, [*new, *records], file) if records else new
+            batch, bookmark = read_new(file, state.files.get(str(file)), reading)
+            if batch:
+                new = unseen(log, Batch(chain(new, batch)) if new else batch, file)
             bookmarks[str(file)] = bookmark
         except StudyError as error:
             if file == own_file:
@@ -68,7 +70,7 @@ def sync(workspace: Workspace, folder: Path, tick: Ticker = silent) -> Synced:
     workspace.remember(sync_folder=str(folder), last_export=date_of(workspace.today()))
     absent = count_absent(workspace, items_in(new)) if new else 0
     machines = sum(file != own_file for file in files)
-    return Synced(count_types(new), machines, skipped, own_file, absent)
+    return Synced(new.count_types(), machines, skipped, own_file, absent)
 
 
 def _own_name(workspace: Workspace, *, afresh: bool = False) -> str:

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import msgspec
 
+from study.progress.batch import Record
 from study.progress.events import Event, Letter, Rating, Reminder, Suspension
-from study.progress.log import Log, Record
+from study.progress.log import Log
 from study.ticker import Ticker
 from study.workspace.transfer.anki.ids import ID_PREFIX
 from study.workspace.transfer.anki.unpacking.collection import Collection

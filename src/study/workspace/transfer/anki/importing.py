@@ -14,7 +14,8 @@ from typing import NamedTuple
 
 from study.course.sources import BUILT_IN, find_sources
 from study.errors import StudyError
-from study.progress.log import Log, Record
+from study.progress.batch import Batch, Record
+from study.progress.log import Log
 from study.text import printable
 from study.ticker import Ticker, silent, stage
 from study.workspace.notes import root_of
@@ -74,7 +75,7 @@ def import_package(
             with workspace.log.transaction():  # The log's lock keeps two imports from racing here.
                 _store_decks(workspace, folder, decks, unlisted)
             if records:
-                store_imported(workspace, records, path, size, stage(tick, 0.5, 0.8))
+                store_imported(workspace, Batch(records), path, size, stage(tick, 0.5, 0.8))
             workspace.refresh(stage(tick, 0.8, 1))
             absent = set(decks.ids).difference(workspace.catalogue.search(""))
             unread = sorted(id for id in absent if not workspace.find(id))
