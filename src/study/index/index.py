@@ -47,8 +47,10 @@ class Index:
         is put away. It is all or nothing."""
         cache = self._cache
         replaying = tick if sources is None else stage(tick, 0, 0.3)
-        with cache.in_bulk(), cache.transaction():
-            replayed, changed = replay_new_events(log, cache, settings, replaying)
+        # Notes are stored mostly in order, and a large file of them needs the memory itself.
+        with cache.in_bulk(mebibytes=8), cache.transaction():
+            with cache.in_bulk():
+                replayed, changed = replay_new_events(log, cache, settings, replaying)
             # Before the files are reread, so as to know where the rated cards were.
             lost = place_notes(cache, changed, set()) & changed
             batches = (

@@ -18,7 +18,6 @@ Row = tuple[Any, ...]
 # A condition on any number of values, which `as_array` packs into the first parameter.
 AMONG = "IN (SELECT value FROM json_each(?1))"
 _WAIT_SECONDS = 60
-_BULK_CACHE_KIB = 32 * 1024
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -76,10 +75,10 @@ class Database:
             self._connection.rollback()
 
     @contextmanager
-    def in_bulk(self) -> Iterator[None]:
+    def in_bulk(self, mebibytes: int = 32) -> Iterator[None]:
         """Lets SQLite keep more of a large file in memory for a while."""
         usual = self.value("PRAGMA cache_size")
-        self.run(f"PRAGMA cache_size = -{_BULK_CACHE_KIB}")
+        self.run(f"PRAGMA cache_size = -{1024 * mebibytes}")
         try:
             yield
         finally:
