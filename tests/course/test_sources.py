@@ -25,27 +25,34 @@ def test_a_chapter_folder_is_one_source_and_notes_beside_it_are_others(write):
     root = write(dict.fromkeys([*files, "c/exercises/e/checks.py", "d/chapter.md"], "12"))
     assert names(root) == (["c", "c/more.md", "d"], [])
     both, _, single = find_sources(root)[0]
-    assert (both.languages, both.has_python, both.size) == (("en", "zh"), True, 10)
+    assert (both.languages, both.has_python, both.size) == (("en", "zh"), True, 8)
     assert (single.languages, single.has_python) == ((), False)
     assert find_sources(root / "c/chapter.zh.md") == ([both], [])
 
 
-def test_the_stamp_follows_edits_and_renames_but_not_bytecode(write):
-    root = write({"chapter.md": "", "labs/a/lab.py": ""})
+@pytest.mark.parametrize("built_in", [False, True])
+def test_the_stamp_follows_edits_renames_and_new_python_but_not_bytecode(
+    write, monkeypatch, built_in
+):
+    root = write(dict.fromkeys(["c/chapter.en.md", "c/chapter.zh.md", "c/labs/a/lab.md"], ""))
+    if built_in:
+        monkeypatch.setattr("study.course.sources.BUILT_IN", root)
 
     def stamp():
         return find_sources(root)[0][0].stamp
 
-    stamps = [stamp()]
-    (root / "labs/a/__pycache__").mkdir()
-    (root / "labs/a/__pycache__/lab.py").touch()
+    stamps, lab = [stamp()], root / "c/labs/a"
+    (lab / "__pycache__").mkdir()
+    (lab / "__pycache__/lab.py").touch()
     assert stamp() == stamps[0]
-    os.utime(root / "labs/a/lab.py", ns=(1, 1))
+    (lab / "lab.py").touch()
     stamps.append(stamp())
-    (root / "labs/a").rename(root / "labs/b")
+    os.utime(lab / "lab.md", ns=(1, 1))
     stamps.append(stamp())
-    (root / "calculations.toml").touch()
-    assert len({*stamps, stamp()}) == 4
+    lab.rename(lab.with_name("b"))
+    stamps.append(stamp())
+    (root / "c/calculations.toml").touch()
+    assert len({*stamps, stamp()}) == 5
 
 
 @posix

@@ -3,7 +3,7 @@
 import os
 import re
 import stat
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -32,14 +32,15 @@ MACRO_FILES = ("preamble.sty", "macros.tex")
 _MATHJAX_PLUGIN = ".obsidian/plugins/obsidian-latex/data.json"
 _PREAMBLE_PATH = regex(r'"preamblePath":\s*"/*([^":\\]+)"')
 _COMPANIONS = (OBSIDIAN_VAULT, OBSIDIAN_PLUGIN, OBSIDIAN_DATAVIEW, LOGSEQ_SETTINGS, *MACRO_FILES)
-_CHAPTER_PARTS = CHAPTER_FILES | {"exercises", "labs"}
-_STAMPED_SUFFIXES = (".md", ".toml", ".py")
+_PART_FOLDERS = ("exercises", "labs")
+_CHAPTER_PARTS = CHAPTER_FILES.union(_PART_FOLDERS)
 _TOOL_FOLDERS = ("__pycache__", "node_modules")
 # Files of these kinds are also parts of programs, and are not notes in the places below.
 _SOFTWARE_SUFFIXES = (".py", ".ipynb", ".html", ".htm")
 _SOFTWARE_FOLDER = regex(
     r"_?build|_site|dist|htmlcov|tests?|venv|(?:site|dist)-packages|.*(?:_files|\.egg(?:-info)?)"
 )
+# The file that marks an exercise's working folder.
 _ROUND = ".round"
 _HIDDEN_SIGNS = (_ROUND, OBSIDIAN_VAULT)
 # They mark a virtual or conda environment, Sphinx's output and an exercise's working folder.
@@ -109,10 +110,11 @@ def declared_formats() -> dict[str, list[str]]:
 
 def find_sources(root: Path) -> tuple[list[Source], list[Fault]]:
     """The sources at or under `root` in reading order, and whatever could not be used."""
-    if root == BUILT_IN:
-        return list(_course_chapters()), []
+    if root == BUILT_IN:  # It holds no other notes, and no other tool's files.
+        folders = sorted(entry.path for entry in _listing(str(root)))
+        return [_chapter_folder(each) for each in folders if is_chapter_folder(each)], []
     suffixes = tuple(sorted(set().union(*declared_formats().values())))
-    search, path = _Search(suffixes, []), os.path.abspath(root)
+    search, path = _Search(suffixes), os.path.abspath(root)
     status = search.status(path)
     sources: list[Source] = []
     above = _Companions()
@@ -121,39 +123,64 @@ def find_sources(root: Path) -> tuple[list[Source], list[Fault]]:
     if status and stat.S_ISDIR(status.st_mode):
         sources += search.sources_in(path, status, above)
     elif status and root.name in CHAPTER_FILES:
-        sources.append(search.chapter_folder(os.path.dirname(path)))
+        sources.append(_chapter_folder(os.path.dirname(path)))
     elif status and path.lower().endswith(suffixes):
         sources += search.notes_file(path, status, above)
     elif status:
         kinds = ", ".join(suffixes)
         search.report(path, f"Notes must be one of {kinds}.", f"笔记文件须为 {kinds} 之一。")
-    # A chapter folder is walked twice, for its stamp and for other notes beside it.
-    return sources, list(dict.fromkeys(search.faults))
+    return sources, search.faults
 
 
-def _course_chapters() -> Iterator[Source]:
-    """The course's layout is known, so a start need not walk through its hundreds of files."""
-    for folder in sorted(entry.path for entry in os.scandir(BUILT_IN) if entry.is_dir()):
-        names = ["calculations.toml", *(f"chapter.{each}.md" for each in LANGUAGES)]
-        for part, text in ("exercises", "task"), ("labs", "lab"):
-            with suppress(FileNotFoundError):
-                for name in sorted(os.listdir(f"{folder}/{part}")):
-                    names += (f"{part}/{name}/{text}.{each}.md" for each in LANGUAGES)
-        files = {}
-        for name in names:
-            with suppress(FileNotFoundError, NotADirectoryError):
-                files[name] = os.stat(f"{folder}/{name}")
-        if CHAPTER_FILES & files.keys():
-            size = sum(each.st_size for each in files.values())
-            yield Source(folder, _stamp(files), size, LANGUAGES, has_python=True)
+def _chapter_folder(folder: str) -> Source:
+    """Looks only where a chapter's files can be, since every start does this for the course.
+
+    Python is stamped by its name alone: reading a chapter only asks whether it is there.
+    """
+    parts = (each for part in _PART_FOLDERS for each in _listing(os.path.join(folder, part)))
+    entries = [*_listing(folder), *(each for part in parts for each in _listing(part.path))]
+    texts, scripts = {}, []
+    for entry in entries:
+        if (name := entry.name.lower()).endswith(".py"):
+            scripts.append(entry.path)
+        elif name.endswith(".md") or name == "calculations.toml":
+            with suppress(OSError):  # Reading the chapter reports it.
+                texts[entry.path] = entry.stat()
+    bilingual = sum(entry.name in CHAPTER_FILES for entry in entries) > 1 or all(
+        any(path.endswith(f".{language}.md") for path in texts) for language in LANGUAGES
+    )
+    return Source(
+        folder,
+        _stamp(texts, scripts),
+        size=sum(each.st_size for each in texts.values()),
+        languages=LANGUAGES if bilingual else (),
+        has_python=bool(scripts),
+    )
+
+
+def _listing(folder: str) -> list[os.DirEntry[str]]:
+    """Empty for anything but a folder that can be read."""
+    try:
+        with os.scandir(folder) as entries:
+            return [entry for entry in entries if not is_ignored(entry.name)]
+    except OSError:
+        return []
 
 
 def folders_at(root: Path) -> list[str]:
     """Each folder at or under `root` that could hold notes."""
-    search = _Search((), [])
+    search = _Search(())
     if (status := search.status(str(root))) and stat.S_ISDIR(status.st_mode):
-        list(search.files_in(str(root), status))
+        search.enter_all(str(root), status)
     return list(search.entered.values())
+
+
+def is_chapter_folder(path: str | Path) -> bool:
+    return any(os.path.exists(os.path.join(path, name)) for name in CHAPTER_FILES)
+
+
+def is_built_in(path: str | Path) -> bool:
+    return Path(path).is_relative_to(BUILT_IN)
 
 
 def natural_order(name: str) -> tuple[list[str | int], str]:
@@ -181,7 +208,7 @@ def _is_notes(entry: os.DirEntry[str], names: set[str]) -> bool:
 
 def _is_software_folder(path: str, beside: list[os.DirEntry[str]]) -> bool:
     if (name := os.path.basename(path)) == "shared":
-        return any(os.path.exists(f"{e.path}/{file}") for e in beside for file in CHAPTER_FILES)
+        return any(is_chapter_folder(entry.path) for entry in beside)
     return bool(_SOFTWARE_FOLDER.fullmatch(name))
 
 
@@ -196,8 +223,8 @@ def why_unreadable(error: OSError) -> Phrase:
 class _Search:
     """One walk over a tree. It enters each folder once, however many links lead there."""
 
-    def __init__(self, suffixes: tuple[str, ...], faults: list[Fault]) -> None:
-        self.faults = faults
+    def __init__(self, suffixes: tuple[str, ...]) -> None:
+        self.faults: list[Fault] = []
         self._suffixes = suffixes
         # The path by which each folder was entered, by its device and inode.
         self.entered: dict[tuple[int, int], str] = {}
@@ -229,7 +256,7 @@ class _Search:
         if around.paths.get(LOGSEQ_SETTINGS) != above.paths.get(LOGSEQ_SETTINGS):
             entries = [entry for entry in entries if entry.name != "logseq"]  # old copies of pages
         if names & CHAPTER_FILES:
-            yield self.chapter_folder(folder)
+            yield _chapter_folder(folder)
             entries = [entry for entry in entries if entry.name not in _CHAPTER_PARTS]
         in_software |= bool(names & CHAPTER_FILES or names & _SOFTWARE_SIGNS)
         entries = [
@@ -253,27 +280,9 @@ class _Search:
         else:
             self.report(path, "This is not an ordinary file.", "这不是普通文件。")
 
-    def chapter_folder(self, folder: str) -> Source:
-        status = self.status(folder)
-        found = _Search(_STAMPED_SUFFIXES, self.faults).files_in(folder, status) if status else ()
-        files = {path[len(folder) + 1 :]: each for path, each in found}
-        bilingual = len(CHAPTER_FILES & files.keys()) > 1 or all(
-            any(name.endswith(f".{language}.md") for name in files) for language in LANGUAGES
-        )
-        return Source(
-            folder,
-            _stamp(files),
-            size=sum(each.st_size for each in files.values()),
-            languages=LANGUAGES if bilingual else (),
-            has_python=any(name.lower().endswith(".py") for name in files),
-        )
-
-    def files_in(self, folder: str, status: os.stat_result, depth: int = 0) -> Iterator[_Found]:
+    def enter_all(self, folder: str, status: os.stat_result, depth: int = 0) -> None:
         for path, inner in self._relevant(self._enter(folder, status, depth)):
-            if stat.S_ISDIR(inner.st_mode):
-                yield from self.files_in(path, inner, depth + 1)
-            else:
-                yield path, inner
+            self.enter_all(path, inner, depth + 1)
 
     def _relevant(self, entries: list[os.DirEntry[str]]) -> Iterator[_Found]:
         """The folders, and the files with this search's suffixes."""
@@ -310,7 +319,7 @@ class _Search:
         return sorted(entries, key=lambda entry: natural_order(entry.name))
 
 
-def _stamp(files: dict[str, os.stat_result]) -> str:
+def _stamp(files: dict[str, os.stat_result], names: Sequence[str] = ()) -> str:
     # The mode counts so that a file is read again once it has been made readable.
     state = [(name, each.st_mtime_ns, each.st_size, each.st_mode) for name, each in files.items()]
-    return digest_of(ascii(state).encode(), 12)
+    return digest_of(ascii([*sorted(state), *sorted(names)]).encode(), 12)

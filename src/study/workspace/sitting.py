@@ -3,11 +3,10 @@
 import time
 from collections import Counter
 from collections.abc import Collection, Sequence
-from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
 from study.course.model import Item, LabFile, fingerprint, wording_of
-from study.course.sources import BUILT_IN
+from study.course.sources import is_built_in
 from study.index.catalogue import Entry
 from study.language import counted, tr
 from study.progress.days import Day
@@ -195,7 +194,7 @@ class Sitting:
             chapter=chapter.title,
             section=chapter.section_title(item.section),
             has_prose=chapter.has_prose,
-            own=not Path(item.place.path).is_relative_to(BUILT_IN),
+            own=not is_built_in(item.place.path),
             edited=is_edited(self.workspace, entry.id),
         )
 

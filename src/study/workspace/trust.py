@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from study.course.model import digest_of
-from study.course.sources import BUILT_IN, CHAPTER_FILES
+from study.course.sources import CHAPTER_FILES, is_built_in, is_chapter_folder
 from study.did_you_mean import as_argument
 from study.errors import StudyError
 from study.language import tr
@@ -22,7 +22,7 @@ _RELATIVE_IMPORT = regex(r"\bfrom\s+\.(\.+)\s*(?:import\b)?(\s*\([^)]*|(?<=impor
 
 def untrusted_folder(workspace: Workspace, path: str) -> str | None:
     """The chapter folder that a lab or an exercise is in, if its Python may not be run yet."""
-    if Path(path).is_relative_to(BUILT_IN):
+    if is_built_in(path):
         return None
     chapter, machine = _chapter_of(Path(path)), workspace.machine
     folder = str(chapter)
@@ -83,8 +83,7 @@ def _why_asked(workspace: Workspace, folder: str) -> str:
 
 def _chapter_of(path: Path) -> Path:
     """The chapter folder that holds the path, or else the path itself."""
-    folders = (path, *path.parents)
-    return next((f for f in folders if any(os.path.exists(f / n) for n in CHAPTER_FILES)), path)
+    return next(filter(is_chapter_folder, (path, *path.parents)), path)
 
 
 def _digest(chapter: Path) -> str:

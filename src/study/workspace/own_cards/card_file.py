@@ -9,7 +9,7 @@ from study.course.markdown.card_writing import card_markdown, escaped, tidied
 from study.course.markdown.cloze import BadCloze, cloze_cards
 from study.course.model import Card, wording_of
 from study.course.notes_file import MAX_FILE_MEGABYTES
-from study.course.sources import BUILT_IN, CHAPTER_FILES, Source
+from study.course.sources import CHAPTER_FILES, Source, is_built_in
 from study.errors import StudyError
 from study.files import read_bytes, read_text, replacing
 from study.language import current_language, tr
@@ -54,7 +54,7 @@ def add_card(workspace: Workspace, draft: Draft, path: Path) -> list[str]:
 
 def _checked_path(given: Path) -> Path:
     path = root_of(given)
-    if path.is_relative_to(BUILT_IN) or given.name in CHAPTER_FILES:
+    if is_built_in(path) or given.name in CHAPTER_FILES:
         raise StudyError(
             f"{given} belongs to a chapter folder. Choose a Markdown file of your own.",
             f"{given} 属于章节文件夹，请选一个你自己的 Markdown 文件。",

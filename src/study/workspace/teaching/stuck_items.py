@@ -1,10 +1,9 @@
 """What can be done about an item that keeps failing."""
 
-from pathlib import Path
 from typing import NamedTuple
 
 from study.course.model import Place
-from study.course.sources import BUILT_IN
+from study.course.sources import is_built_in
 from study.workspace.workspace import Workspace
 
 
@@ -20,5 +19,5 @@ class WaysOut(NamedTuple):
 def ways_out(workspace: Workspace, id: str) -> WaysOut:
     item, chapter = workspace.item(id), workspace.chapter(workspace.entry(id).chapter)
     section = f"#{item.section}" if chapter.section_title(item.section) else ""
-    is_own = not Path(item.place.path).is_relative_to(BUILT_IN)
+    is_own = not is_built_in(item.place.path)
     return WaysOut((chapter.id + section) * chapter.has_prose, item.place if is_own else None)
