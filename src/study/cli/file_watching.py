@@ -35,9 +35,6 @@ def _grade(session: ExerciseSession, grader: Grader, path: Path, ticket: int) ->
     """A terminal shows the report at once, and again if lines are found. A pipe gets it once."""
     watching = tr(f"\nWatching {path}. Ctrl-C stops.", f"\n正在监视 {path}，按 Ctrl-C 结束。")
 
-    def search() -> None:
-        session.take_findings(session.search(grader, ticket))
-
     def fill_window() -> None:
         click.clear()
         spare = 3 + cell_len(watching) // columns()
@@ -56,11 +53,11 @@ def _grade(session: ExerciseSession, grader: Grader, path: Path, ticket: int) ->
         return
     if at_window:
         fill_window()
-        search()
-        if session.found:
+        session.find_lines(grader, ticket)
+        if session.findings or session.offers_repair:
             fill_window()
     else:
-        print_report(session, search, details=False)
+        print_report(session, partial(session.find_lines, grader, ticket), details=False)
         say(watching)
 
 

@@ -14,7 +14,7 @@ def print_report(session: ExerciseSession, search: Callable[[], None], *, detail
     """Prints the verdict, and only then calls `search` and prints the rest."""
     show(partial(verdict_lines, session, in_app=False))
     search()
-    if session.found:
+    if session.findings or session.offers_repair:
         say()
         show(partial(finding_lines, session, in_app=False))
     rest = partial(check_lines, session, in_app=False, details=details)

@@ -17,7 +17,8 @@ from study.text import printable
 from study.views.layout import hanging, heading, marked, paragraph, parted, side_by_side
 from study.views.planted_bug_view import mended_lines
 from study.views.sentences.function_phrases import accepted_message, is_from_notes, notes_verdict
-from study.workspace.exercise_session import ExerciseSession, Finding, SectionLink
+from study.workspace.exercise_session import ExerciseSession, SectionLink
+from study.workspace.line_search import Finding
 
 _PLOT_HEIGHT = 11
 # How much of its prints a check shows when it is not shown in full.
@@ -47,7 +48,10 @@ def verdict_lines(
         _verdict(session, report, width, palette),
         _problem(report.problem, width, palette) if report.problem else [],
         _mistakes_in_notes(session, width, palette, in_app),
-        *(_mistake(m, session.lessons.get(m.id), width, palette, in_app) for m in report.mistakes),
+        *(
+            _mistake(mistake, session.taught_in.get(mistake.id), width, palette, in_app)
+            for mistake in report.mistakes
+        ),
         mended_lines(session, width, palette),
         _remarks(report.remarks, width, palette) if report.passed else [],
     )
@@ -193,15 +197,15 @@ def _problem(problem: Problem, width: int, palette: Palette) -> list[Text]:
 
 
 def _mistake(
-    mistake: Mistake, lesson: SectionLink | None, width: int, palette: Palette, in_app: bool
+    mistake: Mistake, section: SectionLink | None, width: int, palette: Palette, in_app: bool
 ) -> list[Text]:
     lines = paragraph(mistake.message, width - 2, "bold")
-    if lesson:
-        target = f"{lesson.chapter}#{lesson.section}"
+    if section:
+        target = f"{section.chapter}#{section.section}"
         link = Style(color=palette.link, underline=True, link=f"study:{target}" if in_app else None)
         before = tr("Taught in ", "相关小节：")
         after = tr(". Its card has joined today's queue.", "。对应卡片已加入今日队列。")
-        title = (plain_line(lesson.title), link)
+        title = (plain_line(section.title), link)
         pointer = Text.assemble((before, palette.muted), title, (after, palette.muted))
         lines += wrap(pointer, width - 2)
         if not in_app:

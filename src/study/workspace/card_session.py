@@ -6,7 +6,7 @@ from study.course.model import Card, Judgement
 from study.language import tr
 from study.progress.events import Response
 from study.progress.scheduling.suggestion import Effort
-from study.workspace.sitting import ItemSession, LetterOffer
+from study.workspace.item_session import ItemSession, LetterOffer
 from study.workspace.workspace import Workspace
 
 LONGEST_ANSWER = 5000

@@ -1,4 +1,4 @@
-"""Working on an exercise: its file, help, attempts and explanation, up to its rating."""
+"""Working on an exercise: the help opened and the attempts made, up to its rating."""
 
 from __future__ import annotations
 
@@ -6,16 +6,13 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from study.course.markdown.answer_parts import AnswerParts, closing_list
 from study.course.model import Exercise
 from study.errors import StudyError
-from study.files import write_text
-from study.grading.cells import CodePlace, place_of
 from study.grading.report import PlantedBug, ProgramRun, Report
 from study.grading.source_code import read_solution, reference_code, solution_text
 from study.index.catalogue import Entry
 from study.language import tr
-from study.progress.events import Attempt, Event, Explanation, Peek, Reminder, Response, by_time
+from study.progress.events import Attempt, Event, Peek, Reminder, Response, by_time
 from study.progress.scheduling.exercise_turns import planted_lines
 from study.progress.scheduling.suggestion import (
     Effort,
@@ -23,9 +20,11 @@ from study.progress.scheduling.suggestion import (
     is_failed_check,
     since_last_rating,
 )
-from study.workspace.sitting import ItemSession
+from study.workspace.item_session import ItemSession
+from study.workspace.line_search import Failure, Finding, LineSearch
 from study.workspace.working_file import WorkingFile
 from study.workspace.workspace import Workspace
+from study.workspace.written_explanation import WrittenExplanation
 
 if TYPE_CHECKING:  # Showing a task starts no process, and the grader takes 5 ms to load.
     from study.grading.host.grader import Grader
@@ -39,44 +38,22 @@ class SectionLink(NamedTuple):
     title: str
 
 
-class Finding(NamedTuple):
-    """A faulty line, as the learner is shown it."""
-
-    place: CodePlace
-    function: str
-    source: str
-    observed: str
-    # The mended line. Empty if none was found, or until the learner asks for it.
-    repair: str
-
-
-class Failure(NamedTuple):
-    """What the search for faulty lines needs of a failed attempt."""
-
-    code: bytes
-    path: Path
-    seed: int
-
-
 class ExerciseSession(ItemSession[Exercise]):
     """The log holds the state, so the app and each command carry on where another left off."""
 
     def __init__(self, workspace: Workspace, exercise: Exercise) -> None:
         super().__init__(workspace, exercise)
         self.work = WorkingFile(workspace, exercise)
+        self.explanation = WrittenExplanation(workspace, exercise, self.work)
         self.report: Report | None = None
         # Where each mistake in the report is taught, by the mistake's id.
-        self.lessons: dict[str, SectionLink] = {}
+        self.taught_in: dict[str, SectionLink] = {}
         self._failure: Failure | None = None
-        self._found: tuple[Finding, ...] = ()
-        self._repair_open = False
+        self.search: LineSearch | None = None
         # The planted bug that the last report was about, whether or not it is mended.
         self.hunted: PlantedBug | None = None
-        # The learner has seen the reference explanation.
-        self.compared = False
         # In a test, a report points neither to a line nor to a section.
         self.closed_book = False
-        self._draft = self.work.folder / "explanation-draft.md"
         self.refresh()
 
     def refresh(self) -> None:
@@ -105,21 +82,14 @@ class ExerciseSession(ItemSession[Exercise]):
         return effort._replace(solved=False) if self.missed and not self.graded else effort
 
     @property
-    def explanation(self) -> AnswerParts:
-        """The reference explanation. That of a written task or a project has key points."""
-        answer = self.item.reflection.answer if self.item.reflection else ""
-        has_points = self.item.project or not self.item.is_code
-        return closing_list(answer) if has_points else AnswerParts(answer)
-
-    @property
     def points(self) -> tuple[str, ...]:
-        return self.explanation.points
+        return self.explanation.reference.points
 
     @property
     def missed(self) -> tuple[str, ...]:
         """The key points left unticked. An answer in the head need not be ticked off at all."""
-        left = self._points_where(ticked=False)
-        return left if left and self.compared and (self.ticked or self.draft.strip()) else ()
+        counts = self.explanation.compared and (self.ticked or self.explanation.draft.strip())
+        return self._points_where(ticked=False) if counts else ()
 
     @property
     def response(self) -> Response | None:
@@ -167,7 +137,7 @@ class ExerciseSession(ItemSession[Exercise]):
 
     @property
     def used_bugs(self) -> set[str]:
-        """The lines that were planted before, and the last one's mistake."""
+        """The lines that were planted before, and the last one's mistake, to avoid next time."""
         bug = self.work.bug()
         return planted_lines(self._history) | ({bug.source, bug.mistake} if bug else set())
 
@@ -216,8 +186,8 @@ class ExerciseSession(ItemSession[Exercise]):
         )
 
     def forget_report(self) -> None:
-        self.report, self.lessons, self.hunted = None, {}, None
-        self._failure, self._found, self._repair_open = None, (), False
+        self.report = self.hunted = self._failure = self.search = None
+        self.taught_in = {}
 
     def take_report(self, code: bytes, path: Path, report: Report) -> list[str]:
         """Records the attempt. Returns the cards that teach its mistakes, now in today's queue."""
@@ -229,7 +199,7 @@ class ExerciseSession(ItemSession[Exercise]):
             return []
         # The planted bug is not the learner's mistake, and grading it shows what to look for.
         if self.hunted and not report.passed and text == self.hunted.code:
-            self._failure = Failure(code, path, report.seed)
+            self._note_failure(Failure(code, path, report.seed))
             return []
         cards = self._cards_for_mistakes()
         attempt = Attempt.new(
@@ -244,59 +214,45 @@ class ExerciseSession(ItemSession[Exercise]):
             planted=self.hunted.source if self.hunted else "",
         )
         if is_failed_check(attempt) and not self.item.project:
-            self._failure = Failure(code, path, report.seed)
+            self._note_failure(Failure(code, path, report.seed))
         put_away = self.workspace.catalogue.put_away()
         called = [card for card in cards if card.chapter not in put_away]
         self._record(attempt, *(Reminder.new(c.id) for c in called if c.standing.called is None))
-        for card in [] if self.closed_book else cards:
-            section = self.workspace.item(card.id).section
-            if section and (title := self.workspace.chapter(card.chapter).section_title(section)):
-                lesson = SectionLink(card.chapter, section, title)
-                self.lessons |= {m.id: lesson for m in report.mistakes if m.card == card.id}
+        if not self.closed_book:
+            self._link_sections(report, cards)
         return [card.id for card in called]
 
-    @property
-    def can_search(self) -> bool:
-        """Whether the last report leaves a wrong result, or an error, to find the line of."""
-        return self._failure is not None and not self.closed_book
+    def _note_failure(self, failure: Failure) -> None:
+        self._failure = failure
+        if self.work.source and not self.closed_book:
+            self.search = LineSearch(failure, self.work.source, self.hunted)
 
-    def search(self, grader: Grader, ticket: int | None = None) -> tuple[Finding, ...]:
-        """Looks for the last attempt's faulty lines, in any thread. `take_findings` follows it."""
-        if (failure := self._failure) is None:
-            return ()
-        code, path, seed = failure
-        text = solution_text(code)
-        if (bug := self.hunted) and (line := bug.line_in(text)):
-            observed = tr("The bug was planted here.", "错误就埋在这一行。")
-            return (Finding(CodePlace(line), bug.function, bug.source, observed, bug.repair),)
-        lines = grader.locate(self.require_checks(), code, path, seed=seed, ticket=ticket)
-        return tuple(
-            Finding(place_of(text, path, at.line), at.function, at.source, at.observed, at.repair)
-            for at in lines
-        )
+    def _link_sections(self, report: Report, cards: list[Entry]) -> None:
+        for card in cards:
+            section = self.workspace.item(card.id).section
+            if section and (title := self.workspace.chapter(card.chapter).section_title(section)):
+                link = SectionLink(card.chapter, section, title)
+                self.taught_in |= {m.id: link for m in report.mistakes if m.card == card.id}
 
-    def take_findings(self, found: tuple[Finding, ...]) -> None:
-        self._found = found
-
-    @property
-    def found(self) -> list[Finding]:
-        return [one if self._repair_open else one._replace(repair="") for one in self._found]
+    def find_lines(self, grader: Grader, ticket: int | None = None) -> None:
+        """Waits for the search, if the last report leaves a line to find."""
+        if self.search:
+            self.search.take(self.search.run(grader, ticket))
 
     @property
     def findings(self) -> list[Finding]:
-        """Those to show. Where finding the line is the task, it waits for the repair."""
-        return [] if self.hunted and not self._repair_open else self.found
+        """The faulty lines to show."""
+        return self.search.shown if self.search else []
 
     @property
     def offers_repair(self) -> bool:
-        is_closed = not (self._repair_open or self.has_passed)
-        return is_closed and any(finding.repair for finding in self._found)
+        return bool(self.search and self.search.has_unopened_repair) and not self.has_passed
 
     def open_repair(self) -> None:
         """Adds the mended lines to `findings`, and records that as help if there are any."""
-        if self.offers_repair:
+        if self.search and self.offers_repair:
             self._record(Peek.new(self.item.id, what="hint", repair=True))
-            self._repair_open = True
+            self.search.repair_open = True
 
     def run(self, grader: Grader, code: bytes, ticket: int | None = None) -> ProgramRun:
         """Runs the code as the working file, in any thread, and records nothing."""
@@ -315,28 +271,7 @@ class ExerciseSession(ItemSession[Exercise]):
 
     @property
     def owes_explanation(self) -> bool:
-        return bool(self.is_done and self.item.reflection and not self.compared)
-
-    @property
-    def draft(self) -> str:
-        """The unfinished explanation, or else the last one kept since the last rating."""
-        kept = [event.text for event in self._recent if isinstance(event, Explanation)]
-        if self._draft.exists():
-            return self._draft.read_text("utf-8")
-        return kept[-1] if kept else self.work.unrated_prose()
-
-    def save_draft(self, text: str) -> None:
-        write_text(self._draft, text)
-
-    def keep_explanation(self, text: str) -> None:
-        """Records the text, unless it is blank or the same as the last one."""
-        kept = [event.text for event in self._history if isinstance(event, Explanation)]
-        if text.strip() not in ("", *kept[-1:]):
-            self._record(Explanation.new(self.item.id, text=text.strip()))
-
-    def keep_draft(self, text: str) -> None:
-        self.keep_explanation(text)
-        self._draft.unlink(missing_ok=True)
+        return bool(self.is_done and self.item.reflection and not self.explanation.compared)
 
     def _record(self, *events: Event) -> None:
         self.workspace.record(*events)

@@ -13,10 +13,11 @@ from study.grading.report import Report
 from study.grading.source_code import solution_text
 from study.language import tr
 from study.progress.events import Acceptance, Attempt, Event, ExampleCall, Snippet, by_time
-from study.workspace.exercise_session import ExerciseSession, Failure
+from study.workspace.exercise_session import ExerciseSession
 from study.workspace.functions.consent import trust_snippets
 from study.workspace.functions.note_exercise import NoteExercise, note_exercises
 from study.workspace.functions.snippets import checked_call, empty_functions, keep_snippet
+from study.workspace.line_search import Failure
 from study.workspace.workspace import Workspace
 
 _UNGRADED = "ungraded"

@@ -98,7 +98,7 @@ def _ask_why(exercise: Exercise) -> str:
 
 
 def _compare(session: ExerciseSession, written: str) -> None:
-    session.keep_explanation(written)
+    session.explanation.keep(written)
     say("Your explanation is kept.", "你的解释已保存。")
     if (reflection := session.item.reflection) and reflection.answer:
         say()

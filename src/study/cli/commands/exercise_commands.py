@@ -18,7 +18,8 @@ from study.grading.host.planting import choose_bug
 from study.grading.report import Report
 from study.grading.source_code import read_solution
 from study.progress.events import Letter
-from study.workspace.exercise_session import ExerciseSession, Finding
+from study.workspace.exercise_session import ExerciseSession
+from study.workspace.line_search import Finding
 from study.workspace.trust import not_trusted
 from study.workspace.workspace import Workspace
 
@@ -112,13 +113,13 @@ def submit_command(
         rated = letter and session.rate(letter)
 
         def search() -> None:
-            session.take_findings(session.search(grader))
+            session.find_lines(grader)
             if repair:
                 session.open_repair()
 
         if as_json:
             search()
-            lines = [_finding_as_json(finding) for finding in session.found]
+            lines = list(map(_finding_as_json, session.search.found if session.search else ()))
             print_json(_as_json(report) | {"lines": lines, "suggested": suggested})
         else:
             print_report(session, search, details=details or not sys.stdout.isatty())

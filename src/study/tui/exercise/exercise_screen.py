@@ -254,7 +254,7 @@ class ExerciseScreen(Page):
     def _keep_text(self) -> None:
         self._editor.save()
         if not self._exercise.is_code:
-            self._session.keep_explanation(self._editor.text)
+            self._session.explanation.keep(self._editor.text)
 
     def action_grade(self) -> None:
         self._editor.save()

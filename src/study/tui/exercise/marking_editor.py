@@ -7,7 +7,7 @@ from textual.color import Color
 
 from study.tui.editor.file_editor import Editor
 from study.tui.theme import palette_of
-from study.workspace.exercise_session import Finding
+from study.workspace.line_search import Finding
 
 
 class MarkingEditor(Editor):

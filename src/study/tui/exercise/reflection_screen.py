@@ -35,12 +35,13 @@ class ReflectionScreen(Page):
         assert session.item.reflection
         super().__init__(plain_line(session.item.title))
         self._session, self._reflection = session, session.item.reflection
+        self._explanation = session.explanation
         self.text.draw(self._draw)
         figures = tr(
             " Esc shows the report, and keeps your text.", "按 Esc 可回看报告，草稿会保留。"
         )
         placeholder = tr("In your own words…", "用你自己的话写……") + figures * session.item.project
-        self._own = TextArea(session.draft, placeholder=placeholder)
+        self._own = TextArea(self._explanation.draft, placeholder=placeholder)
         self._sheet = VerticalScroll(self.text, self._own, classes="sheet")
 
     def compose_body(self) -> ComposeResult:
@@ -52,27 +53,27 @@ class ReflectionScreen(Page):
             self.action_compare()
 
     def available(self) -> dict[str, object]:
-        compared = self._session.compared
+        compared = self._explanation.compared
         return {
             "compare": not compared,
             "go_on": compared,
             "read_on": compared,
-            "tick": compared and self._session.explanation.points,
+            "tick": compared and self._session.points,
         }
 
     def on_text_area_changed(self) -> None:
-        if not self._session.compared:
+        if not self._explanation.compared:
             with self.study.showing_errors():
-                self._session.save_draft(self._own.text)
+                self._explanation.save_draft(self._own.text)
 
     def action_compare(self) -> None:
-        self._session.keep_draft(self._own.text)
-        self._session.compared, self._own.display = True, False
+        self._explanation.finish_draft(self._own.text)
+        self._explanation.compared, self._own.display = True, False
         self.set_focus(self._sheet)
         self.text.draw()
 
     def action_tick(self, number: int) -> None:
-        if self._session.compared:
+        if self._explanation.compared:
             self._session.tick(number)
             self.text.draw()
 
@@ -83,25 +84,25 @@ class ReflectionScreen(Page):
             self.action_back()
 
     def action_back(self) -> None:
-        self._session.keep_draft(self._own.text)
+        self._explanation.finish_draft(self._own.text)
         super().action_back()
 
     action_go_on = action_back
 
     def _draw(self, width: int, palette: Palette) -> list[Text]:
         question = render(self._reflection.question, width, palette)
-        if not self._session.compared:
+        if not self._explanation.compared:
             return question
         own, session = self._own.text.strip(), self._session
-        explanation, base = session.explanation, Path(session.item.place.path).parent
+        reference, base = self._explanation.reference, Path(session.item.place.path).parent
         return parted(
             question,
             [heading(tr("You wrote", "你写的"), width, palette), *paragraph(own, width)]
             * bool(own),
             [
                 heading(tr("The reference explanation", "参考解释"), width, palette),
-                *render(explanation.answer, width, palette, base),
+                *render(reference.answer, width, palette, base),
             ]
-            * bool(explanation.answer),
-            point_lines(explanation.points, session.ticked, base, width, palette),
+            * bool(reference.answer),
+            point_lines(reference.points, session.ticked, base, width, palette),
         )

@@ -19,7 +19,8 @@ from study.views.function_view import comparison_lines
 from study.views.layout import paragraph
 from study.views.report_view import report_lines, run_lines
 from study.views.sentences.function_phrases import is_from_notes
-from study.workspace.exercise_session import ExerciseSession, Finding
+from study.workspace.exercise_session import ExerciseSession
+from study.workspace.line_search import Finding, LineSearch
 
 
 class ResultSheet(VerticalScroll):
@@ -128,15 +129,15 @@ class ResultSheet(VerticalScroll):
     def _graded(self, code: bytes, result: Report | str) -> None:
         if isinstance(result, Report):
             self._take(code, result)
-            if self._session.can_search:
-                self._search.start(self._session.search, self._searched)
+            if search := self._session.search:
+                self._search.start(search.run, partial(self._searched, search))
         self._ended(result)
 
-    def _searched(self, found: tuple[Finding, ...] | str) -> None:
+    def _searched(self, search: LineSearch, found: tuple[Finding, ...] | str) -> None:
         if isinstance(found, str):
             return
         rows = len(self._text.lines())
-        self._session.take_findings(found)
+        search.take(found)
         self._text.draw()
         # The lines come in near the top, and must not push down what is being read below them.
         if self.scroll_y:

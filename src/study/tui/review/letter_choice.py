@@ -10,7 +10,7 @@ from study.tui.keys import Key
 from study.views.layout import boxed, fitted, marked
 from study.views.mastery_view import letter_colour
 from study.views.sentences.phrases import MEANINGS, how_soon, short_date
-from study.workspace.sitting import LetterOffer
+from study.workspace.item_session import LetterOffer
 
 _BOXES_FROM_ROWS, _BOXES_FROM_COLUMNS = 20, 66
 _EXPLAINED: dict[Letter, Phrase] = {

@@ -23,7 +23,8 @@ from study.views.layout import progress_bar
 from study.views.sentences.phrases import about_minutes
 from study.workspace.card_edits import MatchQuestion, open_matches
 from study.workspace.card_session import CardSession
-from study.workspace.sitting import LetterOffer, Sitting, Turn
+from study.workspace.item_session import LetterOffer
+from study.workspace.sitting import Sitting, Turn
 
 
 class Review(Page):
