@@ -1,4 +1,4 @@
-"""The views that draw with Rich, each loaded at its first use as `drawing.NAME`.
+"""The modules that draw with Rich, each loaded at its first use as `drawing.NAME`.
 
 Rich takes 20 ms to load. JSON does without it.
 """
@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING
 
 __all__ = [
     "chapter_view",
+    "document",
     "function_view",
     "history_view",
-    "markdown_view",
     "match_view",
     "planted_bug_view",
     "statistics_view",
 ]
 
 if TYPE_CHECKING:
+    from study.render.markdown import document
     from study.views import (
         chapter_view,
         function_view,
         history_view,
-        markdown_view,
         match_view,
         planted_bug_view,
         statistics_view,
@@ -31,4 +31,5 @@ else:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(name)
-        return import_module(f"study.views.{name}")
+        package = "study.render.markdown" if name == "document" else "study.views"
+        return import_module(f"{package}.{name}")

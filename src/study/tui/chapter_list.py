@@ -4,7 +4,6 @@ import os
 
 from rich.text import Text
 
-from study.index.catalogue import ChapterEntry
 from study.language import counted, tr
 from study.progress.mastery import Mastery, letters_together
 from study.render.markdown.title import plain_line
@@ -20,7 +19,6 @@ class ChapterList(Rows):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(self._draw_group)
         self._workspace = workspace
-        self.headings: list[ChapterEntry] = []
         # Only for the chapters that have items.
         self.letters: dict[str, Mastery] = {}
         self.groups: list[Group] = []
@@ -29,8 +27,8 @@ class ChapterList(Rows):
         # The width of the largest count.
         self.digits = 2
         self._top_groups: list[Group] = []
-        # The counts of each group.
-        self.together: list[Mastery] = []
+        # The counts of letters in each group.
+        self.group_letters: list[Mastery] = []
         # Filled as rows come into view, since a folder may hold thousands.
         self._mastery: dict[int, Mastery] = {}
 
@@ -47,10 +45,10 @@ class ChapterList(Rows):
     def reload(self) -> None:
         """Stays in the same folder and on the same row, as far as those are still there."""
         workspace = self._workspace
-        self.headings = workspace.catalogue.headings()
+        chapters = workspace.catalogue.headings()
         self.letters = workspace.tallies.letters_by_chapter()
         put_away = bool(workspace.catalogue.put_away())
-        self._top_groups = top_groups(self.headings, self.letters, course_put_away=put_away)
+        self._top_groups = top_groups(chapters, self.letters, course_put_away=put_away)
         self._go_to(self.opened, self.selected, self.cursor)
 
     def go_in(self) -> None:
@@ -73,8 +71,8 @@ class ChapterList(Rows):
             self.opened.append(group)
             groups = groups_in(group, self.letters)
         self.groups, self._mastery = groups, {}
-        self.together = [letters_together(map(self.letters.get, each.ids)) for each in groups]
-        self.digits = len(str(max([10, *(letters.seen for letters in self.together)])))
+        self.group_letters = [letters_together(map(self.letters.get, each.ids)) for each in groups]
+        self.digits = len(str(max([10, *(letters.seen for letters in self.group_letters)])))
         same = (at for at, each in enumerate(groups) if selected and each.key == selected.key)
         self.cursor = next(same, cursor)
         self.show(len(groups))
@@ -85,7 +83,7 @@ class ChapterList(Rows):
             return fitted(f"▸ {name_of(group)}", width, palette.muted)
         if index not in self._mastery:
             self._mastery[index] = workspace.tallies.with_recall(
-                group.ids, self.together[index], workspace.today(), workspace.rules().memory
+                group.ids, self.group_letters[index], workspace.today(), workspace.rules().memory
             )
         title = "▸ " * (group.kind == "folder") + name_of(group)
         return mastery_row(title, self._mastery[index], self.digits, width, palette)

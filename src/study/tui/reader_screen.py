@@ -21,8 +21,8 @@ from study.tui.widgets.lines import Lines, nothing
 from study.tui.widgets.rows import Rows
 from study.views.chapter_view import Unfolding, opening_lines, section_lines
 from study.views.layout import fitted, highlight
+from study.workspace.chapter_progress import chapter_page, items_to_practise
 from study.workspace.own_cards.drafts import draft_from_section
-from study.workspace.statistics import chapter_page
 from study.workspace.teaching.lessons import record_reading
 
 _CONTENTS_FROM_COLUMNS = 120
@@ -179,9 +179,8 @@ class Reader(Page):
             self.app.push_screen(Pick(tr("Labs", "实验"), rows), self.study.open_in_course)
 
     def action_practise(self) -> None:
-        items = self.workspace.index.candidates.in_chapter(self.chapter_id)
-        here = [item for item in items if self.workspace.item(item).section == self._section]
-        self.study.open("review", here or items)
+        items = items_to_practise(self.workspace, [self.chapter_id], self._section)
+        self.study.open("review", items)
 
     def action_new_card(self) -> None:
         self.study.open("new card", draft_from_section(self._page.chapter, self._section))

@@ -1,4 +1,4 @@
-"""Today's keys, and the lines that offer them: the first question, the plan and a row's keys."""
+"""What the first screen draws around its list: the first question, the plan, alerts and keys."""
 
 from collections.abc import Callable
 
@@ -8,69 +8,21 @@ from rich.text import Text
 from study.language import counted, tr
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
-from study.tui.keys import Key
-from study.views.layout import fitted, paragraph
-from study.views.sentences.deadline_phrases import reach_sentence
-from study.views.sentences.phrases import about_minutes, outlook
-from study.workspace.teaching.focus import FocusProgress
-from study.workspace.today import Plan
-
-BEGIN = Key("enter space", "app.open('review')", "begin", "开始").help(
-    "Begin today's queue", "开始今天的队列"
-)
-FOCUS = Key("@", "focus_on", "focus", "主攻").help(
-    "Take new material from one chapter first", "选一章主攻：新内容优先来自这一章"
-)
-TEST = Key("#", "test", "test", "自测").help(
-    "Take a closed-book test of the chapter", "对选中的章节做闭卷自测"
-)
-OWN_NOTES = Key("+", "add_notes", "notes", "笔记").help(
-    "Add a file or folder of your own notes", "添加自己的笔记文件或文件夹"
-)
-
-JUST_THIS = Key(";", "just_this").help(
-    "Begin today's queue for just this chapter or folder", "只学选中的章节或文件夹里今天的内容"
-)
-GO_IN = Key("right", "go_in").help("Open the folder", "打开文件夹")
-GO_OUT = Key("left escape", "go_out").help("Leave the folder", "回到上一层")
-PUT_AWAY = Key("x", "put_away").help(
-    "Put the built-in course away, or bring it back", "收起或恢复内置课程"
-)
-TODAY_KEYS = (
+from study.tui.today_keys import (
+    ALERT_KEYS,
     BEGIN,
-    Key("r", "read", "read", "阅读").help(
-        "Read the chapter (↑ ↓ choose one)", "阅读选中的章节（↑ ↓ 选择）"
-    ),
-    Key("p", "practise", "practise", "加练").help(
-        "Go through the whole chapter or folder", "练习选中章节或文件夹的全部内容"
-    ),
-    JUST_THIS,
+    FOCUS,
     GO_IN,
     GO_OUT,
-    PUT_AWAY,
-    FOCUS,
-    TEST,
-    Key("e", "exercises", "exercises", "练习").help("Pick any exercise", "任选一个练习"),
-    Key("l", "labs", "labs", "实验").help("Pick a lab", "任选一个实验"),
-    Key("w", "app.weak", "weak", "薄弱项").help("Practise your weakest items", "加练最薄弱的条目"),
-    Key("/", "app.open('browser')", "browse", "浏览").help(
-        "List and search all items", "浏览、搜索所有条目"
-    ),
-    Key("s", "app.open('statistics')", "stats", "统计").help("See where you stand", "查看学习统计"),
-    Key(">", "app.open('export')", "export", "导出").help(
-        "Export a backup, CSV or Anki file", "导出备份、CSV 或 Anki 文件"
-    ),
-    Key("i", "app.open('import')", "import", "导入").help("Merge in a backup", "合并一份备份"),
+    JUST_THIS,
     OWN_NOTES,
-    Key("g", "language", "中文", "English").help("切换到中文", "Switch to English"),
-    Key("q", "back", "quit", "退出").help("Quit", "退出"),
-    Key("&", "functions", "functions", "函数").help(
-        "Tick the functions in your notes to practise", "勾选要练习的笔记函数"
-    ),
-    Key("u", "undo").help("Take back the last rating", "撤销上一次评级"),
-    Key("=", "match").help("Decide on unclear edits", "确认拿不准的卡片修改"),
-    Key("d", "faults").help("See what could not be read", "查看笔记中未能读取的地方"),
+    PUT_AWAY,
 )
+from study.views.layout import fitted, paragraph
+from study.views.sentences.focus_phrases import reach_sentence
+from study.views.sentences.phrases import about_minutes, next_reviews
+from study.workspace.teaching.focus import FocusProgress
+from study.workspace.today import Alert, Plan
 
 
 def row_keys_line(
@@ -88,6 +40,11 @@ def row_keys_line(
     }
     keys = (key._replace(en=en, zh=zh) for key, (en, zh) in labels.items() if applies(key.action))
     return Text("   ", palette.muted).join(key.button(palette) for key in keys)
+
+
+def alert_line(alert: Alert, palette: Palette) -> Text:
+    button = ALERT_KEYS[alert.command].button(palette)
+    return Text.assemble(("! ", f"bold {palette.warning}"), f"{alert.text} ", button)
 
 
 def first_question_lines(width: int, palette: Palette) -> list[Text]:
@@ -129,7 +86,7 @@ def plan_lines(
     if not plan.has_work:
         done = Text(tr("✓ Nothing more is due today", "✓ 今天的任务完成了"), f"bold {palette.good}")
         more = tr("To do more, press p on a chapter.", "想多学一点，可以选中一章按 p。")
-        ahead = " ".join(filter(None, (waiting or outlook(plan.forecast, plan.day), more)))
+        ahead = " ".join(filter(None, (waiting or next_reviews(plan.forecast, plan.day), more)))
         lines = [_spread(done, streak, width, palette), *paragraph(ahead, width, palette.muted)]
         return lines + in_focus
     begin = Text(tr("  enter  Begin  ", "  enter  开始  "))

@@ -1,62 +1,43 @@
 """The first screen: what is due, how each chapter stands, and one key to begin."""
 
 from functools import partial
-from itertools import groupby
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
 
-from study.language import Phrase, current_language, tr, use_language
-from study.progress.days import date_of
-from study.render.markdown.title import plain_line
+from study.language import current_language, tr, use_language
 from study.render.palette import Palette
 from study.settings import choose_language
 from study.tui.chapter_list import ChapterList
-from study.tui.dialogs.match_dialog import ask_about_edits
-from study.tui.keys import Key
+from study.tui.dialogs import today_dialogs
 from study.tui.page import Page
 from study.tui.review.letter_choice import explanation_lines
 from study.tui.theme import palette_of
+from study.tui.today_keys import TODAY_KEYS
 from study.tui.today_lines import (
-    TODAY_KEYS,
+    alert_line,
     first_question_lines,
     plan_lines,
     row_keys_line,
 )
-from study.tui.widgets.dialog import Ask, Notice, Pick
-from study.tui.widgets.lines import Drawing, Lines, nothing, plain
+from study.tui.widgets.lines import Drawing, Lines, nothing
 from study.tui.widgets.rows import Rows
 from study.views.layout import boxed, heading, parted
-from study.views.mastery_view import entry_row, heading_with_legend, objective_lines
+from study.views.mastery_view import heading_with_legend, objective_lines
 from study.views.sentences.phrases import long_date
-from study.views.sentences.plan_phrases import builds_on
-from study.workspace import ratings
-from study.workspace.notes import faults_under, put_course_away
-from study.workspace.statistics import objectives_of
+from study.workspace.chapter_progress import items_to_practise, objectives_of
+from study.workspace.notes import put_course_away
 from study.workspace.teaching.focus import (
-    end_focus,
     focus_on_own_notes,
     focus_progress,
-    not_begun_before,
-    set_focus,
 )
-from study.workspace.teaching.focus_date import read_deadline
 from study.workspace.today import Alert, alerts, is_first_start, plan_for
 
-# The row of the list of chapters that asks for a date. No id has a space.
-_DATE = "a date"
 # The title bar and its margin, the keys under the list, and the footer.
 _FRAME_ROWS = 5
 _BELOW_ROWS = 5
 _LEAST_ROWS = 3
-# The key that each alert offers.
-_ALERT_KEYS = {
-    "export": Key(">", "app.open('export')", "export now", "现在导出"),
-    "match": Key("=", "match", "decide", "去确认"),
-    "check": Key("d", "faults", "see where", "查看位置"),
-    "functions": Key("&", "functions", "choose", "去挑选"),
-}
 
 
 class Today(Page):
@@ -141,7 +122,7 @@ class Today(Page):
 
     def available(self) -> dict[str, object]:
         group = self._chapters.selected
-        has_items = group and self._chapters.together[self._chapters.cursor].total
+        has_items = group and self._chapters.group_letters[self._chapters.cursor].total
         of_course = group and group.is_of_course
         return {
             "functions": self._has_functions,
@@ -195,50 +176,13 @@ class Today(Page):
         self.reload()
 
     def action_practise(self) -> None:
-        in_chapter = self.workspace.index.candidates.in_chapter
-        self.study.open("review", [item for id in self._ids for item in in_chapter(id)], True)
+        self.study.open("review", items_to_practise(self.workspace, self._ids), True)
 
     def action_test(self) -> None:
         self.study.open("test", self._chapter)
 
     def action_focus_on(self) -> None:
-        open_to = self._chapters.letters.keys() - self.workspace.catalogue.put_away()
-        chapters = [each for each in self._chapters.headings if each.id in open_to]
-        selected = set(self._ids)
-        rows = [(Text(plain_line(each.title)), each.id) for each in chapters]
-        if focus_progress(self.workspace):
-            rows.append(
-                (Text(tr("Know the one in focus by a date…", "给主攻章节定个掌握日期……")), _DATE)
-            )
-        if self.workspace.focus():
-            rows.append((Text(tr("None: follow the course", "不主攻：按课程顺序学"), "dim"), ""))
-        here = next((at for at, each in enumerate(chapters) if each.id in selected), 0)
-        title = tr("Take new material from which chapter first?", "新内容先从哪一章学起？")
-        self.app.push_screen(Pick(title, rows, here, Phrase("choose", "选定")), self._focus_on)
-
-    def _focus_on(self, chapter: str | None) -> None:
-        with self.study.showing_errors():
-            if chapter == _DATE:
-                self._ask_date()
-            elif chapter:
-                set_focus(self.workspace, chapter)
-                if titles := not_begun_before(self.workspace, chapter):
-                    self.study.tell(builds_on(titles))
-            elif chapter is not None:
-                end_focus(self.workspace)
-            self.reload()
-
-    def _ask_date(self) -> None:
-        def typed(text: str | None) -> None:
-            if text and (focus := self.workspace.focus()):
-                with self.study.showing_errors():
-                    set_focus(self.workspace, focus.chapter, read_deadline(self.workspace, text))
-                    self.reload()
-
-        title = tr("Know it by which date?", "想在哪一天之前掌握？")
-        advice = tr("Reviews are added so that you know it then.", "会增加复习，让你到那天记得住。")
-        example = str(date_of(self.workspace.today() + 14))
-        self.app.push_screen(Ask(title, plain(advice), Phrase("set", "确定"), example), typed)
+        today_dialogs.choose_focus(self.study, self._ids, then=self.reload)
 
     def action_add_notes(self) -> None:
         self._awaits_notes = is_first_start(self.workspace)
@@ -255,55 +199,25 @@ class Today(Page):
             self.action_read()
 
     def action_exercises(self) -> None:
-        catalogue, today = self.workspace.catalogue, self.workspace.today()
-        entries, palette = catalogue.entries(catalogue.exercises()), palette_of(self.app)
-        memory = self.workspace.rules().memory
-        choices = [
-            (e.chapter, entry_row(e, plain_line(e.title), today, memory, 64, palette), e.id)
-            for e in entries
-        ]
-        self._pick_by_chapter(tr("Exercises", "练习"), choices)
+        today_dialogs.pick_exercise(self.study, self._chapter)
 
     def action_labs(self) -> None:
-        chapters = (self.workspace.chapter(each.id) for each in self._chapters.headings)
-        choices = [
-            (chapter.id, Text(f"  {plain_line(lab.title)}"), lab.id)
-            for chapter in chapters
-            for lab in chapter.labs
-        ]
-        self._pick_by_chapter(tr("Labs", "实验"), choices)
-
-    def _pick_by_chapter(self, title: str, choices: list[tuple[str, Text, str]]) -> None:
-        """Each choice is a chapter's id, a row, and the id to open."""
-        titles = {each.id: each.title for each in self._chapters.headings}
-        rows: list[tuple[Text, str | None]] = []
-        first, colour = 0, palette_of(self.app).heading
-        for chapter, own in groupby(choices, lambda choice: choice[0]):
-            first = len(rows) + 1 if chapter == self._chapter else first
-            rows.append((Text(plain_line(titles.get(chapter, chapter)), colour), None))
-            rows += [(row, id) for _, row, id in own]
-        self.app.push_screen(Pick(title, rows, first), self.study.open_in_course)
+        today_dialogs.pick_lab(self.study, self._chapter)
 
     def action_functions(self) -> None:
         self.study.open("functions")
 
     def action_match(self) -> None:
+        # Deferred: it draws Markdown, which takes about 55 ms to load.
+        from study.tui.dialogs.match_dialog import ask_about_edits
+
         ask_about_edits(self.study)
 
     def action_faults(self) -> None:
-        faults = [*self.workspace.unreachable, *faults_under(self.workspace)][:200]
-        text = "\n\n".join(map(str, faults)) or tr("All of it was read.", "所有内容都已读取。")
-        title = tr("Not taken from your notes", "笔记中未收录的内容")
-        self.app.push_screen(Notice(title, plain(text)))
+        today_dialogs.show_faults(self.study)
 
     def action_undo(self) -> None:
-        rating = ratings.last_rating(self.workspace)
-        entry = self.workspace.catalogue.entry(rating.item)
-        title = plain_line(entry.title) if entry else rating.item
-        question = tr("Take back this rating?", "撤销这次评级吗？")
-        text = f"{rating.at:%Y-%m-%d %H:%M}  {rating.rating}\n{title}"
-        yes, no = Phrase("undo", "撤销"), Phrase("keep it", "保留")
-        self.study.confirm(question, text, yes, no, lambda: ratings.undo(self.workspace, rating))
+        today_dialogs.offer_undo(self.study)
 
     def action_language(self) -> None:
         use_language("zh" if current_language() == "en" else "en")
@@ -313,12 +227,7 @@ class Today(Page):
     def _draw_top(self, width: int, palette: Palette) -> list[Text]:
         if self._box is nothing:
             return []
-        notes = [
-            Text.assemble(
-                ("! ", f"bold {palette.warning}"), f"{text} ", _ALERT_KEYS[command].button(palette)
-            )
-            for text, command in self._alerts
-        ]
+        notes = [alert_line(alert, palette) for alert in self._alerts]
         begun = any(letters.seen for letters in self._chapters.letters.values())
         title = (heading_with_legend if begun else heading)(self._chapters.title, width, palette)
         return parted(boxed(self._box(width - 4, palette), width, palette.heading) + notes, [title])

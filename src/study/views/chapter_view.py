@@ -8,15 +8,15 @@ from rich.text import Text
 
 from study.course.model import Chapter, Section
 from study.language import tr
+from study.render.markdown.document import render
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
 from study.render.wrap import wrap
 from study.text import printable
 from study.views.layout import hanging, heading, marked, paragraph, parted
-from study.views.markdown_view import markdown_lines
 from study.views.mastery_view import mastery_bar
 from study.views.sentences.phrases import how_to_add_cards, percent
-from study.workspace.statistics import ChapterPage
+from study.workspace.chapter_progress import ChapterPage
 
 # Says how to unfold a section with a solution in it. With None, such sections are shown.
 Unfolding = Callable[[Section], str] | None
@@ -53,7 +53,7 @@ def section_lines(
         return parted(head, paragraph(advice + unfold(section), width, palette.muted))
     return parted(
         head if title else [],
-        markdown_lines(section.text, width, palette, Path(chapter.path).parent),
+        render(section.text, width, palette, Path(chapter.path).parent),
     )
 
 
@@ -77,7 +77,7 @@ def _objectives(page: ChapterPage, width: int, palette: Palette) -> list[Text]:
         mark = Text.assemble(
             bar, (f" {percent(objective.mastery.recall):>4}" * begun, palette.muted), " "
         )
-        lines += hanging(mark, markdown_lines(objective.text, width - mark.cell_len, palette))
+        lines += hanging(mark, render(objective.text, width - mark.cell_len, palette))
     return lines if page.objectives else []
 
 

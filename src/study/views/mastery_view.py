@@ -14,7 +14,7 @@ from study.render.markdown.title import plain_line
 from study.render.palette import Palette
 from study.views.layout import fitted, heading, marked, side_by_side
 from study.views.sentences.phrases import percent, when_due
-from study.workspace.statistics import ObjectiveMastery
+from study.workspace.chapter_progress import ObjectiveMastery
 
 
 def letter_colour(letter: str | None, palette: Palette) -> str:

@@ -7,9 +7,9 @@ from rich.text import Text
 from study.course.edits.comparison import card_text, changed_words
 from study.course.model import wording_of
 from study.language import Phrase, tr
+from study.render.markdown.document import render
 from study.render.palette import Palette
 from study.views.layout import hanging, heading, paragraph, parted, side_by_side
-from study.views.markdown_view import markdown_lines
 from study.workspace.card_edits import MatchQuestion
 
 # By whether the question is kept, and whether the answer is.
@@ -26,7 +26,7 @@ def match_lines(question: MatchQuestion, width: int, palette: Palette) -> list[T
     removed, added = changed_words(old.text, card_text(*new))
 
     def side(mark: str, text: str, changed: tuple[str, ...]) -> list[Text]:
-        lines = hanging(Text(mark, palette.muted), markdown_lines(text, column - 3, palette))
+        lines = hanging(Text(mark, palette.muted), render(text, column - 3, palette))
         words = "|".join(rf"(?<![a-z\d]){re.escape(word)}(?![a-z\d])" for word in changed[:50])
         for line in lines if changed else ():
             line.highlight_regex(f"(?i)(?<=...)(?:{words})", f"bold underline {palette.warning}")

@@ -14,8 +14,9 @@ from study.render.palette import Palette
 from study.views.layout import fitted, hanging, heading, paragraph, parted
 from study.views.mastery_view import heading_with_legend, letter_text, mastery_row, objective_lines
 from study.views.sentences.phrases import percent, short_date
-from study.views.sentences.plan_phrases import plan_in_words, step_in_words
+from study.views.sentences.plan_phrases import amounts, plan_in_words
 from study.workspace.statistics import NextStep, PageFigures, StudyFigures
+from study.workspace.today import Plan
 
 _SHADES = "·░▒▓█"
 _BARS = " ▁▂▃▄▅▆▇█"
@@ -55,11 +56,39 @@ def _next_steps(figures: PageFigures, with_keys: bool, width: int, palette: Pale
         done += paragraph(ahead, width - 3, palette.muted) if ahead else []
         lines += hanging(Text("✓  ", palette.good), done)
     for number, step in enumerate(figures.study.next, 1):
-        words = paragraph(step_in_words(step, plan), width - 3)
+        words = paragraph(_step_in_words(step, plan), width - 3)
         words += [] if with_keys else paragraph(_command(step), width - 3, palette.code)
         for line in hanging(Text(f"{number}  ", f"bold {palette.heading}"), words):
             lines.append(Text.assemble(line, meta={"action": f"step({number})"}))
     return lines
+
+
+def _step_in_words(step: NextStep, plan: Plan) -> str:
+    title, recall = plain_line(step.title), percent(step.recall)
+    match step.action:
+        case "begin":
+            return tr(f"Today: {amounts(plan)}", f"今天：{amounts(plan)}")
+        case "reread":
+            return tr(
+                f"Reread “{title}”, which teaches your weakest item",
+                f"重读“{title}”：你最薄弱的一项出自这一节",
+            )
+        case "practise" if not title:
+            items = counted(len(step.ids), "item", "项")
+            return tr(
+                f"For more, practise the {items} that you missed",
+                f"想多练一点，可以加练没答好的 {items}",
+            )
+        case "practise":
+            return tr(
+                f"Practise “{title}”: what you studied of it is at {recall}",
+                f"加练“{title}”：学过的部分只能想起 {recall}",
+            )
+        case "test":
+            return tr(
+                f"Test yourself on “{title}”: you have been through all of it",
+                f"闭卷自测“{title}”：这一章已经全部学过",
+            )
 
 
 def _command(step: NextStep) -> str:

@@ -9,12 +9,12 @@ from rich.text import Text
 
 from study.language import counted, tr
 from study.progress.events import LETTERS
+from study.render.markdown.document import render
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
 from study.render.wrap import wrap
 from study.text import printable
 from study.views.layout import fitted, hanging, heading, marked, paragraph, parted, side_by_side
-from study.views.markdown_view import markdown_lines
 from study.views.mastery_view import letter_text
 from study.views.sentences.plan_phrases import amounts, plan_in_words
 from study.workspace.assessment.chapter_test import ChapterResult
@@ -100,7 +100,7 @@ def _misses(misses: Sequence[Miss], width: int, palette: Palette) -> list[Text]:
             link = Text.assemble("  ", (printable(plain_line(miss.section)), style))
             link.truncate(max(room // 3, room - cell_len(miss.title)), overflow="ellipsis")
         title = Text.assemble(fitted(plain_line(miss.title), room - link.cell_len), link)
-        why = _opening(markdown_lines(miss.why, room, palette), palette)
+        why = _opening(render(miss.why, room, palette), palette)
         # The first letter is the miss, and the last shows how it ended.
         letters = letter_text(miss.letters[:1] + miss.letters[1:][-2:], palette)
         lines += hanging(fitted(letters, indent), [title, *why])

@@ -6,23 +6,17 @@ from typing import Literal
 
 from msgspec import Struct
 
-from study.course.model import Chapter
 from study.index.catalogue import Entry
 from study.progress.days import date_of
-from study.progress.events import Acceptance, Attempt, Fitting, after_all
+from study.progress.events import Acceptance, Attempt
 from study.progress.mastery import (
     Mastery,
     RecallRate,
     RecurringMistake,
-    mastery_on,
     recall_on,
     recurring_mistakes,
 )
-from study.progress.scheduling.fitting import ScoredFit, TooFew, try_fitting
-from study.progress.scheduling.memory import parameters_in
-from study.progress.scheduling.replay import steps_of
-from study.ticker import Ticker, silent, stage
-from study.workspace.teaching.lessons import sections_read
+from study.workspace.chapter_progress import ObjectiveMastery, objectives_of
 from study.workspace.today import Plan, plan_for
 from study.workspace.workspace import Workspace
 
@@ -30,27 +24,11 @@ _LISTED = 8
 _MOST_STEPS = 4
 
 
-class ObjectiveMastery(Struct, frozen=True):
-    text: str
-    items: tuple[str, ...]
-    mastery: Mastery
-
-
 class ChapterMastery(Struct, frozen=True):
     id: str
     title: str
     mastery: Mastery
     objectives: list[ObjectiveMastery]
-
-
-class ChapterPage(Struct, frozen=True):
-    chapter: Chapter
-    objectives: list[ObjectiveMastery]
-    # Each title comes with its chapter's id, if that chapter is here.
-    prerequisites: Sequence[tuple[str, str | None]]
-    has_items: bool
-    # The ids of the sections that were read.
-    read: set[str]
 
 
 class WeakItem(Struct, frozen=True):
@@ -164,32 +142,3 @@ def _not_overruled(workspace: Workspace) -> list[Attempt]:
     """The attempts, but for those that the learner said are right too."""
     accepted = {each.code: not each.withdrawn for each in workspace.log.every(Acceptance)}
     return [each for each in workspace.log.every(Attempt) if not accepted.get(each.code)]
-
-
-def objectives_of(workspace: Workspace, chapter: Chapter) -> list[ObjectiveMastery]:
-    if not chapter.objectives:
-        return []
-    today, memory, objectives = workspace.today(), workspace.rules().memory, []
-    for objective in chapter.objectives:
-        standings = [entry.standing for entry in workspace.catalogue.entries(objective.items)]
-        mastery = mastery_on(today, standings, memory)
-        objectives.append(ObjectiveMastery(objective.text, objective.items, mastery))
-    return objectives
-
-
-def chapter_page(workspace: Workspace, chapter: Chapter) -> ChapterPage:
-    titles = {heading.id: heading.title for heading in workspace.catalogue.headings()}
-    first = [(titles[id], id) if id in titles else (id, None) for id in chapter.prerequisites]
-    has_items, read = workspace.tallies.has_items(chapter.id), sections_read(workspace, chapter.id)
-    return ChapterPage(chapter, objectives_of(workspace, chapter), first, has_items, read)
-
-
-def optimise(workspace: Workspace, tick: Ticker = silent) -> ScoredFit | TooFew:
-    """Fits FSRS to the learner's ratings, and adopts the fit only if it predicts better."""
-    log, starts_at = workspace.log, workspace.settings.day_starts_at
-    items, fittings = log.histories(log.keys(), tick=stage(tick, 0, 0.4)), log.every(Fitting)
-    fit = try_fitting((steps_of(events, starts_at) for _, events in items), parameters_in(fittings))
-    if isinstance(fit, ScoredFit) and fit.better:
-        log.append(Fitting.new("", after_all(fittings), parameters=fit.parameters))
-        workspace.catch_up(stage(tick, 0.6, 1))
-    return fit

@@ -39,6 +39,7 @@ async def test_a_save_from_outside_is_graded(study, open_app, solution):
         await user.sees("Task")
         solution.write_text(study("show", "sigmoid", "--json").json["answer"])
         await user.sees("Passed")
+        assert user.screen.count("in 7 days") == 2 and "at least a week" in user.screen
         await user.press("a")
     assert study.items()["sigmoid"]["rating"] == "A"
 

@@ -8,10 +8,9 @@ import click
 
 from study.cli.arguments import ANY_PATH, agreed_to_run, exercise_argument, open_workspace
 from study.cli.click_translation import command, flag, option
-from study.cli.commands.attempt_commands import after_a_pass
-from study.cli.commands.rating_commands import LetterChoice, rated_message
 from study.cli.exercise_opening import open_exercise
 from study.cli.output import at_terminal, json_option, print_json, remark, say
+from study.cli.rating_dialogue import LetterChoice, after_a_pass, rated_message
 from study.errors import StudyError
 from study.grading.host.grader import Grader
 from study.grading.host.planting import choose_bug

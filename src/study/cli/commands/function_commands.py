@@ -8,11 +8,11 @@ import click
 from study.cli import drawing
 from study.cli.arguments import ANY_PATH, complete_any_id, exercise_argument, open_workspace
 from study.cli.click_translation import command, flag
-from study.cli.commands.attempt_commands import after_a_pass
 from study.cli.commands.exercise_commands import working_file
 from study.cli.exercise_opening import open_exercise
 from study.cli.function_dialogue import prepare_some
 from study.cli.output import at_terminal, remark, say, show
+from study.cli.rating_dialogue import after_a_pass
 from study.errors import StudyError
 from study.grading.host.grader import Grader
 from study.grading.source_code import read_solution

@@ -9,7 +9,6 @@ from rich.cells import cell_len, set_cell_size
 from study.cli.arguments import complete_chapter, open_workspace
 from study.cli.click_translation import command, flag, option
 from study.cli.output import columns, in_colour, json_option, print_json, progress_bar, remark, say
-from study.cli.typed_times import read_time
 from study.index.catalogue import Entry
 from study.language import counted, tr
 from study.progress.days import Day, date_of, study_day
@@ -26,6 +25,7 @@ from study.views.sentences.phrases import (
     when_due,
 )
 from study.workspace.today import Pace, alerts
+from study.workspace.typed_dates import read_time
 from study.workspace.workspace import Workspace
 
 _COLOURS = {"A": "green", "B": "yellow", "C": "red"}
@@ -88,8 +88,7 @@ def due_command(names: tuple[str, ...], on: str | None, everything: bool, as_jso
     with open_workspace() as workspace:
         day = workspace.today()
         if on:
-            starts_at = workspace.settings.day_starts_at
-            day = study_day(read_time(on, date_of(day), starts_at), starts_at)
+            day = study_day(read_time(workspace, on), workspace.settings.day_starts_at)
         chapters = None
         if names:
             # Deferred: a plain `study due` loads nothing that it does not use.

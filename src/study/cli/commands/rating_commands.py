@@ -1,52 +1,18 @@
 """`study rate`, `undo`, `rest`, `suspend` and `resume`."""
 
-import unicodedata
-
 import click
 
 from study.cli.arguments import complete_any_id, complete_item, mention_open_match, open_workspace
 from study.cli.click_translation import command, option
 from study.cli.output import remark, say
-from study.cli.typed_times import read_time
-from study.language import counted, tr
-from study.progress.days import date_of
-from study.progress.events import LETTERS, Letter, now
+from study.cli.rating_dialogue import LetterChoice, rated_message
+from study.language import counted
+from study.progress.events import Letter, now
 from study.views.sentences.phrases import MEANINGS, comes_back
 from study.workspace import ratings
-from study.workspace.teaching.stuck_items import ways_out
-from study.workspace.workspace import Workspace
+from study.workspace.typed_dates import read_time
 
 _LETTERS_HELP = "\n\n\b" + "".join(f"\n{letter}  {meaning}" for letter, meaning in MEANINGS.items())
-
-
-class LetterChoice(click.Choice[Letter]):
-    """A, B or C, in either case and either width."""
-
-    def __init__(self) -> None:
-        super().__init__(LETTERS)
-
-    def normalize_choice(self, choice: object, ctx: click.Context | None) -> str:
-        return unicodedata.normalize("NFKC", str(choice)).strip().upper()
-
-
-def rated_message(workspace: Workspace, rated: ratings.Rated) -> str:
-    letter, item = rated.rating.rating, rated.rating.item
-    back = comes_back(rated.standing.due or 0, workspace.today())
-    message = tr(f"{item}: {letter}, {back}", f"{item} 评为 {letter}，{back}")
-    return message + _stuck_advice(workspace, item) if rated.standing.stuck else message
-
-
-def _stuck_advice(workspace: Workspace, id: str) -> str:
-    lesson, place = ways_out(workspace, id)
-    lines = [
-        tr("It keeps slipping. Instead of asking again:", "它总是记不住。与其反复问，不如："),
-        lesson and tr(f"reread it: study read {lesson}", f"重读讲解：study read {lesson}"),
-        tr(f"reword or split it: {place}", f"改写或拆小：{place}")
-        if place
-        else tr("put it in your own words: study card", "用自己的话写张卡片：study card"),
-        tr(f"give it a rest: study rest {id}", f"先搁置几天：study rest {id}"),
-    ]
-    return "\n" + "\n  ".join(filter(None, lines))
 
 
 @command("Record work done on paper.", "记录在纸上完成的复习。", more=_LETTERS_HELP)
@@ -60,8 +26,7 @@ def _stuck_advice(workspace: Workspace, id: str) -> str:
 )
 def rate_command(id: str, letter: Letter, at: str | None) -> None:
     with open_workspace() as workspace:
-        today, starts_at = date_of(workspace.today()), workspace.settings.day_starts_at
-        moment = None if at is None else read_time(at, today, starts_at)
+        moment = None if at is None else read_time(workspace, at)
         rated = ratings.rate(workspace, workspace.item(id), letter, at=moment)
         say(rated_message(workspace, rated))
         mention_open_match(workspace, rated.rating.item)

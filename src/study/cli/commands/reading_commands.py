@@ -21,8 +21,8 @@ from study.errors import StudyError
 from study.language import tr
 from study.render.markdown.title import plain_line
 from study.workspace.card_session import CardSession
+from study.workspace.chapter_progress import chapter_page
 from study.workspace.exercise_session import ExerciseSession
-from study.workspace.statistics import chapter_page
 from study.workspace.teaching.lessons import record_reading
 
 
@@ -115,7 +115,7 @@ def show_command(id: str, hints: int, answer: bool, typed: str | None, as_json: 
         if answer and posed.answer:
             parts += [f"### {tr('Answer', '答案')}", posed.full_answer]
         base = Path(item.place.path).parent
-        show(partial(drawing.markdown_view.markdown_lines, "\n\n".join(parts), base=base))
+        show(partial(drawing.document.render, "\n\n".join(parts), base=base))
         if has_bug:
             say(f"\n{drawing.planted_bug_view.FIND_THE_BUG}")
         if isinstance(session, ExerciseSession) and session.item.functions:

@@ -12,11 +12,10 @@ from study.home import find_home
 from study.language import counted, tr
 from study.render.markdown.title import plain_line
 from study.settings import Settings, as_toml, read_settings
-from study.views.sentences.deadline_phrases import reach_sentence
+from study.views.sentences.focus_phrases import builds_on, reach_sentence
 from study.views.sentences.phrases import COURSE_IS_AWAY
-from study.views.sentences.plan_phrases import builds_on
 from study.workspace.teaching.focus import end_focus, focus_progress, not_begun_before, set_focus
-from study.workspace.teaching.focus_date import read_deadline
+from study.workspace.typed_dates import read_deadline
 from study.workspace.workspace import Workspace
 
 

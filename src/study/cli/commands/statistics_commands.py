@@ -10,7 +10,8 @@ from study.cli.click_translation import command
 from study.cli.output import json_option, print_json, progress_bar, say, show
 from study.progress.events import by_time
 from study.progress.scheduling.fitting import REVIEWS_NEEDED, TooFew
-from study.workspace.statistics import gather_figures, optimise
+from study.workspace.optimising import optimise
+from study.workspace.statistics import gather_figures
 
 
 @command(
@@ -49,25 +50,25 @@ def history_command(id: str, as_json: bool) -> None:
 )
 def optimise_command() -> None:
     with open_workspace() as workspace, progress_bar("Fitting", "正在拟合") as tick:
-        trial = optimise(workspace, tick)
-    if isinstance(trial, TooFew):
+        fit = optimise(workspace, tick)
+    if isinstance(fit, TooFew):
         say(
             f"Too little history: fitting needs {REVIEWS_NEEDED} reviews made on a later day "
-            f"than the one before, and you have {trial.reviews}. Nothing has changed.",
-            f"记录还太少：拟合需要 {REVIEWS_NEEDED} 次隔日复习，你目前有 {trial.reviews} 次。"
+            f"than the one before, and you have {fit.reviews}. Nothing has changed.",
+            f"记录还太少：拟合需要 {REVIEWS_NEEDED} 次隔日复习，你目前有 {fit.reviews} 次。"
             "未作改动。",
         )
         return
     say(
-        f"Fitted on {trial.trained_on:,} reviews. Log loss on the {trial.scored_on:,} after "
-        f"them, lower is better:\n  {trial.present_loss:.4f}  present parameters\n"
-        f"  {trial.fitted_loss:.4f}  fitted parameters\n"
-        f"  {trial.constant_loss:.4f}  a constant guess",
-        f"用 {trial.trained_on:,} 次复习拟合，在之后 {trial.scored_on:,} 次复习上的对数损失"
-        f"（越低越好）：\n  {trial.present_loss:.4f}  现有参数\n"
-        f"  {trial.fitted_loss:.4f}  拟合参数\n  {trial.constant_loss:.4f}  常数预测",
+        f"Fitted on {fit.trained_on:,} reviews. Log loss on the {fit.scored_on:,} after "
+        f"them, lower is better:\n  {fit.present_loss:.4f}  present parameters\n"
+        f"  {fit.fitted_loss:.4f}  fitted parameters\n"
+        f"  {fit.constant_loss:.4f}  a constant guess",
+        f"用 {fit.trained_on:,} 次复习拟合，在之后 {fit.scored_on:,} 次复习上的对数损失"
+        f"（越低越好）：\n  {fit.present_loss:.4f}  现有参数\n"
+        f"  {fit.fitted_loss:.4f}  拟合参数\n  {fit.constant_loss:.4f}  常数预测",
     )
-    if trial.better:
+    if fit.better:
         say("The fitted parameters are now in use.", "已采用拟合出的参数。")
     else:
         say("The fit is no better, so nothing has changed.", "拟合结果并不更好，未作改动。")

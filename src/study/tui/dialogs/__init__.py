@@ -1,1 +1,1 @@
-"""The dialogs that do a job: export, import, and the question about an edited card."""
+"""The dialogs that do one job each. The plain ones that they build on are in `widgets/`."""

@@ -1,7 +1,7 @@
 """Short phrases that several screens and commands share. Nothing heavy is imported here."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from study.language import Phrase, counted, tr
 from study.progress.days import Day, date_of
@@ -85,6 +85,16 @@ def events_by_type(types: Counter[str]) -> str:
     return tr(", ", "、").join(parts) or tr("nothing new", "0 条新记录")
 
 
+def same_day_note(days: Mapping[Letter, Day]) -> str:
+    """Says why A and B bring an exercise back on the same day, if they do."""
+    if days["A"] != days["B"]:
+        return ""
+    return tr(
+        "A passed exercise waits at least a week. After B it then comes more often.",
+        "通过的练习至少隔一周再出现；评 B 的话，之后会出现得更频繁。",
+    )
+
+
 def how_to_add_cards() -> str:
     return tr(
         "A chapter with no cards is only for reading. To add one, write a line "
@@ -93,7 +103,7 @@ def how_to_add_cards() -> str:
     )
 
 
-def outlook(forecast: Sequence[int], today: Day) -> str:
+def next_reviews(forecast: Sequence[int], today: Day) -> str:
     """When the next reviews are, after today's."""
     for ahead, due in enumerate(forecast[1:], 1):
         if due:

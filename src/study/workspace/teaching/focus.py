@@ -4,9 +4,19 @@ from datetime import date
 from typing import NamedTuple
 
 from study.errors import StudyError
+from study.index.catalogue import ChapterEntry
+from study.progress.days import Day
 from study.progress.events import Focus, after_all
-from study.workspace.teaching.focus_date import Outlook, outlook
+from study.progress.scheduling.deadline import Reach, WorkLeft, reach
 from study.workspace.workspace import Workspace
+
+
+class Outlook(NamedTuple):
+    """The date to know the chapter by, the work left, and whether there is time for it."""
+
+    day: Day
+    work: WorkLeft
+    reach: Reach
 
 
 class FocusProgress(NamedTuple):
@@ -34,6 +44,12 @@ def set_focus(workspace: Workspace, chapter: str, by: date | None = None) -> Non
             f"{id} 属于已收起的内置课程。请先运行：study add --course",
         )
     _record(workspace, id, by)
+
+
+def chapters_to_focus_on(workspace: Workspace) -> list[ChapterEntry]:
+    """Those that have items and are not put away."""
+    open_to = workspace.tallies.letters_by_chapter().keys() - workspace.catalogue.put_away()
+    return [chapter for chapter in workspace.catalogue.headings() if chapter.id in open_to]
 
 
 def not_begun_before(workspace: Workspace, chapter: str) -> list[str]:
@@ -77,4 +93,15 @@ def focus_progress(workspace: Workspace) -> FocusProgress | None:
     ]
     left = sum(standing.rating is None for standing in core)
     has_new = workspace.tallies.has_items(chapter.id, unrated=True)
-    return FocusProgress(chapter.id, chapter.title, len(core), left, has_new, outlook(workspace))
+    return FocusProgress(chapter.id, chapter.title, len(core), left, has_new, _outlook(workspace))
+
+
+def _outlook(workspace: Workspace) -> Outlook | None:
+    """None if there is no date, or if it has passed."""
+    deadline, today = workspace.deadline(), workspace.today()
+    if not deadline or deadline.day < today:
+        return None
+    candidates = workspace.index.candidates
+    work = candidates.work_left(deadline, today)
+    found = reach(work, candidates.done_on(today), deadline.day - today, workspace.settings)
+    return Outlook(deadline.day, work, found)

@@ -1,8 +1,18 @@
-"""What is said of the date by which a chapter is to be known."""
+"""What is said of the chapter in focus, and of the date by which it is to be known."""
 
 from study.language import counted, tr
 from study.progress.days import date_of
-from study.workspace.teaching.focus_date import Outlook
+from study.render.markdown.title import plain_line
+from study.workspace.teaching.focus import Outlook
+
+
+def builds_on(titles: list[str]) -> str:
+    """For a chapter in focus, with the titles of its prerequisites that were not begun."""
+    named = tr(", ", "、").join(f"“{plain_line(title)}”" for title in titles)
+    return tr(
+        f"It builds on {named}, which you have not begun.",
+        f"本章会用到{named}的内容，你还没开始学。",
+    )
 
 
 def reach_sentence(outlook: Outlook) -> str:
