@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from study.text import decode, printable
+from study.files import decode
+from study.text import printable
 
 CHINESE = "Q: 什么是对数几率？\nA: 概率与其补的比值的对数。\n"
 

@@ -11,8 +11,8 @@ from study.language import tr
 _MANY = 2000
 
 
-def unknown(name: str, known: Sequence[str], what: str, lister: str) -> StudyError:
-    """The error for a name that is not known. `lister` is the command that shows all the names."""
+def unknown(name: str, known: Sequence[str], what: str, listing_command: str) -> StudyError:
+    """The error for a name that is not known. `listing_command` shows all the names."""
     # Deferred: it takes 2 ms, and only a mistyped name needs it.
     from difflib import get_close_matches
 
@@ -22,7 +22,9 @@ def unknown(name: str, known: Sequence[str], what: str, lister: str) -> StudyErr
     advice = (
         tr(f"Did you mean {close[0]}?", f"你是想输入 {close[0]} 吗？")
         if close
-        else tr(f"`study {lister}` shows them all.", f"`study {lister}` 会列出全部。")
+        else tr(
+            f"`study {listing_command}` shows them all.", f"`study {listing_command}` 会列出全部。"
+        )
     )
     return StudyError(
         f"There is no {what} {name!r}. {advice}", f"没有名为 {name!r} 的{what}。{advice}"

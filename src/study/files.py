@@ -1,6 +1,7 @@
-"""Reading a file within a size limit, and writing one whole or not at all."""
+"""Reading a file within a size limit and in any usual encoding, and writing one safely."""
 
 import os
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -8,12 +9,15 @@ from pathlib import Path
 from typing import BinaryIO
 
 from study.errors import StudyError
-from study.text import decode
 
 IMAGE_SUFFIXES = (
     *(".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".bmp", ".ico", ".tif", ".tiff"),
 )
 _PRIVATE_FILE, _PRIVATE_FOLDER = 0o600, 0o700
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
+# chardet weighs only the start of its input, and plain ASCII there tells it nothing. Bytes go in
+# pairs, so that UTF-16 stays aligned.
+_LONG_ASCII = re.compile(rb"(?<=[\x01-\x7f]{16})(?:[\x01-\x7f]{256}|[\x01-\x7f]{2})++")
 
 
 def check_size(path: Path, size: int, limit_mb: int) -> None:
@@ -42,6 +46,16 @@ def read_text(path: Path, limit_mb: int) -> str:
         return decode(read_bytes(path, limit_mb))
     except UnicodeError:
         raise StudyError(f"{path} is not a text file.", f"{path} 不是文本文件。") from None
+
+
+def decode(data: bytes) -> str:
+    """The text of a file, without its byte order mark. Raises UnicodeError if it is not text."""
+    # Deferred: it takes 26 ms, and most commands read no text file.
+    import chardet
+
+    sample = _LONG_ASCII.sub(b"", data)
+    guess = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(sample) + 1)
+    return data.decode(guess["encoding"] or "utf-8")
 
 
 def create_private(path: Path) -> None:

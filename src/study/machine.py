@@ -1,4 +1,4 @@
-"""What this machine remembers that is not progress, and so does not travel in backups."""
+"""The choices that hold for this machine alone, such as added notes. Backups leave them out."""
 
 import os
 from datetime import date

@@ -1,4 +1,4 @@
-"""A plot as plain numbers: labs and checks describe one, and `render.plot` draws it."""
+"""A plot as plain numbers: labs and checks describe one, and `render.plots` draws it."""
 
 from typing import Literal
 

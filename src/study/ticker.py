@@ -1,4 +1,4 @@
-"""How long work tells a front end how far it has got."""
+"""The callback through which a long job reports its progress to a front end."""
 
 from collections.abc import Callable
 

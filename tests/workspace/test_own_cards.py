@@ -24,6 +24,7 @@ def test_a_card_goes_to_a_file_of_the_learners_and_into_the_queue(study, study_h
     card = shown(study, id)
     assert (card["question"], card["answer"]) == ("What is $x^2$'s slope?", "`2 * x`\n\nAs always.")
     assert card["hints"] == ["Power rule"] and id in study.due()
+    assert "mistake" not in study("history", id).out
     assert (study_home / "my-cards.md").read_text("utf-8").startswith("# My cards\n\nQ: What is")
     assert "already" in study("card", card["question"], card["answer"], status=2).err
     assert len(add(study, "[Paris] is in [France].")) == 2

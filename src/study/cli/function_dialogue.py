@@ -10,6 +10,7 @@ from study.did_you_mean import as_argument
 from study.grading.host.grader import Grader
 from study.language import counted, tr
 from study.views.sentences.function_phrases import listed_name
+from study.views.sentences.phrases import first_few
 from study.workspace.function_session import FunctionSession
 from study.workspace.functions.consent import (
     Consent,
@@ -83,7 +84,7 @@ def print_outcome(exercises: Sequence[NoteExercise]) -> None:
     ):
         if rows:
             say(f"{title} ({len(rows):,}):", f"{title}（{len(rows):,}）：")
-            say("\n".join(f"  {row}" for row in rows[:_LISTED] + ["…"] * (len(rows) > _LISTED)))
+            say("\n".join(f"  {row}" for row in first_few(rows, _LISTED)))
     if left := len(exercises) - len(ready):
         more = counted(left, "more exercise", "个练习")
         say(f"{more} will be prepared when needed.", f"另有 {more}会在用到时再准备。")

@@ -136,6 +136,10 @@ class Exercise(Struct, frozen=True, tag="exercise"):
         """Whether the learner writes Python for it, and not prose."""
         return bool(self.folder or self.functions)
 
+    @property
+    def takes_planted_bug(self) -> bool:
+        return self.is_code and not self.project
+
 
 Item = Card | Exercise
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from study.course.code.ipython import as_python
 from study.course.code.notebook_json import notebook_in
 from study.errors import StudyError
+from study.files import decode
 from study.grading.cells import CELL_MARK
-from study.text import decode
 
 
 def notebook_code(data: bytes, path: Path) -> str:

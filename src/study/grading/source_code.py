@@ -6,10 +6,9 @@ from importlib.util import decode_source
 from pathlib import Path
 
 from study.errors import StudyError
-from study.files import check_size, read_bytes
+from study.files import check_size, decode, read_bytes
 from study.language import current_language
 from study.patterns import regex
-from study.text import decode
 
 CODE_LIMIT_MB = 1
 # A notebook also holds its pictures.

@@ -10,7 +10,7 @@ from study.settings import Settings
 
 
 def add_reviews(log: Log, cache: Database, settings: Settings, replayed: set[str] | None) -> None:
-    """Looks at the histories that were just replayed. With None, any card may have moved."""
+    """Brings due dates forward for the histories just `replayed`, or with None for all."""
     deadline = deadline_of(next(reversed(log.every(Focus)), None), settings.day_starts_at)
     if cache.run("SELECT * FROM deadline") != ([deadline] if deadline else []):
         cache.run("DELETE FROM deadline")

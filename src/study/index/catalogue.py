@@ -57,6 +57,7 @@ class Catalogue:
         self._cache = cache
 
     def headings(self) -> list[ChapterEntry]:
+        """Every chapter without its text, in course order."""
         sql = f"SELECT chapter, {_title()}, path, root FROM sources WHERE en IS NOT NULL"
         rows = self._cache.run(f"{sql} ORDER BY position >> 32, rank, position")
         return [ChapterEntry(*row) for row in rows]
@@ -87,7 +88,7 @@ class Catalogue:
         return {lab.id: lab for chapter in chapters if chapter for lab in chapter.labs}
 
     def exercises(self) -> list[str]:
-        """In course order."""
+        """The ids of all exercises, in course order."""
         order = {heading.id: number for number, heading in enumerate(self.headings())}
         rows = self._cache.run(
             """SELECT id, notes.chapter, notes.ordinal FROM items CROSS JOIN notes USING (note)
@@ -160,6 +161,7 @@ class Catalogue:
         return int(self._cache.value("SELECT count(*) FROM notes WHERE id IS NULL AND named"))
 
     def count_absent(self, histories: set[str]) -> int:
+        """How many of the histories have no card in the notes."""
         sql = f"SELECT count(note) FROM items WHERE history {AMONG}"
         return len(histories) - int(self._cache.value(sql, as_array(histories)))
 

@@ -18,7 +18,7 @@ def choose_put_away(cache: Database, *, course: bool) -> None:
 
 
 def mark_put_away(cache: Database) -> None:
-    """Is needed after any replay or placing, since those know nothing of the mark."""
+    """Sets or clears the bit on each item. Replaying and placing do not, so call it after them."""
     cache.run(
         """UPDATE items SET suspended = suspended & 1
            WHERE kind IN ('card', 'exercise') AND suspended > 1 AND chapter NOT IN put_away"""

@@ -86,7 +86,8 @@ class QueueCandidates:
         A card that gives way to its sibling is neither listed nor counted.
         """
         where = "WHERE items.kind = ?2 AND suspended = 0 AND due <= ?3"
-        where += f" AND +items.chapter {AMONG}" * (chapters is not None)
+        if chapters is not None:
+            where += f" AND +items.chapter {AMONG}"
         values = as_array(chapters or ()), kind, day
         count = self._cache.value(f"SELECT count(*) FROM items {where}", *values)
         listed: list[DueItem] = []

@@ -22,7 +22,7 @@ class Tallies:
         self._cache = cache
 
     def letters_by_chapter(self) -> dict[str, Mastery]:
-        """The counts alone. `with_recall` completes them, for the chapters that are shown."""
+        """How many items have each letter. `with_recall` adds the recall, which costs more."""
         counts: dict[str, dict[str, int]] = defaultdict(dict)
         for chapter, letter, count in self._cache.run(
             "SELECT chapter, rating, count(*) FROM items WHERE chapter IS NOT NULL GROUP BY 1, 2"
@@ -33,7 +33,7 @@ class Tallies:
     def with_recall(
         self, chapters: Sequence[str], letters: Mastery, day: Day, memory: Memory
     ) -> Mastery:
-        """Where the chapters have many rated items, the recall is that of an even sample."""
+        """Adds the chapters' predicted recall. With many rated items, it is that of a sample."""
         if not letters.seen:
             return letters
         # Multiples of the golden ratio spread evenly, and fall in step with no pattern of cards.
@@ -48,7 +48,7 @@ class Tallies:
 
     def has_items(self, chapter: str, *, unrated: bool = False) -> bool:
         """With `unrated`, only those count that will come as new."""
-        which = " AND rating IS NULL AND NOT suspended" * unrated
+        which = " AND rating IS NULL AND NOT suspended" if unrated else ""
         return bool(
             self._cache.run(f"SELECT 1 FROM items WHERE chapter = ?{which} LIMIT 1", chapter)
         )

@@ -23,7 +23,7 @@ def unrated_items(
     siblings: Siblings,
     only: Collection[str] | None,
 ) -> Unrated:
-    """Enough of each list to give so many cards and exercises, from `only` those chapters."""
+    """Each list goes on until it has so many cards and exercises. `only` limits the chapters."""
 
     def in_order(chapters: Iterable[str], core: Course = ()) -> Iterator[tuple[str, str]]:
         cards_left, exercises_left = cards, exercises

@@ -61,7 +61,7 @@ class Browser(Page):
         super().__init__()
         self.HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (120, "wide")]
         self._ids: list[str] = []
-        self._answers = False
+        self._shows_answers = False
         self._query = Input(placeholder=tr("Words to search for", "输入要搜索的词"), compact=True)
         self._rows = Rows(self._draw_row)
         self._details = Lines(self._draw_details)
@@ -117,7 +117,7 @@ class Browser(Page):
         self.set_focus(self._query)
 
     def action_answer(self) -> None:
-        self._answers = not self._answers
+        self._shows_answers = not self._shows_answers
         self._details.draw()
 
     def action_study(self) -> None:
@@ -159,7 +159,9 @@ class Browser(Page):
         text = item.title
         if isinstance(item, Card):
             posed = pose(item, entry.standing.reviews)
-            text = posed.question + f"\n\n---\n\n{posed.full_answer}" * self._answers
+            text = posed.question
+            if self._shows_answers:
+                text += f"\n\n---\n\n{posed.full_answer}"
         where = f"{plain_line(self.workspace.catalogue.title_of(entry.chapter))} · {entry.id}"
         return parted(
             [

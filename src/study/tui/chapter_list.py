@@ -85,7 +85,7 @@ class ChapterList(Rows):
             self._mastery[index] = workspace.tallies.with_recall(
                 group.ids, self.group_letters[index], workspace.today(), workspace.rules().memory
             )
-        title = "▸ " * (group.kind == "folder") + name_of(group)
+        title = f"▸ {name_of(group)}" if group.kind == "folder" else name_of(group)
         return mastery_row(title, self._mastery[index], self.digits, width, palette)
 
 

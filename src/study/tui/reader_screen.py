@@ -14,7 +14,7 @@ from study.render.markdown.title import plain_line
 from study.render.palette import Palette
 from study.tui.keys import NEW_CARD, Key
 from study.tui.page import BACK, SCROLL, Page
-from study.tui.teaching.bookmark import Bookmark
+from study.tui.teaching.reading_place import ReadingPlace
 from study.tui.theme import palette_of
 from study.tui.widgets.dialog import Ask, Pick
 from study.tui.widgets.lines import Lines, nothing
@@ -64,7 +64,7 @@ class Reader(Page):
         # Looking up a section leaves the place where the learner was reading alone.
         self._keeps_place = not section
         kept = self.workspace.machine.reading_places.get(chapter.id)
-        self._bookmark = Bookmark((section, 0) if section else kept)
+        self._place = ReadingPlace((section, 0) if section else kept)
         self._query = ""
         self._matches: list[int] = []
         self._match = 0
@@ -83,11 +83,11 @@ class Reader(Page):
 
     def on_resize(self) -> None:
         self._contents.display = self.size.width >= _CONTENTS_FROM_COLUMNS and bool(self._sections)
-        self.call_after_refresh(self.go_to, self._bookmark.section, self._bookmark.share)
+        self.call_after_refresh(self.go_to, self._place.section, self._place.share)
 
     def on_unmount(self) -> None:
         if self._keeps_place:
-            self._bookmark.keep(self.workspace, self.chapter_id)
+            self._place.keep(self.workspace, self.chapter_id)
 
     def available(self) -> dict[str, object]:
         return {
@@ -104,7 +104,7 @@ class Reader(Page):
 
     def go_to(self, section: str, share: float = 0) -> None:
         self._text.lines()
-        self._go_to_line(self._bookmark.line_of(section, share))
+        self._go_to_line(self._place.line_of(section, share))
         self._show_place()
 
     def _go_to_line(self, line: int) -> None:
@@ -121,7 +121,7 @@ class Reader(Page):
 
     def _note_what_is_read(self) -> None:
         """A section counts as read once each of its lines has been in the window."""
-        whole = self._bookmark.look_at(int(self._sheet.scroll_y), self._sheet.size.height)
+        whole = self._place.look_at(int(self._sheet.scroll_y), self._sheet.size.height)
         if not self._page.read.issuperset(whole):
             self._page.read.update(whole)
             with suppress(StudyError):  # Reading goes on where nothing can be written.
@@ -210,10 +210,11 @@ class Reader(Page):
         for section in self._page.chapter.sections:
             if drawn := section_lines(self._page.chapter, self._unfold, section, width, palette):
                 lines.append(Text())
-                self._starts += [len(lines)] * bool(section.title)
+                if section.title:
+                    self._starts.append(len(lines))
                 spans[section.id] = range(len(lines), len(lines) + len(drawn))
                 lines += drawn
-        self._bookmark.lay_out(spans)
+        self._place.lay_out(spans)
         self._matches = highlight(lines, self._query, f"reverse {palette.warning}")
         # Room for the last section to reach the top of the window.
         last = len(lines) - (self._starts[-1] if self._starts else 0)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from rich.style import Style
 from rich.text import Text
 
-from study.language import counted, tr
+from study.language import tr
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
 from study.tui.today_keys import (
@@ -20,7 +20,7 @@ from study.tui.today_keys import (
 )
 from study.views.layout import fitted, paragraph
 from study.views.sentences.focus_phrases import reach_sentence
-from study.views.sentences.phrases import about_minutes, next_reviews
+from study.views.sentences.phrases import about_minutes, in_a_row, next_reviews
 from study.workspace.teaching.focus import FocusProgress
 from study.workspace.today import Alert, Plan
 
@@ -29,7 +29,7 @@ def row_keys_line(
     applies: Callable[[str], bool], due: int, is_away: bool, palette: Palette
 ) -> Text:
     """The keys for the selected row. They stand under the list, as the footer has no room."""
-    waiting = tr(f" ({due:,} due)", f"（{due:,} 项到期）") * bool(due)
+    waiting = tr(f" ({due:,} due)", f"（{due:,} 项到期）") if due else ""
     labels = {
         JUST_THIS: (f"study just this{waiting}", f"只学这个{waiting}"),
         GO_IN: ("open", "打开"),
@@ -64,7 +64,7 @@ def first_question_lines(width: int, palette: Palette) -> list[Text]:
     }
     lines = [Text(tr("Where would you like to start?", "你想从哪里开始？"), "bold"), Text()]
     for key, (answer, detail) in answers.items():
-        cap = Text(f"{key.cap:^7}", f"bold {palette.heading}{' reverse' * (key is BEGIN)}")
+        cap = Text(f"{key.cap:^7}", f"bold {palette.heading}{' reverse' if key is BEGIN else ''}")
         row = Text.assemble(cap, "  ", fitted(answer, 25), (detail, palette.muted))
         lines.append(Text.assemble(row, meta={"action": key.action}))
     return lines
@@ -73,46 +73,47 @@ def first_question_lines(width: int, palette: Palette) -> list[Text]:
 def plan_lines(
     plan: Plan, focus: FocusProgress | None, days_in_row: int, width: int, palette: Palette
 ) -> list[Text]:
-    streak = counted(days_in_row, "day", "天")
-    streak = tr(f"{streak} in a row", f"已连续 {streak}") if days_in_row > 1 else ""
-    waiting = tr(
-        f"{plan.waiting:,} more will come in daily portions.",
-        f"另有 {plan.waiting:,} 项会分摊到之后几天。",
-    ) * bool(plan.waiting)
+    streak = in_a_row(days_in_row) if days_in_row > 1 else ""
+    waiting = ""
+    if more := plan.waiting:
+        waiting = tr(
+            f"{more:,} more will come in daily portions.", f"另有 {more:,} 项会分摊到之后几天。"
+        )
     in_focus = [_focus_line(focus, width, palette)] if focus else []
     if focus and focus.outlook:
         colour = palette.good if focus.outlook.reach.in_reach else palette.warning
         in_focus += paragraph(reach_sentence(focus.outlook), width, colour)
     if not plan.has_work:
         done = Text(tr("✓ Nothing more is due today", "✓ 今天的任务完成了"), f"bold {palette.good}")
-        more = tr("To do more, press p on a chapter.", "想多学一点，可以选中一章按 p。")
-        ahead = " ".join(filter(None, (waiting or next_reviews(plan.forecast, plan.day), more)))
-        lines = [_spread(done, streak, width, palette), *paragraph(ahead, width, palette.muted)]
+        go_on = tr("To do more, press p on a chapter.", "想多学一点，可以选中一章按 p。")
+        ahead = " ".join(filter(None, (waiting or next_reviews(plan.forecast, plan.day), go_on)))
+        lines = [_with_aside(done, streak, width, palette), *paragraph(ahead, width, palette.muted)]
         return lines + in_focus
     begin = Text(tr("  enter  Begin  ", "  enter  开始  "))
     begin.stylize(
         Style(reverse=True, bold=True, color=palette.heading, meta={"action": BEGIN.action})
     )
     source = plain_line(plan.next_chapter)
-    is_told = not source or (focus and focus.title == plan.next_chapter)
-    advice = waiting or ("" if is_told else tr(f"New from: {source}", f"新内容来自：{source}"))
+    is_obvious = not source or (focus and focus.title == plan.next_chapter)
+    advice = waiting or ("" if is_obvious else tr(f"New from: {source}", f"新内容来自：{source}"))
     return [
-        _spread(_counts(plan, palette), about_minutes(plan.minutes), width, palette),
-        *[fitted(advice, width, palette.muted)] * bool(advice),
+        _with_aside(_counts(plan, palette), about_minutes(plan.minutes), width, palette),
+        *([fitted(advice, width, palette.muted)] if advice else []),
         *in_focus,
         Text(),
-        _spread(begin, streak, width, palette),
+        _with_aside(begin, streak, width, palette),
     ]
 
 
 def _counts(plan: Plan, palette: Palette) -> Text:
-    lessons = len(plan.lessons)
+    lessons, exercises = len(plan.lessons), plan.exercises
     amounts = [
         (plan.reviews, tr("to review", "张待复习")),
-        *[(lessons, tr("lesson" + "s" * (lessons != 1), "节讲解"))] * bool(lessons),
         (plan.new, tr("new", "张新卡片")),
-        (plan.exercises, tr("exercise" + "s" * (plan.exercises != 1), "个练习")),
+        (exercises, tr("exercise" if exercises == 1 else "exercises", "个练习")),
     ]
+    if lessons:
+        amounts.insert(1, (lessons, tr("lesson" if lessons == 1 else "lessons", "节讲解")))
     return Text("   ").join(
         Text.assemble((f"{n:,}", "bold"), f" {what}", style="" if n else palette.muted)
         for n, what in amounts
@@ -126,10 +127,11 @@ def _focus_line(focus: FocusProgress, width: int, palette: Palette) -> Text:
     elif focus.core:
         state = tr("core", "核心") + (f" {done}/{focus.core}" if focus.core_left else " ✓")
     title = tr("In focus: ", "主攻：") + plain_line(focus.title)
-    return _spread(Text(title, palette.muted), state, width, palette)
+    return _with_aside(Text(title, palette.muted), state, width, palette)
 
 
-def _spread(left: Text, right: str, width: int, palette: Palette) -> Text:
+def _with_aside(left: Text, right: str, width: int, palette: Palette) -> Text:
+    """Puts `right` at the end of the line, if there is room for it."""
     aside = Text(right, palette.muted)
     if left.cell_len + aside.cell_len >= width:
         return left

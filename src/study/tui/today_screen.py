@@ -23,7 +23,7 @@ from study.tui.today_lines import (
 )
 from study.tui.widgets.lines import Drawing, Lines, nothing
 from study.tui.widgets.rows import Rows
-from study.views.layout import boxed, heading, parted
+from study.views.layout import boxed, heading, parted, titled
 from study.views.mastery_view import heading_with_legend, objective_lines
 from study.views.sentences.phrases import long_date
 from study.workspace.chapter_progress import items_to_practise, objectives_of
@@ -234,7 +234,7 @@ class Today(Page):
 
     def _draw_below(self, width: int, palette: Palette) -> list[Text]:
         details, chapters = self._details(width, palette), self._chapters
-        place = f"↑↓ {chapters.cursor + 1:,}/{len(chapters.groups):,}" * self._scrolls
+        place = f"↑↓ {chapters.cursor + 1:,}/{len(chapters.groups):,}" if self._scrolls else ""
         if not (self._has_notes or self._is_away):
             return [Text(place.rjust(width), palette.muted), *details]
         due = self.workspace.tallies.count_due(self._ids, self.workspace.today())
@@ -251,4 +251,4 @@ class Today(Page):
         chapter = self.workspace.catalogue.chapter(self._chapter) if self._chapter else None
         objectives = objectives_of(self.workspace, chapter) if chapter else []
         rows = objective_lines(objectives, self._chapters.digits, width, palette)
-        return [heading(tr("Its objectives", "本章目标"), width, palette), *rows] if rows else []
+        return titled(tr("Its objectives", "本章目标"), rows, width, palette)

@@ -73,10 +73,10 @@ def _objectives(page: ChapterPage, width: int, palette: Palette) -> list[Text]:
     lines = [Text(tr("You will be able to", "学完本章，你应当能够"), "bold")]
     begun = any(each.mastery.seen for each in page.objectives)
     for objective in page.objectives:
-        bar = mastery_bar(objective.mastery, 8, palette) if begun else Text("•", palette.muted)
-        mark = Text.assemble(
-            bar, (f" {percent(objective.mastery.recall):>4}" * begun, palette.muted), " "
-        )
+        mark = Text.assemble(("•", palette.muted), " ")
+        if begun:
+            recall = (f" {percent(objective.mastery.recall):>4}", palette.muted)
+            mark = Text.assemble(mastery_bar(objective.mastery, 8, palette), recall, " ")
         lines += hanging(mark, render(objective.text, width - mark.cell_len, palette))
     return lines if page.objectives else []
 
@@ -93,7 +93,7 @@ def _contents(page: ChapterPage, width: int, palette: Palette) -> list[Text]:
     chapter = page.chapter
     links = [
         Text.assemble(
-            ("✓ " * (section.id in page.read), palette.good),
+            ("✓ " if section.id in page.read else "", palette.good),
             _link(plain_line(section.title), f"{chapter.id}#{section.id}", palette),
         )
         for section in chapter.sections

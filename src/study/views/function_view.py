@@ -10,7 +10,7 @@ from rich.text import Text
 from study.language import tr
 from study.render.palette import Palette
 from study.text import printable
-from study.views.layout import marked, paragraph, side_by_side
+from study.views.layout import bulleted, paragraph, side_by_side
 from study.views.sentences.function_phrases import is_from_notes
 from study.workspace.exercise_session import ExerciseSession
 
@@ -50,7 +50,7 @@ def remark_lines(
                 "你在其他机器上为它添加的代码尚未启用：按 y 查看。",
             )
         )
-    return [line for remark in remarks for line in marked("• ", palette.warning, remark, width)]
+    return bulleted(remarks, palette.warning, width)
 
 
 def remarks_under_task(session: ExerciseSession, width: int, palette: Palette) -> list[Text]:
@@ -94,6 +94,6 @@ def _cell(line: str, colour: str, width: int, palette: Palette) -> list[Text]:
     rows = paragraph(line.lstrip(), width - 4 - len(indent), colour)
     mark = ("▎ ", colour) if colour else ("│ ", palette.muted)
     return [
-        Text.assemble(mark, indent, ("↪ " * bool(n), palette.muted), row)
+        Text.assemble(mark, indent, ("↪ " if n else "", palette.muted), row)
         for n, row in enumerate(rows)
     ]

@@ -30,7 +30,8 @@ def history_lines(history: Sequence[events.Event], width: int, palette: Palette)
 
 def _response_lines(response: events.Response, width: int, palette: Palette) -> list[Text]:
     marks = {True: ("✓", palette.good), False: ("✗", palette.bad), None: (" ", "")}
-    rows = [(marks[response.right], f"“{' '.join(response.text.split())}”")] * bool(response.text)
+    typed = f"“{' '.join(response.text.split())}”"
+    rows = [(marks[response.right], typed)] if response.text else []
     rows += [(marks[True], plain_line(point)) for point in response.ticked]
     rows += [(marks[False], plain_line(point)) for point in response.missed]
     # Under the letter, where there is room for that.
@@ -44,8 +45,10 @@ def _response_lines(response: events.Response, width: int, palette: Palette) -> 
 
 def describe(event: events.Event) -> str:
     match event:
-        case events.Rating(rating=letter, practice=practice):
-            return f"{letter}  {MEANINGS[letter]}{tr(', in practice', '（加练）') * practice}"
+        case events.Rating(rating=letter, practice=True):
+            return f"{letter}  {MEANINGS[letter]}{tr(', in practice', '（加练）')}"
+        case events.Rating(rating=letter):
+            return f"{letter}  {MEANINGS[letter]}"
         case events.Attempt(ready_made=True):
             return tr("✓  passed with ready-made code", "✓  用现成的实现通过")
         case events.Attempt(passed=True, planted=line) if line:
@@ -75,7 +78,7 @@ def describe(event: events.Event) -> str:
         case events.Peek():
             return tr("opened the reference", "看了参考实现")
         case events.Reminder():
-            return tr("called up by a coding mistake", "因编程错误加入队列")
+            return tr("put in that day's queue", "加入当天的队列")
         case events.Rest(days=days):
             return tr(f"put to rest for {days} days", f"搁置 {days} 天")
         case events.Suspension(suspended=suspended):

@@ -2,14 +2,14 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, zip_longest
 
 from rich.cells import cell_len
 from rich.text import Text
 
 from study.render.palette import Palette
-from study.render.wrap import wrap
+from study.render.wrap import stack, wrap
 from study.text import printable
 
 
@@ -40,9 +40,18 @@ def heading(title: str, width: int, palette: Palette) -> Text:
     return fitted(line.append("─" * (width - line.cell_len), palette.muted), width)
 
 
+def titled(title: str, lines: Sequence[Text], width: int, palette: Palette) -> list[Text]:
+    """The lines under a heading, or nothing if there are none."""
+    return [heading(title, width, palette), *lines] if lines else []
+
+
+def bulleted(texts: Iterable[str], colour: str, width: int) -> list[Text]:
+    return [line for text in texts for line in marked("• ", colour, text, width)]
+
+
 def parted(*groups: Sequence[Text]) -> list[Text]:
     """Joins groups of lines with a blank line between them, leaving out empty groups."""
-    return [line for group in groups if group for line in (Text(), *group)][1:]
+    return stack(map(list, groups))
 
 
 def side_by_side(columns: Sequence[Sequence[Text]], width: int) -> list[Text]:

@@ -14,7 +14,15 @@ from study.render.markdown.title import plain_line
 from study.render.palette import Palette
 from study.render.wrap import wrap
 from study.text import printable
-from study.views.layout import hanging, heading, marked, paragraph, parted, side_by_side
+from study.views.layout import (
+    bulleted,
+    hanging,
+    marked,
+    paragraph,
+    parted,
+    side_by_side,
+    titled,
+)
 from study.views.planted_bug_view import mended_lines
 from study.views.sentences.function_phrases import accepted_message, is_from_notes, notes_verdict
 from study.workspace.exercise_session import ExerciseSession, SectionLink
@@ -53,7 +61,7 @@ def verdict_lines(
             for mistake in report.mistakes
         ),
         mended_lines(session, width, palette),
-        _remarks(report.remarks, width, palette) if report.passed else [],
+        bulleted(report.remarks, palette.warning, width) if report.passed else [],
     )
 
 
@@ -69,11 +77,12 @@ def finding_lines(
         )
         lines += paragraph(advice, width - 2, palette.muted)
     if session.offers_repair:
-        how = "m" if in_app else "`study submit --repair`"
+        how = tr("`study submit --repair`", "用 `study submit --repair`")
+        if in_app:
+            how = tr("Outside the editor, m", "在编辑器外按 m")
         what = tr("the repair", "改法") if lines else tr("the faulty line", "出错的那一行")
         offer = tr(
-            f"{'Outside the editor, ' * in_app}{how} shows {what}. It counts as a hint.",
-            f"{'在编辑器外按' if in_app else '用'} {how} 可查看{what}，算作使用了提示。",
+            f"{how} shows {what}. It counts as a hint.", f"{how} 可查看{what}，算作使用了提示。"
         )
         lines += paragraph(offer, width - 2, palette.muted)
     return [Text.assemble(("▎ ", palette.bad), line) for line in lines]
@@ -97,9 +106,9 @@ def check_lines(
         checks(report.checks, width, palette),
         paragraph(offer, width) if (offer := _offer_to_accept(session, in_app)) else [],
         [] if report.passed else _plots(report.plots, width, palette),
-        [] if report.passed else _remarks(report.remarks, width, palette),
+        [] if report.passed else bulleted(report.remarks, palette.warning, width),
         _figures(report.figures, width, palette),
-        printed and [heading(tr("Your code printed", "你的代码打印了"), width, palette), *printed],
+        titled(tr("Your code printed", "你的代码打印了"), printed, width, palette),
         paragraph(more, width, palette.muted) if report.checks and not details else [],
     )
 
@@ -127,17 +136,13 @@ def _finding(finding: Finding, width: int, palette: Palette) -> list[Text]:
     # What stands between backticks is a name in the learner's code.
     parts = enumerate(printable(finding.observed).split("`"))
     lines += wrap(
-        Text.assemble(*((part, palette.code * (at % 2)) for at, part in parts)), width - 2
+        Text.assemble(*((part, palette.code if at % 2 else "") for at, part in parts)), width - 2
     )
     if finding.repair:
         label = tr("repair", "改法")
         label += " " * max(cell_len(place) - cell_len(label), 2)
         lines += marked(label, f"bold {palette.good}", finding.repair, width - 2, palette.good)
     return lines
-
-
-def _remarks(remarks: Sequence[str], width: int, palette: Palette) -> list[Text]:
-    return [line for remark in remarks for line in marked("• ", palette.warning, remark, width)]
 
 
 def _figures(paths: Sequence[str], width: int, palette: Palette) -> list[Text]:
@@ -157,11 +162,7 @@ def _mistakes_in_notes(
         return []
     notices = session.preparation.notices if session.preparation else ()
     offer = _offer_to_accept(session, in_app) if notices else ""
-    return [
-        line
-        for text in filter(None, (*notices, offer))
-        for line in marked("• ", palette.warning, text, width)
-    ]
+    return bulleted(filter(None, (*notices, offer)), palette.warning, width)
 
 
 def _offer_to_accept(session: ExerciseSession, in_app: bool) -> str:
@@ -177,14 +178,16 @@ def _verdict(session: ExerciseSession, report: Report, width: int, palette: Pale
     verdict = tr("✓ Passed", "✓ 通过") if report.passed else tr("✗ Not yet", "✗ 未通过")
     if is_from_notes(session) and not report.problem:
         verdict = notes_verdict(session)
+    details = []
     # A run that was stopped does not know how many checks were still to come.
-    is_counted = total > 0 and (report.passed or passed < total)
-    count = tr(f"{passed} of {total} checks", f"{passed}/{total} 项检查") * is_counted
+    if total > 0 and (report.passed or passed < total):
+        details.append(tr(f"{passed} of {total} checks", f"{passed}/{total} 项检查"))
     # A project's data is fixed, so its seed would repeat nothing.
-    seed = f"{tr('seed', '种子')} {report.seed}" * (not session.item.project)
+    if not session.item.project:
+        details.append(f"{tr('seed', '种子')} {report.seed}")
     line = Text.assemble(
         (verdict, f"bold {palette.good if report.passed else palette.bad}"),
-        (f"  {' · '.join(filter(None, (count, seed)))}".rstrip(), palette.muted),
+        (f"  {' · '.join(details)}".rstrip(), palette.muted),
     )
     return wrap(line, width)
 
@@ -224,7 +227,7 @@ def _every_check(checks: Sequence[CheckResult], width: int, palette: Palette) ->
 def _main_checks(checks: Sequence[CheckResult], width: int, palette: Palette) -> list[Text]:
     """Shows the first failure in full, and any table or prints. Later failures often repeat it."""
     if any(check.finding for check in checks):
-        return _findings(checks, width, palette)
+        return _measured_checks(checks, width, palette)
     failed = [check for check in checks if not check.passed]
     brief = [check for check in failed[1:] if check.table or check.output.strip()]
     rest = len(failed[1:]) - len(brief)
@@ -241,12 +244,12 @@ def _main_checks(checks: Sequence[CheckResult], width: int, palette: Palette) ->
     return lines
 
 
-def _findings(checks: Sequence[CheckResult], width: int, palette: Palette) -> list[Text]:
+def _measured_checks(checks: Sequence[CheckResult], width: int, palette: Palette) -> list[Text]:
     """A project's report: what each check measured, whether or not it passed."""
     lines: list[Text] = []
     for check in checks:
         if check.passed or check.finding:
-            under = paragraph(check.finding, width - 2, palette.muted * check.passed)
+            under = paragraph(check.finding, width - 2, palette.muted if check.passed else "")
             under += _table(check.table, width - 2, palette)
             under += _check_output(check, width - 2, palette)[:_BRIEF_OUTPUT_ROWS]
         else:

@@ -11,9 +11,9 @@ from study.progress.mastery import WINDOW_DAYS
 from study.progress.scheduling.replay import RECENT_RATINGS
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
-from study.views.layout import fitted, hanging, heading, paragraph, parted
+from study.views.layout import fitted, hanging, heading, paragraph, parted, titled
 from study.views.mastery_view import heading_with_legend, letter_text, mastery_row, objective_lines
-from study.views.sentences.phrases import percent, short_date
+from study.views.sentences.phrases import in_a_row, percent, short_date
 from study.views.sentences.plan_phrases import amounts, plan_in_words
 from study.workspace.statistics import NextStep, PageFigures, StudyFigures
 from study.workspace.today import Plan
@@ -37,14 +37,16 @@ def statistics_lines(
         (tr("Reviews to come", "未来的复习"), _forecast),
         (tr("Days studied", "学习日历"), _days),
     )
-    drawn = [(title, draw(figures.study, width, palette)) for title, draw in sections]
     return parted(
         [
             heading(tr("What to do next", "下一步"), width, palette),
             *_next_steps(figures, with_keys, width, palette),
         ],
         _mastery(figures.study, width, palette),
-        *([heading(title, width, palette), *lines] for title, lines in drawn if lines),
+        *(
+            titled(title, draw(figures.study, width, palette), width, palette)
+            for title, draw in sections
+        ),
     )
 
 
@@ -106,8 +108,7 @@ def _days(figures: StudyFigures, width: int, palette: Palette) -> list[Text]:
         f"共学习 {len(calendar):,} 天，{figures.reviews:,} 次评级",
     )
     if figures.streak:
-        days = counted(figures.streak, "day", "天")
-        summary += tr(f" · {days} in a row", f" · 已连续 {days}")
+        summary += f" · {in_a_row(figures.streak)}"
     lines = (_day_bars if is_young else _calendar)(figures, width, palette)
     lines += paragraph(summary, width, palette.muted)
     if not recall.tested:

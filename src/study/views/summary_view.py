@@ -14,8 +14,18 @@ from study.render.markdown.title import plain_line
 from study.render.palette import Palette
 from study.render.wrap import wrap
 from study.text import printable
-from study.views.layout import fitted, hanging, heading, marked, paragraph, parted, side_by_side
+from study.views.layout import (
+    bulleted,
+    fitted,
+    hanging,
+    marked,
+    paragraph,
+    parted,
+    side_by_side,
+    titled,
+)
 from study.views.mastery_view import letter_text
+from study.views.sentences.phrases import first_few
 from study.views.sentences.plan_phrases import amounts, plan_in_words
 from study.workspace.assessment.chapter_test import ChapterResult
 from study.workspace.assessment.summary import Miss, Summary
@@ -39,9 +49,9 @@ def summary_lines(summary: Summary, width: int, palette: Palette) -> list[Text]:
         top.append("   ").append(letter_text(letter, palette)).append(f" {letters[letter]}")
     return parted(
         wrap(top, width),
-        _titled(tr("Learnt", "学到了"), _learnt(summary, width, palette), width, palette),
+        titled(tr("Learnt", "学到了"), _learnt(summary, width, palette), width, palette),
         # Before the misses, which may run past the window.
-        _titled(tr("Tomorrow", "明天"), _tomorrow(summary, width, palette), width, palette),
+        titled(tr("Tomorrow", "明天"), _tomorrow(summary, width, palette), width, palette),
         _misses(summary.missed, width, palette),
     )
 
@@ -67,27 +77,25 @@ def result_lines(result: ChapterResult, width: int, palette: Palette) -> list[Te
         )
     return parted(
         paragraph(score, width, "bold"),
-        _titled(tr("By objective", "各目标的成绩"), rows, width, palette),
+        titled(tr("By objective", "各目标的成绩"), rows, width, palette),
         _misses(result.missed, width, palette),
     )
 
 
-def _titled(title: str, lines: list[Text], width: int, palette: Palette) -> list[Text]:
-    return [heading(title, width, palette), *lines] if lines else []
-
-
 def _learnt(summary: Summary, width: int, palette: Palette) -> list[Text]:
-    parts = [f"{plain_line(title)} ({count})" for title, count in summary.learnt.items()]
-    parts[_MOST_SECTIONS:] = ["…"] * (len(parts) > _MOST_SECTIONS)
-    new = (
-        counted(summary.learnt.total(), "new item", "项新内容") + tr(": ", "：") + " · ".join(parts)
-    )
-    reviews = tr(
-        f"{summary.recalled:,} of {counted(summary.reviewed, 'review', '')} recalled unaided",
-        f"复习 {summary.reviewed:,} 项，独立想起 {summary.recalled:,} 项",
-    )
-    texts = [new] * bool(parts) + [reviews] * bool(summary.recalled)
-    return [line for text in texts for line in marked("• ", palette.good, text, width)]
+    texts = []
+    if parts := [f"{plain_line(title)} ({count})" for title, count in summary.learnt.items()]:
+        new = counted(summary.learnt.total(), "new item", "项新内容")
+        texts.append(new + tr(": ", "：") + " · ".join(first_few(parts, _MOST_SECTIONS)))
+    if summary.recalled:
+        reviews = counted(summary.reviewed, "review", "")
+        texts.append(
+            tr(
+                f"{summary.recalled:,} of {reviews} recalled unaided",
+                f"复习 {summary.reviewed:,} 项，独立想起 {summary.recalled:,} 项",
+            )
+        )
+    return bulleted(texts, palette.good, width)
 
 
 def _misses(misses: Sequence[Miss], width: int, palette: Palette) -> list[Text]:
@@ -106,7 +114,7 @@ def _misses(misses: Sequence[Miss], width: int, palette: Palette) -> list[Text]:
         lines += hanging(fitted(letters, indent), [title, *why])
     if (more := len(misses) - _MOST_MISSES) > 0:
         lines += paragraph(tr(f"and {more:,} more", f"另有 {more:,} 项"), width, palette.muted)
-    return _titled(tr("Missed, and why", "没答好的，以及原因"), lines, width, palette)
+    return titled(tr("Missed, and why", "没答好的，以及原因"), lines, width, palette)
 
 
 def _opening(lines: Sequence[Text], palette: Palette) -> list[Text]:
@@ -127,4 +135,4 @@ def _tomorrow(summary: Summary, width: int, palette: Palette) -> list[Text]:
         return paragraph(free + plan_in_words(plan, summary.today), width)
     lessons = " · ".join(map(plain_line, plan.lessons[:_MOST_SECTIONS]))
     to_read = paragraph(tr("To read: ", "要读：") + lessons, width, palette.muted)
-    return paragraph(amounts(plan), width) + to_read * bool(lessons)
+    return paragraph(amounts(plan), width) + (to_read if lessons else [])

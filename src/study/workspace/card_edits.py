@@ -29,7 +29,7 @@ class MatchQuestion(Struct, frozen=True):
 
 
 def open_matches(workspace: Workspace) -> list[OpenMatch]:
-    """A card whose folder cannot be reached is not gone, so nothing is asked about it."""
+    """The possible edits to ask about. A card whose folder cannot be reached is left out."""
     away = [fault.place.path for fault in workspace.unreachable]
     return [
         match
@@ -79,7 +79,7 @@ def is_edited(workspace: Workspace, id: str) -> bool:
 
 
 def settle(workspace: Workspace, pairs: Sequence[Pair], *, same: bool) -> int:
-    """Gives each card its old history, or parts the two. Returns the number of cards."""
+    """Gives each card its old history or, unless `same`, separates them. Returns the card count."""
     events: list[Event] = []
     # A card takes only the first history that is offered to it.
     chosen = {new: (old, new) for old, new in reversed(pairs)}.values() if same else pairs
@@ -108,7 +108,7 @@ def settle(workspace: Workspace, pairs: Sequence[Pair], *, same: bool) -> int:
 
 
 def keep_wordings(workspace: Workspace, tick: Ticker) -> None:
-    """Lets cards that were never rated keep their ids through an edit too, as Anki needs."""
+    """Logs the wording of unrated cards, so that an edit keeps the ids that Anki knows them by."""
     log, events = workspace.log, []
     aliases = log.aliases()
     cards = {aliases.item(card.history): card for card in workspace.catalogue.wordings_not_in_log()}

@@ -21,7 +21,7 @@ class CardSession(ItemSession[Card]):
         self.closed_book = closed_book
         self._standing = workspace.entry(card.id).standing
         # A first asking has the numbers of the text, which a test must not repeat.
-        self._draw = self._standing.reviews or _TEST_DRAW * closed_book
+        self._draw = self._standing.reviews or (_TEST_DRAW if closed_book else 0)
         self.posed = pose(card, self._draw)
         self.typed = ""
         self.judgement: Judgement | None = None

@@ -11,11 +11,10 @@ _COURSE = str(BUILT_IN)
 
 
 class Group(NamedTuple):
-    """A row of the list: a chapter, a folder, the files with nothing to ask, or the course while
-    it is put away."""
+    """A row of the list. Files with no items share one, and so does a course that is put away."""
 
     kind: Literal["chapter", "folder", "reading", "put away"]
-    # A folder's ends with a separator. The files to read have that of the folder they are in.
+    # A folder's path ends with a separator. The row of files to read has its folder's path.
     path: str
     title: str
     chapters: Sequence[ChapterEntry]
@@ -44,7 +43,7 @@ def top_groups(
         return [*map(_alone, course), *own]
     if len(own) == 1 and own[0].kind == "folder":
         own = groups_in(own[0], with_items)
-    return own + [Group("put away", _COURSE, "", course)] * bool(course)
+    return [*own, Group("put away", _COURSE, "", course)] if course else own
 
 
 def groups_in(group: Group, with_items: Container[str]) -> list[Group]:
@@ -68,7 +67,7 @@ def _grouped(
             shown.append(group)
         else:
             to_read += group.chapters
-    return shown + [Group("reading", inside, "", to_read)] * bool(to_read)
+    return [*shown, Group("reading", inside, "", to_read)] if to_read else shown
 
 
 def _by_folder(chapters: Sequence[ChapterEntry], inside: str) -> list[Group]:

@@ -61,7 +61,7 @@ def next_days(workspace: Workspace, item: Item, *, practice: bool) -> dict[Lette
 
 
 def _standing(workspace: Workspace, item: Item, events: list[Event]) -> Standing:
-    """As the index will have it."""
+    """The standing that the index will hold once it has taken in these events."""
     rules, deadline = workspace.rules(), workspace.deadline()
     standing = replay(events, rules)[0]
     if deadline and (entry := workspace.find(item.id)) and entry.chapter == deadline.chapter:

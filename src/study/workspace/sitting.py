@@ -61,8 +61,10 @@ class Sitting:
         taught: bool = False,
         chapters: Collection[str] | None = None,
     ) -> None:
-        """Goes through today's queue with its lessons, or through the chosen items. Those have
-        lessons only if they are to be `taught`. With `chapters`, the queue is for just those."""
+        """Goes through today's queue with its lessons, or through the `chosen` items.
+
+        Chosen items have lessons only if `taught`. With `chapters`, the queue is for just those.
+        """
         self.workspace = workspace
         self._from_queue = chosen is None
         self._taught = taught or self._from_queue
@@ -163,12 +165,13 @@ class Sitting:
         return step.turn
 
     def keep_as_new(self, turn: Turn) -> None:
-        """Keeps the item next, after it was parted from its history and so perhaps its id."""
+        """Asks the item next, though separating it from its history may have changed its id."""
         self._ahead[0] = fingerprint(*wording_of(turn.item))
 
     def rate(self, turn: Turn, session: ItemSession[AnyItem], letter: Letter) -> None:
         miss = None if letter == "A" else (session.asked, session.shortfall)
-        self._took(SittingStep(turn, session.rate(letter, time.monotonic() - self._asked_at), miss))
+        rated = session.rate(letter, time.monotonic() - self._asked_at)
+        self._finish_step(SittingStep(turn, rated, miss))
         if letter == "C" and not self.closed_book:
             self._ahead.insert(_RELEARNING_GAP, turn.item.id)
 
@@ -178,9 +181,9 @@ class Sitting:
 
     def suspend(self, turn: Turn) -> None:
         ratings.suspend(self.workspace, [turn.item.id], suspended=True)
-        self._took(SittingStep(turn, None))
+        self._finish_step(SittingStep(turn, None))
 
-    def _took(self, step: SittingStep) -> None:
+    def _finish_step(self, step: SittingStep) -> None:
         self.skip(step.turn)
         self.steps.append(step)
         self.last = step

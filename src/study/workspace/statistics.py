@@ -86,8 +86,8 @@ def gather_figures(workspace: Workspace) -> PageFigures:
     ]
     weakest = workspace.catalogue.entries(workspace.index.candidates.weakest(_LISTED))
     plan = plan_for(workspace, today)
-    steps = [NextStep("begin")] * plan.has_work + _rereading(workspace, weakest)
-    steps += _practice(workspace, chapters) + _tests(chapters)
+    steps = [NextStep("begin")] if plan.has_work else []
+    steps += _rereading(workspace, weakest) + _practice(workspace, chapters) + _tests(chapters)
     if weakest and not steps:
         steps.append(NextStep("practise", ids=tuple(entry.id for entry in weakest)))
     hidden = {entry.id for id in put_away for entry in workspace.catalogue.entries_in(id)}

@@ -44,7 +44,7 @@ def trust(workspace: Workspace, folder: str, *, mine: bool = False) -> None:
 
 
 def pin_earlier_trust(workspace: Workspace) -> None:
-    """The first release stored only the folder. Its consent is for the code that is there now."""
+    """Ties a consent from the first release, which named only a folder, to the code there now."""
     with suppress(StudyError):
         machine = workspace.machine
         for folder in machine.trusted:

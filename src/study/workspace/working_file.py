@@ -24,8 +24,8 @@ class WorkingFile:
         # A backup can rename an item, and must not thereby name a folder elsewhere.
         name = re.sub(r"[^\w-]", "_", exercise.id)
         # Some file systems would take the class Softmax for the function softmax.
-        has_capitals = exercise.from_memory and name != name.lower()
-        name += f"-{digest_of(name.encode(), 2)}" * has_capitals
+        if exercise.from_memory and name != name.lower():
+            name += f"-{digest_of(name.encode(), 2)}"
         self.folder = workspace.home.work / name
         self.file = self.folder / ("solution.py" if exercise.is_code else _PROSE)
         # Holds the starter and the reference. For a function in the notes, once it is prepared.
@@ -54,8 +54,8 @@ class WorkingFile:
             begun = self._round.read_text("utf-8") if self._round.exists() else ""
             if due is None or due > self._workspace.today() or begun == _latest_rating(history):
                 return None
-        mends = self._exercise.is_code and not afresh and is_turn_to_mend(history)
-        return self._begin(starter, "" if mends and not self._exercise.project else None)
+        mends = self._exercise.takes_planted_bug and not afresh and is_turn_to_mend(history)
+        return self._begin(starter, "" if mends else None)
 
     @property
     def awaits_bug(self) -> bool:
@@ -81,6 +81,7 @@ class WorkingFile:
         return None
 
     def _begin(self, code: str, bug: str | None) -> Path | None:
+        """`bug` is the planted bug as JSON, empty if one is to come, or None for a blank round."""
         kept = None if self._is_untouched() else self._keep_unless(self.starter().encode())
         self._bug.unlink(missing_ok=True)
         write_text(self.file, code)

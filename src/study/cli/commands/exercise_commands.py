@@ -50,7 +50,7 @@ def start_command(id: str, fresh: bool, mend: bool) -> None:
     if fresh and mend:
         raise StudyError("Give --fresh or --mend, not both.", "--fresh 和 --mend 只能选一个。")
     with open_workspace() as workspace:
-        session = _runnable(workspace, id) if mend else _ready(workspace, id)
+        session = _open_trusted(workspace, id) if mend else _open_code(workspace, id)
         id = session.item.id
         finish = "submit" if session.graded else "compare"
         if mend:
@@ -101,7 +101,7 @@ def submit_command(
 ) -> None:
     warm = click.get_current_context().find_object(Grader)
     with warm or Grader(preload=False) as grader, open_workspace() as workspace:
-        session = _runnable(workspace, id)
+        session = _open_trusted(workspace, id)
         path = file or working_file(session)
         if not as_json:
             # Deferred: Rich takes about 25 ms to load. Here it loads while the worker does.
@@ -141,7 +141,7 @@ def watch_command(id: str, file: Path | None) -> None:
 
     with Grader() as grader, open_workspace() as workspace:
         grader.warm()
-        session = _runnable(workspace, id)
+        session = _open_trusted(workspace, id)
         path = file or _started(session, afresh=False)
         read_solution(path)
         try:
@@ -164,7 +164,7 @@ def run_command(id: str, file: Path | None) -> None:
     from study.grading.host.terminal_run import run_in_terminal
 
     with open_workspace() as workspace:
-        session = _runnable(workspace, id, graded=False)
+        session = _open_trusted(workspace, id, graded=False)
         path = file or working_file(session)
     run = run_in_terminal(path, session.work.figures)
     for figure in run.figures:
@@ -185,7 +185,7 @@ def debug_command(id: str, file: Path | None, seed: int | None) -> None:
     from study.grading.host.debug import debug
 
     with open_workspace() as workspace:
-        session = _runnable(workspace, id)
+        session = _open_trusted(workspace, id)
         path = file or working_file(session)
     if at_terminal():
         remark(
@@ -198,7 +198,7 @@ def debug_command(id: str, file: Path | None, seed: int | None) -> None:
     raise click.exceptions.Exit(status)
 
 
-def _ready(workspace: Workspace, id: str) -> ExerciseSession:
+def _open_code(workspace: Workspace, id: str) -> ExerciseSession:
     """Raises an error unless the exercise is one of writing code."""
     session = open_exercise(workspace, id)
     if not session.item.is_code:
@@ -206,8 +206,9 @@ def _ready(workspace: Workspace, id: str) -> ExerciseSession:
     return session
 
 
-def _runnable(workspace: Workspace, id: str, *, graded: bool = True) -> ExerciseSession:
-    session = _ready(workspace, id)
+def _open_trusted(workspace: Workspace, id: str, *, graded: bool = True) -> ExerciseSession:
+    """Raises an error unless its Python may run and, with `graded`, unless it has checks."""
+    session = _open_code(workspace, id)
     if graded:
         session.require_checks()
     if (folder := session.item.folder) and not agreed_to_run(workspace, folder):
@@ -227,7 +228,7 @@ def _started(session: ExerciseSession, *, afresh: bool) -> Path:
 
 
 def _plant(session: ExerciseSession) -> None:
-    if session.item.project:
+    if not session.item.takes_planted_bug:
         raise StudyError(
             "A project has no one right answer to plant a bug in. Use --fresh to start again.",
             "项目没有唯一的正确答案，所以不做找错练习。想从头再做，请用 --fresh。",

@@ -81,7 +81,7 @@ def functions_command(ids: tuple[str, ...], only: bool, trusted: bool) -> None:
 @click.argument("file", required=False, type=ANY_PATH)
 def compare_command(id: str, file: Path | None) -> None:
     with open_workspace() as workspace:
-        session = _ready(workspace, id)
+        session = _open_function(workspace, id)
         session.keep_for_comparing(read_solution(file or working_file(session)))
         code, notes = session.compared_code, session.reference
         show(partial(drawing.function_view.comparison_lines, code, notes))
@@ -99,7 +99,7 @@ def compare_command(id: str, file: Path | None) -> None:
 @_undo
 def call_command(id: str, call: str | None, undo: bool) -> None:
     with open_workspace() as workspace, Grader(preload=False) as grader:
-        session = _ready(workspace, id)
+        session = _open_function(workspace, id)
         if undo:
             session.take_back(ExampleCall)
             say("The example call is taken back.", "已撤回调用示例。")
@@ -121,7 +121,7 @@ def call_command(id: str, call: str | None, undo: bool) -> None:
 @_undo
 def accept_command(id: str, undo: bool) -> None:
     with open_workspace() as workspace, Grader(preload=False) as grader:
-        session = _ready(workspace, id)
+        session = _open_function(workspace, id)
         if undo:
             session.take_back(Acceptance)
             return say("That solution is no longer accepted.", "已撤回对那种写法的认可。")
@@ -131,7 +131,7 @@ def accept_command(id: str, undo: bool) -> None:
         return after_a_pass(session, rated=False)
 
 
-def _ready(workspace: Workspace, id: str) -> FunctionSession:
+def _open_function(workspace: Workspace, id: str) -> FunctionSession:
     session = open_exercise(workspace, id)
     if not isinstance(session, FunctionSession):
         raise StudyError(

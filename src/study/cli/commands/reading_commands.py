@@ -15,7 +15,7 @@ from study.cli.output import at_terminal, json_option, print_json, say, show
 from study.course.calculations.judging import judge
 from study.course.calculations.posing import Posed
 from study.course.markdown.spans import fenced
-from study.course.model import Card
+from study.course.model import Card, Judgement
 from study.did_you_mean import unknown
 from study.errors import StudyError
 from study.language import tr
@@ -87,11 +87,7 @@ def show_command(id: str, hints: int, answer: bool, typed: str | None, as_json: 
             posed = session.posed
         else:
             session = open_exercise(workspace, item.id, needs_code=answer)
-            model = session.reference
-            model = model if as_json else model and fenced(model)
-            if not item.is_code and item.reflection:
-                model = item.reflection.answer
-            posed = Posed(f"# {item.title}\n\n{session.task}", item.hints, model)
+            posed = _posed_task(session, as_json=as_json)
         judgement = None if typed is None else judge(posed, typed)
         if judgement and judgement.outcome == "unreadable":
             raise StudyError(judgement.message)
@@ -105,20 +101,37 @@ def show_command(id: str, hints: int, answer: bool, typed: str | None, as_json: 
         verdict = {"judgement": judgement} if judgement else {}
         print_json({"id": item.id, **shown, **extra, "symbols": posed.symbols, **verdict})
     else:
-        parts = [posed.question]
-        if symbols := " ".join(posed.symbols):
-            parts.append(tr(f"Symbols: `{symbols}`", f"可用符号：`{symbols}`"))
-        for number, hint in enumerate(posed.hints[:hints], 1):
-            parts += [f"### {tr('Hint', '提示')} {number}/{len(posed.hints)}", hint]
-        if judgement:
-            parts.append(f"{'✓' if judgement.outcome == 'right' else '✗'} {judgement.message}")
-        if answer and posed.answer:
-            parts += [f"### {tr('Answer', '答案')}", posed.full_answer]
+        text = _as_markdown(posed, hints, judgement, with_answer=answer)
         base = Path(item.place.path).parent
-        show(partial(drawing.document.render, "\n\n".join(parts), base=base))
+        show(partial(drawing.document.render, text, base=base))
         if has_bug:
             say(f"\n{drawing.planted_bug_view.FIND_THE_BUG}")
         if isinstance(session, ExerciseSession) and session.item.functions:
             show(partial(drawing.function_view.remarks_under_task, session))
     if judgement and judgement.outcome != "right":
         raise click.exceptions.Exit(1)
+
+
+def _posed_task(session: ExerciseSession, *, as_json: bool) -> Posed:
+    """An exercise in the form of a card, whose answer is its reference code or explanation."""
+    exercise, answer = session.item, session.reference
+    if not exercise.is_code and exercise.reflection:
+        answer = exercise.reflection.answer
+    elif answer and not as_json:
+        answer = fenced(answer)
+    return Posed(f"# {exercise.title}\n\n{session.task}", exercise.hints, answer)
+
+
+def _as_markdown(
+    posed: Posed, hints: int, judgement: Judgement | None, *, with_answer: bool
+) -> str:
+    parts = [posed.question]
+    if symbols := " ".join(posed.symbols):
+        parts.append(tr(f"Symbols: `{symbols}`", f"可用符号：`{symbols}`"))
+    for number, hint in enumerate(posed.hints[:hints], 1):
+        parts += [f"### {tr('Hint', '提示')} {number}/{len(posed.hints)}", hint]
+    if judgement:
+        parts.append(f"{'✓' if judgement.outcome == 'right' else '✗'} {judgement.message}")
+    if with_answer and posed.answer:
+        parts += [f"### {tr('Answer', '答案')}", posed.full_answer]
+    return "\n\n".join(parts)

@@ -15,6 +15,7 @@ from study.course.calculations.syntax import (
     NUMERAL,
     BadArithmetic,
     Node,
+    UnknownName,
     out_of_place,
     parse,
 )
@@ -31,7 +32,7 @@ Names = Mapping[str, Number]
 _TOKEN = regex(rf"{NUMERAL}|[^\W\d]\w*|\*\*|[<>=!]=|\S")
 
 
-def _settled(value: Number) -> Number:
+def _simplified(value: Number) -> Number:
     """A float that is a simple fraction but for rounding, like exp(ln 2), as that fraction."""
     if isinstance(value, Fraction):
         size = value.numerator.bit_length(), value.denominator.bit_length()
@@ -113,8 +114,7 @@ def evaluate(text: str, names: Names) -> Number:
     try:
         return _value(_parse(text), {**_CONSTANTS, **names})
     except KeyError as unknown:
-        name = unknown.args[0]
-        raise BadArithmetic(f"“{name}” is not a known name", f"无法识别“{name}”") from None
+        raise UnknownName(unknown.args[0]) from None
     except ZeroDivisionError:
         raise BadArithmetic("it divides by zero", "除数为零") from None
     except OverflowError:
@@ -146,7 +146,7 @@ def _value(node: Node, names: Names) -> Number:
                 return Fraction(0)
             value = operand
         elif sign in _OPERATORS:
-            value = _settled(_OPERATORS[sign](value, operand))
+            value = _simplified(_OPERATORS[sign](value, operand))
         else:
             raise out_of_place(sign)
     return Fraction(1) if node.kind == "comparison" else value
@@ -160,16 +160,16 @@ def _called(node: Node, arguments: Iterator[Number]) -> Number:
         truth = any(arguments) if name == "or" else all(arguments)
         return Fraction(truth != (name == "not"))
     if name in _EXTREMES:
-        return _settled(_EXTREMES[name](arguments))
+        return _simplified(_EXTREMES[name](arguments))
     if name == "-":
         return -next(arguments)
     if name not in REAL_FUNCTIONS or len(node.parts) > 1:
         raise out_of_place("," if name in REAL_FUNCTIONS else name)
-    return _settled(REAL_FUNCTIONS[name](next(arguments)))
+    return _simplified(REAL_FUNCTIONS[name](next(arguments)))
 
 
 @lru_cache(maxsize=4096)
 def _literal(numeral: str) -> Number:
     if abs(int(numeral.lower().partition("e")[2] or 0)) > 1000:
         raise OverflowError
-    return _settled(Fraction(numeral))
+    return _simplified(Fraction(numeral))

@@ -13,7 +13,7 @@ from study.language import tr
 MAX_SIZE = 12
 
 
-class Misfit(BadArithmetic):
+class ShapeMismatch(BadArithmetic):
     """The formula can be read, but the shapes in it do not go together."""
 
     def __init__(self) -> None:
@@ -56,7 +56,7 @@ def matrix(rows: Sequence[Sequence[float]]) -> NumberArray:
 
 def column(array: NumberArray) -> NumberArray:
     if len(array.squeezed.shape) != 1:
-        raise Misfit
+        raise ShapeMismatch
     return NumberArray((len(array.entries), 1), array.entries)
 
 
@@ -65,7 +65,7 @@ def entrywise(function: Callable[..., float], *arrays: NumberArray) -> NumberArr
     padded = [(1, 1, *array.shape)[-2:] for array in arrays]
     height, width = (max(sizes) for sizes in zip(*padded, strict=True))
     if any(rows not in (1, height) or columns not in (1, width) for rows, columns in padded):
-        raise Misfit
+        raise ShapeMismatch
     pairs = list(zip(arrays, padded, strict=True))
     entries = tuple(
         function(*(array.entries[i % rows * wide + j % wide] for array, (rows, wide) in pairs))
@@ -91,7 +91,7 @@ def product(left: NumberArray, right: NumberArray) -> NumberArray:
     if len(left.shape) == 1 and len(right.shape) == 2 and right.shape[0] == 1:
         left = column(left)
     if left.shape[-1] != right.shape[0]:
-        raise Misfit
+        raise ShapeMismatch
     columns = transposed(right).rows
     entries = tuple(
         math.fsum(map(float.__mul__, row, each)) for row in left.rows for each in columns
@@ -110,14 +110,14 @@ def diagonal(array: NumberArray) -> NumberArray:
 
 def ones(size: NumberArray) -> NumberArray:
     if size.shape or size.entries[0] not in range(1, MAX_SIZE + 1):
-        raise Misfit
+        raise ShapeMismatch
     return vector([1.0] * int(size.entries[0]))
 
 
 def inverse(array: NumberArray) -> NumberArray:
     """Gauss-Jordan elimination, with the largest pivot at each step."""
     if not array.is_square:
-        raise Misfit
+        raise ShapeMismatch
     size = array.shape[0]
     identity = diagonal(vector([1.0] * size))
     rows = [[*row, *unit] for row, unit in zip(array.rows, identity.rows, strict=True)]
@@ -137,7 +137,7 @@ def reduced(
         return number(combine(array.entries))
     rank = len(array.shape)
     if axis.shape or axis.entries[0] not in range(-rank, rank):
-        raise Misfit
+        raise ShapeMismatch
     lines = array.rows if axis.entries[0] % rank else transposed(array).rows
     return vector([combine(line) for line in lines]).squeezed
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from study.course.calculations.arrays import Misfit, NumberArray, entrywise, kind_of
+from study.course.calculations.arrays import NumberArray, ShapeMismatch, entrywise, kind_of
 from study.course.calculations.formula_values import FUNCTIONS, SignMeanings
 from study.course.calculations.formulas import (
     MAX_LENGTH,
@@ -15,14 +15,8 @@ from study.course.calculations.formulas import (
     problem_of,
     worked_through,
 )
-from study.course.calculations.spelling import (
-    UnknownName,
-    plain_signs,
-    raw_tokens,
-    resolved,
-    symbol_name,
-)
-from study.course.calculations.syntax import BadArithmetic, Node, parse
+from study.course.calculations.spelling import plain_signs, raw_tokens, resolved, symbol_name
+from study.course.calculations.syntax import BadArithmetic, Node, UnknownName, parse
 from study.course.model import Formula, Judgement
 from study.language import tr
 
@@ -35,7 +29,7 @@ _INDEX_AT_END = re.compile(r"_(?:ii|[ijk])$")
 Results = Sequence[NumberArray | None]
 
 
-class _Typed(NamedTuple):
+class _TypedFormula(NamedTuple):
     """A formula, after the learner's own definitions in the order in which they are needed."""
 
     steps: list[tuple[str, Node]]
@@ -114,7 +108,7 @@ def _why_unreadable(error: BadArithmetic, problem: FormulaProblem) -> str:
     return message
 
 
-def _read(text: str, problem: FormulaProblem, *, tight: bool = False) -> _Typed:
+def _read(text: str, problem: FormulaProblem, *, tight: bool = False) -> _TypedFormula:
     """Reads `H = Z'WZ/n, W = diag(w)`: of each clause, what follows its last equals sign."""
     if len(text) > MAX_LENGTH:
         raise BadArithmetic(f"it has over {MAX_LENGTH} characters", f"超过了 {MAX_LENGTH} 个字符")
@@ -144,7 +138,7 @@ def _read(text: str, problem: FormulaProblem, *, tight: bool = False) -> _Typed:
         order = list(TopologicalSorter(graph).static_order())
     except CycleError:
         raise BadArithmetic("a symbol is defined by itself", "符号的定义用到了它自己") from None
-    return _Typed([trees[defined[name]] for name in order], answer)
+    return _TypedFormula([trees[defined[name]] for name in order], answer)
 
 
 def _clauses(tokens: list[str], symbols: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
@@ -187,11 +181,13 @@ def _check_sums(tree: Node) -> None:
         )
 
 
-def _results(problem: FormulaProblem, typed: _Typed, readings: list[SignMeanings]) -> list[Results]:
+def _results(
+    problem: FormulaProblem, typed: _TypedFormula, readings: list[SignMeanings]
+) -> list[Results]:
     """The values in every trial, for each reading under which the shapes fit."""
     results: list[Results] = []
     for reading in readings:
-        with suppress(Misfit):
+        with suppress(ShapeMismatch):
             results.append(
                 [
                     worked_through(typed.steps, typed.answer, dict(trial.values), reading)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from study.course.calculations import arrays
 from study.course.calculations.arithmetic import REAL_FUNCTIONS
 from study.course.calculations.arrays import (
-    Misfit,
     NumberArray,
+    ShapeMismatch,
     entrywise,
     number,
     product,
@@ -48,13 +48,13 @@ def _softmax(scores: NumberArray) -> NumberArray:
 
 def _trace(square: NumberArray) -> NumberArray:
     if not square.is_square:
-        raise Misfit
+        raise ShapeMismatch
     return reduced(math.fsum, arrays.diagonal(square))
 
 
 def _length(array: NumberArray) -> NumberArray:
     if not array.shape:
-        raise Misfit
+        raise ShapeMismatch
     return number(float(array.shape[0]))
 
 
@@ -107,7 +107,7 @@ _OPERATORS = {"+": operator.add, "-": operator.sub, "/": operator.truediv, "⊙"
 
 
 def value_of(tree: Node, values: Values, reading: SignMeanings) -> NumberArray | None:
-    """None where it has no real value. Raises BadArithmetic, or Misfit for shapes."""
+    """None where it has no real value. Raises BadArithmetic, or ShapeMismatch for shapes."""
     try:
         result = _Evaluation({**CONSTANTS, **values}, reading).value(tree, {})
     except (ArithmeticError, ValueError):
@@ -195,7 +195,7 @@ def _row(array: NumberArray, place: int | None) -> NumberArray:
     if place is None or not array.shape:
         return array
     if place >= array.shape[0]:
-        raise Misfit
+        raise ShapeMismatch
     if len(array.shape) == 1:
         return number(array.entries[place])
     return arrays.vector(array.rows[place]).squeezed

@@ -9,14 +9,8 @@ from typing import NamedTuple
 
 from study.course.calculations.arrays import NumberArray, entrywise, number
 from study.course.calculations.formula_values import FUNCTIONS, SignMeanings, Values, value_of
-from study.course.calculations.spelling import (
-    UnknownName,
-    lone_symbols,
-    raw_tokens,
-    resolved,
-    symbol_name,
-)
-from study.course.calculations.syntax import BadArithmetic, Node, parse
+from study.course.calculations.spelling import lone_symbols, raw_tokens, resolved, symbol_name
+from study.course.calculations.syntax import BadArithmetic, Node, UnknownName, parse
 from study.course.model import Formula
 
 MAX_LENGTH = 300
@@ -79,7 +73,7 @@ def problem_of(formula: Formula) -> FormulaProblem:
     for text in (*defined.values(), formula.answer):
         known = (*drawn, *defined, *axes)
         for name in lone_symbols(raw_tokens(text, known)):
-            if name not in known and not _is_made_of(name, known):
+            if name not in known and not _is_subscripted(name, known):
                 drawn[name] = _Drawn()
     symbols = tuple(dict.fromkeys((*drawn, *defined, *axes)))
     steps = [(name, tree_of(text, symbols)) for name, text in defined.items()]
@@ -143,7 +137,7 @@ def tree_of(text: str, symbols: Sequence[str]) -> Node:
     return parse(tokens, FUNCTIONS.keys() - symbols)
 
 
-def _is_made_of(name: str, known: Sequence[str]) -> bool:
+def _is_subscripted(name: str, known: Sequence[str]) -> bool:
     """Whether a name such as p_i is a subscript on a known symbol."""
     return name.endswith(("_i", "_j", "_k")) and name[:-2] in known
 
@@ -181,7 +175,7 @@ def _check_order(steps: Sequence[tuple[str, Node]], waiting: set[str]) -> None:
 
 
 def _draws(drawn: dict[str, _Drawn], axes: list[str]) -> Iterator[dict[str, NumberArray]]:
-    """The same on every machine: only `random` itself is promised to stay the same."""
+    """Random values for the symbols. Only `random()` is used, as it is alike in every Python."""
     chance = Random(0).random
     free = [name for name, each in drawn.items() if not each.kind]
     for count in range(_MAX_DRAWS):

@@ -35,7 +35,7 @@ _CONDITION = regex("[<>!]|or|and|not")
 _ROUNDED_PART = regex(r"[0-9]*\.[0-9]+")
 
 
-class _Typed(NamedTuple):
+class _TypedNumber(NamedTuple):
     value: Number
     # For a plain decimal: what its last digit is worth, and its count of significant digits.
     unit: Fraction | None = None
@@ -75,7 +75,7 @@ def judge(posed: Posed, typed: str) -> Judgement:
     return Judgement("wrong", _how_wrong(number, value))
 
 
-def _how_wrong(number: _Typed, value: Number) -> str:
+def _how_wrong(number: _TypedNumber, value: Number) -> str:
     units = _units_off(number, value)
     if units <= Fraction(1, 2) and (number.digits > 1 or (number.unit or 1) < 1):
         return tr(
@@ -87,7 +87,7 @@ def _how_wrong(number: _Typed, value: Number) -> str:
     return tr("That is not the answer.", "答案不对。")
 
 
-def _stands_for(number: _Typed, value: Number) -> bool:
+def _stands_for(number: _TypedNumber, value: Number) -> bool:
     """Whether the number is the value, exactly or rounded to enough digits."""
     if same_value(number.value, value):
         return True
@@ -98,19 +98,19 @@ def _stands_for(number: _Typed, value: Number) -> bool:
     return _is_precise(number) and _units_off(number, value) <= Fraction(1, 2)
 
 
-def _is_precise(number: _Typed) -> bool:
+def _is_precise(number: _TypedNumber) -> bool:
     """Three significant digits, or two that reach the hundredths: 0.67, but not 2.7 or 0.05."""
     return number.digits >= 3 or (number.digits == 2 and -1 < number.value < 1)
 
 
-def _units_off(number: _Typed, value: Number) -> Number:
+def _units_off(number: _TypedNumber, value: Number) -> Number:
     """The error, counted in the last digit that was typed."""
     if number.unit is None:
         return math.inf
     return abs(Fraction(number.value) - Fraction(value)) / number.unit
 
 
-def _read_typed(text: str) -> _Typed:
+def _read_typed(text: str) -> _TypedNumber:
     """Raises BadArithmetic. A formula's `digits` are those of the longest decimal in it."""
     if len(text) > MAX_TYPED:
         raise BadArithmetic("it is too long", "输入过长")
@@ -121,8 +121,8 @@ def _read_typed(text: str) -> _Typed:
     if plain := _PLAIN.fullmatch(text):
         whole, decimals, exponent, percent = plain.groups()
         unit = Fraction(10) ** (int(exponent or 0) - len(decimals) - 2 * len(percent))
-        return _Typed(value, unit, _significant(whole + decimals))
-    return _Typed(value, None, max(map(_significant, _ROUNDED_PART.findall(text)), default=0))
+        return _TypedNumber(value, unit, _significant(whole + decimals))
+    return _TypedNumber(value, None, max(map(_significant, _ROUNDED_PART.findall(text)), default=0))
 
 
 def _significant(numeral: str) -> int:

@@ -102,12 +102,12 @@ def notes_numbers(calculation: Calculation) -> Draw:
 
 def posed_with(card: Card, calculation: Calculation, names: Draw) -> Posed:
     """Raises BadArithmetic."""
-    value = named_value(calculation.answer, names)
+    value = evaluate_quoting(calculation.answer, names)
     slips = []
     for slip in calculation.slips:
         # A wrong method may well have no value for some numbers.
         with suppress(BadArithmetic):
-            wrong = named_value(slip.value, names)
+            wrong = evaluate_quoting(slip.value, names)
             if not same_value(wrong, value):
                 slips.append(PosedSlip(wrong, fill(slip.message, names)))
     return Posed(
@@ -123,12 +123,12 @@ def posed_with(card: Card, calculation: Calculation, names: Draw) -> Posed:
 
 def _fresh_draws(seed: str, calculation: Calculation) -> Iterator[Draw]:
     """Yields new numbers, putting off a draw whose answer equals the previous one."""
-    previous = named_value(calculation.answer, notes_numbers(calculation))
+    previous = evaluate_quoting(calculation.answer, notes_numbers(calculation))
     waiting: list[tuple[Number, Draw]] = []
     for draw in other_draws(calculation, seed):
         with suppress(BadArithmetic):  # `study check` reports such a draw
             if (names := worked_out(calculation, draw)) is not None:
-                waiting.append((named_value(calculation.answer, names), names))
+                waiting.append((evaluate_quoting(calculation.answer, names), names))
         while waiting:
             ready = next((each for each in waiting if not same_value(each[0], previous)), None)
             if ready is None and len(waiting) < _MAX_WAITING:
@@ -145,7 +145,7 @@ def same_value(one: Number, other: Number) -> bool:
 
 
 def first_draw(calculation: Calculation) -> Draw:
-    """The notes' own numbers."""
+    """The first of each given value: the numbers that the card's text was written with."""
     return {name: values[0] for name, values in _choices(calculation).items()}
 
 
@@ -166,16 +166,16 @@ def worked_out(calculation: Calculation, draw: Draw) -> Draw | None:
     names = dict(draw)
     try:
         for name, formula in calculation.let.items():
-            names[name] = named_value(formula, names)
+            names[name] = evaluate_quoting(formula, names)
     except BadArithmetic:
         # A condition may be there precisely to keep a `let` from dividing by zero.
         if any(value_if_any(condition, names) == 0 for condition in calculation.require):
             return None
         raise
-    return names if all(named_value(each, names) for each in calculation.require) else None
+    return names if all(evaluate_quoting(each, names) for each in calculation.require) else None
 
 
-def named_value(formula: str, names: Draw) -> Number:
+def evaluate_quoting(formula: str, names: Draw) -> Number:
     """As `evaluate`, but the error quotes the formula."""
     try:
         return evaluate(formula, names)
@@ -193,7 +193,7 @@ def value_if_any(formula: str, names: Draw) -> Number | None:
 
 def _choices(calculation: Calculation) -> dict[str, list[Number]]:
     return {
-        name: list(dict.fromkeys(named_value(value, {}) for value in values))
+        name: list(dict.fromkeys(evaluate_quoting(value, {}) for value in values))
         for name, values in calculation.given.items()
     }
 

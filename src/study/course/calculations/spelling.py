@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from functools import cache
 
 from study.course.calculations.formula_values import FUNCTIONS
-from study.course.calculations.syntax import INDICES, NUMERAL, BadArithmetic
+from study.course.calculations.syntax import INDICES, NUMERAL, UnknownName
 from study.patterns import regex
 
 _RAISED = regex("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿˣʸᶻ]+")
@@ -143,11 +143,6 @@ def resolved(tokens: list[str], symbols: Collection[str]) -> list[str]:
     if any(token in INDICES for token in found):
         return [{"sum": "∑", "prod": "∏"}.get(token, token) for token in found]
     return found
-
-
-class UnknownName(BadArithmetic):
-    def __init__(self, name: str) -> None:
-        super().__init__(f"“{name}” is not a known name", f"无法识别“{name}”")
 
 
 @cache

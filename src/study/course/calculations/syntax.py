@@ -25,6 +25,11 @@ class BadArithmetic(StudyError):
     """Its text says why, as a clause in the learner's language."""
 
 
+class UnknownName(BadArithmetic):
+    def __init__(self, name: str) -> None:
+        super().__init__(f"“{name}” is not a known name", f"无法识别“{name}”")
+
+
 class Node(NamedTuple):
     """A chain or a comparison has a sign between each two of its parts."""
 

@@ -13,9 +13,9 @@ from study.grading.diagnosis.general_mistakes import FoundMistake, general
 from study.grading.messages import Pitfall
 
 # Loose enough to see past a small epsilon; far tighter than any two known mistakes are alike.
-_LIKENESS = 2e-4
+_MATCH_TOLERANCE = 2e-4
 # A factor nearer to 1 is more likely the trace of some other mistake.
-_NOTABLE = 0.02
+_LEAST_FACTOR_ERROR = 0.02
 _MOST_AT_ONCE = 3
 
 
@@ -28,7 +28,7 @@ class Sample(Struct, frozen=True):
 
 def resemblance(function: Function, samples: Sequence[Sample]) -> tuple[list[FoundMistake], bool]:
     """The fewest mistakes that explain each result, and whether every result is explained."""
-    suspects = sorted(_suspects(function), key=lambda suspect: len(suspect[1]))
+    candidates = sorted(_candidates(function), key=lambda candidate: len(candidate[1]))
 
     @cache
     def results(implementation: Implementation, sample: int) -> tuple[Array, ...] | None:
@@ -48,30 +48,30 @@ def resemblance(function: Function, samples: Sequence[Sample]) -> tuple[list[Fou
 
     def simplest(part: int) -> list[FoundMistake] | None:
         best: tuple[tuple[int, ...], list[FoundMistake]] | None = None
-        for implementation, made in suspects:
+        for implementation, made in candidates:
             if best and len(made) > len(best[1]):
                 break
             if (extra := factors(implementation, part)) is not None:
-                # Two similar mistakes can mimic an unknown one: another result must bear them out.
+                # Two similar mistakes can mimic an unknown one: another result must confirm them.
                 similar = {id for pitfall in made for id in (pitfall.id, *pitfall.hides)}
                 twice = any(found.pitfall.id in similar for found in extra)
                 if twice and all(factors(implementation, other) != [] for other in parts):
                     continue
-                account = [FoundMistake(pitfall) for pitfall in made] + extra
+                explanation = [FoundMistake(pitfall) for pitfall in made] + extra
                 # On a tie: the one that fits the other results too, then the more specific.
                 fits = [factors(implementation, other) for other in parts]
-                rank = len(account), fits.count(None), len(extra), sum(map(bool, fits))
+                rank = len(explanation), fits.count(None), len(extra), sum(map(bool, fits))
                 if not best or rank < best[0]:
-                    best = rank, account
+                    best = rank, explanation
         return best[1] if best else None
 
-    accounts = {function.returns[part]: simplest(part) for part in parts}
+    explanations = {function.returns[part]: simplest(part) for part in parts}
     mistakes = [
         FoundMistake(found.pitfall, {"result": name, **found.observed})
-        for name, account in accounts.items()
-        for found in account or []
+        for name, explanation in explanations.items()
+        for found in explanation or []
     ]
-    return mistakes, None not in accounts.values()
+    return mistakes, None not in explanations.values()
 
 
 def informative_results(function: Function, arguments: Arguments) -> list[int]:
@@ -81,7 +81,7 @@ def informative_results(function: Function, arguments: Arguments) -> list[int]:
     return numbers or list(range(len(right)))
 
 
-def _suspects(function: Function) -> Iterator[tuple[Implementation, list[Pitfall]]]:
+def _candidates(function: Function) -> Iterator[tuple[Implementation, list[Pitfall]]]:
     yield function.reference, []
     for wrong in function.wrongs:
         always = [wrong.mistake] if isinstance(wrong.mistake, Pitfall) else []
@@ -103,7 +103,7 @@ def _ratio(got: Array, model: Array) -> float | None:
         return np.nan if np.abs(got).max(initial=0) < 1e-12 else None
     ratio = float(np.vdot(got, model) / np.vdot(model, model))
     misfit = np.abs(got - ratio * model).max()
-    return ratio if misfit < _LIKENESS * np.abs(got).max() else None
+    return ratio if misfit < _MATCH_TOLERANCE * np.abs(got).max() else None
 
 
 def _factors(
@@ -122,7 +122,7 @@ def _factors(
     for index, divisor in enumerate(divisors):
         constants = ratios * divisor / rows
         constant = float(constants[-1])
-        if not constant or not np.allclose(constants, constant, rtol=_LIKENESS, atol=0):
+        if not constant or not np.allclose(constants, constant, rtol=_MATCH_TOLERANCE, atol=0):
             continue
         observed = {"rows": rows[-1], "factor": abs(float(ratios[-1])), "divisor": divisor[-1]}
         if index == 1 and constant < 0.6 and np.isclose(1 / constant, abs(round(1 / constant))):
@@ -132,7 +132,7 @@ def _factors(
             factors.append(general("sum-not-mean" if index == 1 else "wrong-divisor", **observed))
         if constant < 0:
             factors.append(general("sign-flipped"))
-        if abs(abs(constant) - 1) > _NOTABLE:
+        if abs(abs(constant) - 1) > _LEAST_FACTOR_ERROR:
             factors.append(general("constant-factor", factor=abs(constant)))
         return factors
     return None

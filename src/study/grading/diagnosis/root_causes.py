@@ -57,7 +57,7 @@ def root_causes(
             faulty.append(function)
             for found in mistakes:
                 if not any(_is_same(found.pitfall, earlier) for earlier, _ in named):
-                    named.append((found.pitfall, _worded(found, function)))
+                    named.append((found.pitfall, _as_reported(found, function)))
     return tuple(mistake for _, mistake in named)
 
 
@@ -66,7 +66,7 @@ def _is_same(one: Pitfall, other: Pitfall) -> bool:
     return one.id == other.id and bool(one.en == other.en or one.same_as or other.same_as)
 
 
-def _worded(found: FoundMistake, function: Function) -> Mistake:
+def _as_reported(found: FoundMistake, function: Function) -> Mistake:
     pitfall = found.pitfall
     message = fill(tr(pitfall.en, pitfall.zh), {"result": function.returns[0], **found.observed})
     card = pitfall.card or function.cards.get(pitfall.id, function.card)
@@ -111,10 +111,10 @@ def _diagnose(
     if _is_swapped(function, samples[-1].call):
         order = ", ".join(map(str, function.returns))
         return [general("results-swapped", order=order), *changes], True
-    resembled, complete = resemblance(function, samples)
+    matched, complete = resemblance(function, samples)
     probe = Probe(function, own)
     understood = complete or all(_is_right(function, sample.call) for sample in samples)
-    particular = [*resembled, *_symptoms(function, probe, understood)]
+    particular = [*matched, *_symptoms(function, probe, understood)]
     common = [
         *_wrong_shapes(function, failures),
         *_ignored_settings(function, own, samples[-1]),
@@ -228,12 +228,14 @@ def _symptoms(function: Function, probe: Probe, understood: bool) -> Iterator[Fo
 
 
 def _overflow(samples: Sequence[Sample], failures: Failures) -> Iterator[FoundMistake]:
-    if all(sample.call.results and not _blow_up(sample.call) for sample in samples):
-        found = [got for stage, made in failures if stage == "extreme" and (got := _blow_up(made))]
+    if all(sample.call.results and not _overflow_in(sample.call) for sample in samples):
+        found = [
+            got for stage, made in failures if stage == "extreme" and (got := _overflow_in(made))
+        ]
         yield from (general("overflow", got=got) for got in found[:1])
 
 
-def _blow_up(made: Call) -> str | None:
+def _overflow_in(made: Call) -> str | None:
     # math.log(0) raises a ValueError, in words that differ between versions of Python.
     domain = isinstance(made.error, ValueError) and any(
         words in str(made.error) for words in ("math domain", "expected a positive")

@@ -77,39 +77,31 @@ class Reach(NamedTuple):
 
 def reach(work: WorkLeft, done: Done, days_left: int, settings: Settings) -> Reach:
     """`days_left` counts today, whose limits were partly spent on what is `done`."""
-    reviews = settings.reviews_per_day
-    paused = max(ceil(work.backlog / reviews) - 1, 0) if reviews else 0
-    settling = _SETTLING_DAYS if work.new_cards else 0
-
-    def with_today(left: int, today: int, limit: int) -> int:
-        return left and left + min(today, limit)
-
-    # For each limit: how many items it has to let through, and the days on which it cannot.
-    loads = {
-        "new_cards_per_day": (
-            with_today(work.new_cards, done.new_cards, settings.new_cards_per_day),
-            settling and settling + paused,
-        ),
-        "reviews_per_day": (
-            with_today(work.due_cards + work.new_cards, done.reviews, reviews),
-            0,
-        ),
-        "exercises_per_day": (
-            with_today(
-                work.new_exercises + work.due_exercises,
-                done.exercises,
-                settings.exercises_per_day,
-            ),
-            0,
-        ),
-    }
-    least = max(work.siblings, bool(work.new_cards)) + (settling and settling + paused)
+    idle = _days_without_new_cards(work, settings)
+    least = max(work.siblings, bool(work.new_cards)) + idle
     needed: list[int | None] = [least]
     raised = {}
-    for name, (count, idle) in loads.items():
+    # Each limit, the items that it has to let through, those it did today, and its days off.
+    for name, left, done_today, days_off in (
+        ("new_cards_per_day", work.new_cards, done.new_cards, idle),
+        ("reviews_per_day", work.due_cards + work.new_cards, done.reviews, 0),
+        ("exercises_per_day", work.new_exercises + work.due_exercises, done.exercises, 0),
+    ):
+        if not left:
+            continue
         limit: int = getattr(settings, name)
-        needed.append(idle + ceil(count / limit) if limit else None if count else 0)
-        if count and days_left > idle and (enough := ceil(count / (days_left - idle))) > limit:
+        count = left + min(done_today, limit)
+        needed.append(days_off + ceil(count / limit) if limit else None)
+        if days_left > days_off and (enough := ceil(count / (days_left - days_off))) > limit:
             raised[name] = enough
     days = None if None in needed else max(filter(None, needed), default=0)
     return Reach(days_left, days, raised if least <= days_left else {})
+
+
+def _days_without_new_cards(work: WorkLeft, settings: Settings) -> int:
+    """Those that clearing the backlog takes, and the last ones before the date."""
+    if not work.new_cards:
+        return 0
+    limit = settings.reviews_per_day
+    paused = max(ceil(work.backlog / limit) - 1, 0) if limit else 0
+    return paused + _SETTLING_DAYS

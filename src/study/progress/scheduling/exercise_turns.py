@@ -8,7 +8,7 @@ from study.progress.scheduling.suggestion import is_failed_check, since_last_rat
 
 
 def ends_in_pass(events: Sequence[Event], letter: Letter) -> bool:
-    """A and B say that it was done, perhaps on paper. A B after nothing but failures does not."""
+    """Whether the letter counts as a pass: any A, and a B unless it follows only failed checks."""
     recent = since_last_rating(events)
     attempts = [event for event in recent if isinstance(event, Attempt)]
     solved = any(each.passed for each in attempts) or Acceptance in map(type, recent)

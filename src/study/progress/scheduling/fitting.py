@@ -47,8 +47,8 @@ class _Outcome(NamedTuple):
         return self.steps[self.position].rating.rating == "A"
 
     @property
-    def is_telling(self) -> bool:
-        """Whether it tests a memory from an earlier day."""
+    def tests_memory(self) -> bool:
+        """Whether it came on a later day than the rating before it."""
         step = self.steps[self.position]
         return bool(step.gap) and not step.rating.afresh
 
@@ -68,7 +68,7 @@ def try_fitting(
     ratings.sort(key=lambda rating: rating.at.timestamp())
     split = int(len(ratings) * _TRAINING_SHARE)
     training, scoring = (
-        [test for test in part if test.is_telling] for part in (ratings[:split], ratings[split:])
+        [test for test in part if test.tests_memory] for part in (ratings[:split], ratings[split:])
     )
     if len(training) + len(scoring) < REVIEWS_NEEDED or not training or not scoring:
         return TooFew(len(training) + len(scoring))

@@ -29,8 +29,10 @@ def new_items(unrated: Unrated, cards: int, exercises: int, without: Container[s
 
 
 def _shared(courses: Sequence[Course], most_cards: int, most_exercises: int) -> Course:
-    """Courses share the cards by turns, and then the exercises. Each stops at its first card that
-    does not fit, so an exercise never comes before the cards that lead to it."""
+    """Takes cards from the courses by turns, and then exercises.
+
+    Each course stops at its first card that does not fit, so no exercise comes before its cards.
+    """
     cards = _by_turns(courses, "card", most_cards)
     reached = [
         list(takewhile(lambda each: each[1] != "card" or each[0] in cards, course))

@@ -40,7 +40,9 @@ def with_pictures(output: str) -> str:
 
     def drawn(run: re.Match[str]) -> str:
         columns, code = _rows.get(run[1], (0, ""))
-        return " " * len(run[0]) + code * (len(run[0]) == columns) if columns else run[0]
+        if not columns:
+            return run[0]
+        return " " * len(run[0]) + (code if len(run[0]) == columns else "")
 
     return _RUN.sub(drawn, output)
 

@@ -25,9 +25,9 @@ class MatchDialog(Dialog[bool]):
     """Dismissed with the answer once it is recorded, or with None if the question is left open."""
 
     def __init__(self, workspace: Workspace, question: MatchQuestion) -> None:
-        keys = (*_FOR_ONE, *_FOR_ALL * (len(question.alike) > 1), _LATER)
+        answers = _FOR_ONE + _FOR_ALL if len(question.alike) > 1 else _FOR_ONE
         title = tr("Is this the same card?", "这是同一张卡片吗？")
-        super().__init__(title, partial(match_lines, question), keys)
+        super().__init__(title, partial(match_lines, question), [*answers, _LATER])
         self._workspace, self._alike = workspace, question.alike
 
     def action_answer(self, same: bool, for_all: bool) -> None:
@@ -47,7 +47,7 @@ def ask_about_edits(app: BaseApp) -> None:
 
 
 def question_for_key(app: BaseApp, id: str) -> MatchQuestion | None:
-    """What `m` asks about a card: its open question, or else whether to take a match back."""
+    """What `=` asks about a card: its open question, or else whether to take a match back."""
     question = next(match_questions(app.workspace, id), None)
     question = question or question_to_take_back(app.workspace, id)
     if question is None:

@@ -27,11 +27,12 @@ class StuckDialog(Dialog[bool]):
         reword = Key("+", "new_card", "card in my words", "自己写张卡片")
         days = ratings.REST_DAYS
         keys = [
-            *[Key("r", "read", "reread", "重读讲解")] * bool(ways.lesson),
             Key("o", "edit", "edit it", "修改") if ways.place else reword,
             Key("z", "rest", f"rest {days} days", f"搁置 {days} 天"),
             Key("enter space escape", "dismiss", "go on", "继续"),
         ]
+        if ways.lesson:
+            keys.insert(0, Key("r", "read", "reread", "重读讲解"))
         advice = tr(
             "Asking again will do less than a fresh look, a smaller question or some days away.",
             "与其反复问，不如重新读一遍、把问题拆小，或者先放几天。",

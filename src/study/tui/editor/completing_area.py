@@ -13,7 +13,7 @@ from textual.strip import Strip
 
 from study.tui.base_app import BaseApp
 from study.tui.editor.code_area import CodeArea
-from study.tui.editor.completion_process import CompletionProcess, Place
+from study.tui.editor.completion_process import CodeAround, CompletionProcess
 from study.tui.editor.offer import Offer
 from study.tui.editor.popup import popup_rows
 from study.tui.theme import palette_of
@@ -27,7 +27,7 @@ class CompletingArea(CodeArea):
 
     _process: CompletionProcess | None = None
     # The place and the word that the latest key left. The pop-up is closed while this is None.
-    _typing: tuple[Place, str] | None = None
+    _typing: tuple[CodeAround, str] | None = None
     _offer = Offer()
     # The name that the learner has moved to with the arrows.
     _chosen: int | None = None
@@ -45,7 +45,7 @@ class CompletingArea(CodeArea):
         if self._process:
             self._process.close()
 
-    def _at_cursor(self) -> tuple[Place, str]:
+    def _at_cursor(self) -> tuple[CodeAround, str]:
         before, after = self.split_at(self.cursor_location)
         word = re.split(r"\W", before.rpartition("\n")[2])[-1]
         return (before.removesuffix(word), after), word
@@ -117,7 +117,7 @@ class CompletingArea(CodeArea):
                 self._process.ask(self._typing[0])
             self.refresh()
 
-    def _receive(self, place: Place, offer: Offer) -> None:
+    def _receive(self, place: CodeAround, offer: Offer) -> None:
         if self._typing and self._typing[0] == place:
             shown, self._offer = self._offer.function, offer
             if shown or offer.function or self._names:

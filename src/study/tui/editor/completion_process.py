@@ -13,15 +13,15 @@ from threading import Thread
 from study.tui.editor.offer import Offer
 
 # The code before the word that is being typed, and the code after it.
-Place = tuple[str, str]
+CodeAround = tuple[str, str]
 
 
 class CompletionProcess:
     """Calls `answered` from a thread. The process also ends by itself if the app is killed."""
 
-    def __init__(self, cache: Path, answered: Callable[[Place, Offer], object]) -> None:
+    def __init__(self, cache: Path, answered: Callable[[CodeAround, Offer], object]) -> None:
         self._answered = answered
-        self._asked: SimpleQueue[Place | None] = SimpleQueue()
+        self._asked: SimpleQueue[CodeAround | None] = SimpleQueue()
         self._process = subprocess.Popen(
             [sys.executable, "-B", "-P", "-m", "study.tui.editor.completion"],
             stdin=subprocess.PIPE,
@@ -36,7 +36,7 @@ class CompletionProcess:
         self._thread = Thread(target=self._relay, daemon=True)
         self._thread.start()
 
-    def ask(self, place: Place) -> None:
+    def ask(self, place: CodeAround) -> None:
         self._asked.put(place)
 
     def close(self) -> None:

@@ -76,7 +76,7 @@ def scope_at(before: str, after: str) -> Scope:
 
 def _parse(text: str) -> list[ast.stmt]:
     with suppress(SyntaxError, ValueError):
-        return ast.parse(text + " pass" * text.endswith(":")).body
+        return ast.parse(f"{text} pass" if text.endswith(":") else text).body
     return []
 
 

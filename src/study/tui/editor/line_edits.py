@@ -1,4 +1,4 @@
-"""Edits of whole lines: commenting them out and in, and shifting them sideways."""
+"""Edits of whole lines: commenting and uncommenting them, and shifting them sideways."""
 
 import re
 

@@ -50,7 +50,7 @@ def _signature(offer: Offer, width: int, palette: Palette) -> Text:
     if offer.current is not None:
         parts[current].stylize(f"bold underline {palette.heading}")
     for first in range(current + 1):
-        start = Text(f" {offer.function}({'…, ' * bool(first)}")
+        start = Text(f" {offer.function}({'…, ' if first else ''}")
         if (start + Text(", ").join(parts[first : current + 1])).cell_len < width:
             break
     return Text.assemble(start, Text(", ").join(parts[first:]), ") ")

@@ -58,7 +58,7 @@ class ExerciseScreen(ExerciseLayout):
             "leave_editor": self._editing,
             "editor_key": self._editing,
             "grade": graded,
-            "mend": graded and not self._exercise.project,
+            "mend": graded and self._exercise.takes_planted_bug,
             "new_card": session.report and not session.report.passed,
             "keep": not graded,
             "run_file": is_code,

@@ -12,7 +12,7 @@ from study.render.palette import Palette
 from study.tui.keys import Key
 from study.tui.review.card_lines import hint_lines
 from study.views.function_view import remark_lines
-from study.views.layout import heading, paragraph, parted
+from study.views.layout import paragraph, parted, titled
 from study.views.planted_bug_view import bug_notice_lines
 from study.workspace.exercise_session import ExerciseSession
 
@@ -64,11 +64,11 @@ def tab_lines(
 def task_lines(session: ExerciseSession, written: str, width: int, palette: Palette) -> list[Text]:
     exercise, hints = session.item, session.hints_open
     base = Path(exercise.place.path).parent
+    answer = paragraph(written, width) if written else []
     return parted(
         bug_notice_lines(session, width, palette),
         remark_lines(session, width, palette, in_app=True),
         render(session.task, width, palette, base),
         hint_lines(exercise.hints, hints, base, width, palette),
-        [heading(tr("Your answer", "你的答案"), width, palette), *paragraph(written, width)]
-        * bool(written),
+        titled(tr("Your answer", "你的答案"), answer, width, palette),
     )

@@ -1,4 +1,4 @@
-"""After a pass: explain it in your own words, then compare with the reference explanation."""
+"""Asks for the learner's own explanation after a pass, and then shows the reference one."""
 
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from study.tui.keys import Key
 from study.tui.page import SCROLL, Page
 from study.tui.review.answer_lines import point_lines
 from study.tui.review.review_keys import TICK_KEYS
-from study.views.layout import heading, paragraph, parted
+from study.views.layout import paragraph, parted, titled
 from study.workspace.exercise_session import ExerciseSession
 
 
@@ -37,10 +37,11 @@ class ReflectionScreen(Page):
         self._session, self._reflection = session, session.item.reflection
         self._explanation = session.explanation
         self.text.draw(self._draw)
-        figures = tr(
-            " Esc shows the report, and keeps your text.", "按 Esc 可回看报告，草稿会保留。"
-        )
-        placeholder = tr("In your own words…", "用你自己的话写……") + figures * session.item.project
+        placeholder = tr("In your own words…", "用你自己的话写……")
+        if session.item.project:
+            placeholder += tr(
+                " Esc shows the report, and keeps your text.", "按 Esc 可回看报告，草稿会保留。"
+            )
         self._own = TextArea(self._explanation.draft, placeholder=placeholder)
         self._sheet = VerticalScroll(self.text, self._own, classes="sheet")
 
@@ -95,14 +96,11 @@ class ReflectionScreen(Page):
             return question
         own, session = self._own.text.strip(), self._session
         reference, base = self._explanation.reference, Path(session.item.place.path).parent
+        yours = paragraph(own, width) if own else []
+        theirs = render(reference.answer, width, palette, base)
         return parted(
             question,
-            [heading(tr("You wrote", "你写的"), width, palette), *paragraph(own, width)]
-            * bool(own),
-            [
-                heading(tr("The reference explanation", "参考解释"), width, palette),
-                *render(reference.answer, width, palette, base),
-            ]
-            * bool(reference.answer),
+            titled(tr("You wrote", "你写的"), yours, width, palette),
+            titled(tr("The reference explanation", "参考解释"), theirs, width, palette),
             point_lines(reference.points, session.ticked, base, width, palette),
         )

@@ -16,7 +16,7 @@ from study.tui.keys import Key
 from study.tui.page import BACK, Page
 from study.tui.widgets.lines import Lines
 from study.tui.widgets.rows import Rows
-from study.views.layout import fitted, marked, paragraph
+from study.views.layout import bulleted, fitted, paragraph
 from study.views.mastery_view import letter_text
 from study.views.sentences.function_phrases import grading_status
 from study.views.sentences.phrases import how_soon
@@ -170,7 +170,7 @@ class TickList(Page):
             return []
         lines = [fitted(self._chosen.program.note.path, width, palette.muted)]
         if preparation := self._chosen.preparation():
-            for remark in filter(None, (preparation.why_not, *preparation.notices)):
-                lines += marked("• ", palette.warning, remark, width)
+            remarks = filter(None, (preparation.why_not, *preparation.notices))
+            lines += bulleted(remarks, palette.warning, width)
         item = self._chosen.item
         return lines + render(item.task, width, palette, Path(item.place.path).parent)

@@ -9,7 +9,7 @@ from study.render.markdown.title import plain_line
 from study.render.palette import Palette
 from study.tui.keys import NEW_CARD, Key
 from study.tui.page import SCROLL, Page
-from study.tui.teaching.bookmark import Bookmark
+from study.tui.teaching.reading_place import ReadingPlace
 from study.tui.widgets.lines import Lines
 from study.views.chapter_view import section_lines
 from study.views.layout import paragraph, progress_bar
@@ -48,10 +48,10 @@ class LessonScreen(Page):
     def __init__(self, sitting: Sitting, lesson: Lesson) -> None:
         super().__init__(plain_line(lesson.chapter.title))
         self._sitting, self._lesson = sitting, lesson
-        self._bookmark = Bookmark(self.workspace.machine.reading_places.get(lesson.chapter.id))
+        self._place = ReadingPlace(self.workspace.machine.reading_places.get(lesson.chapter.id))
         self._strip, self._text = Lines(self._draw_strip, id="strip"), Lines(self._draw)
         self._sheet = VerticalScroll(self._text, classes="sheet")
-        self._is_open = True
+        self._is_unfinished = True
 
     def compose_body(self) -> ComposeResult:
         yield self._strip
@@ -61,20 +61,20 @@ class LessonScreen(Page):
         self.watch(self._sheet, "scroll_y", self._show_place, init=False)
 
     def on_resize(self) -> None:
-        self.call_after_refresh(self._go_to, self._bookmark.section, self._bookmark.share)
+        self.call_after_refresh(self._go_to, self._place.section, self._place.share)
 
     def _go_to(self, section: str, share: float) -> None:
         self._text.lines()
-        line = self._bookmark.line_of(section, share)
+        line = self._place.line_of(section, share)
         self._sheet.scroll_to(y=line if line > 2 else 0, animate=False, immediate=True)
         self._show_place()
 
     def on_unmount(self) -> None:
-        if self._is_open and self._bookmark.section:
-            self._bookmark.keep(self.workspace, self._lesson.chapter.id)
+        if self._is_unfinished and self._place.section:
+            self._place.keep(self.workspace, self._lesson.chapter.id)
 
     def _show_place(self) -> None:
-        self._bookmark.look_at(int(self._sheet.scroll_y), self._sheet.size.height)
+        self._place.look_at(int(self._sheet.scroll_y), self._sheet.size.height)
         self._strip.draw()
         self.refresh_keys()
 
@@ -96,7 +96,7 @@ class LessonScreen(Page):
         self._close()
 
     def action_new_card(self) -> None:
-        section = self._bookmark.section or self._lesson.sections[0].id
+        section = self._place.section or self._lesson.sections[0].id
         self.study.open("new card", draft_from_section(self._lesson.chapter, section))
 
     def action_undo(self) -> None:
@@ -107,7 +107,7 @@ class LessonScreen(Page):
         self.dismiss(True)
 
     def _close(self) -> None:
-        self._is_open = False
+        self._is_unfinished = False
         self.dismiss(False)
 
     def _draw_strip(self, width: int, palette: Palette) -> list[Text]:
@@ -124,7 +124,7 @@ class LessonScreen(Page):
             drawn = section_lines(lesson.chapter, None, section, width, palette)
             spans[section.id] = range(len(lines) + 1, len(lines) + 1 + len(drawn))
             lines += [Text(), *drawn]
-        self._bookmark.lay_out(spans)
+        self._place.lay_out(spans)
         go_on = Key("enter", "go_on", "Now the questions", "开始提问")
         if lesson.labs:
             go_on = go_on._replace(en="Now try it in the lab", zh="到实验里试一试")

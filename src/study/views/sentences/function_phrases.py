@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def is_from_notes(session: ExerciseSession) -> TypeGuard[FunctionSession]:
-    """Unlike `isinstance`, it spares the course's exercises 10 ms of imports."""
+    """Whether it is a FunctionSession, without the 10 ms of imports that `isinstance` needs."""
     return bool(session.item.functions)
 
 

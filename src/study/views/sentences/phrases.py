@@ -1,6 +1,5 @@
 """Short phrases that several screens and commands share. Nothing heavy is imported here."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from study.language import Phrase, counted, tr
@@ -59,30 +58,28 @@ def kind_name(kind: str) -> str:
 
 
 def cards_and_exercises(cards: int, exercises: int) -> str:
-    parts = [counted(cards, "card", "张卡片")] * bool(cards or not exercises)
-    parts += [counted(exercises, "exercise", "个练习")] * bool(exercises)
-    return tr(" and ", "、").join(parts)
+    parts = counted(cards, "card", "张卡片"), counted(exercises, "exercise", "个练习")
+    if cards and exercises:
+        return tr(" and ", "、").join(parts)
+    return parts[1] if exercises else parts[0]
+
+
+def first_few(texts: list[str], most: int) -> list[str]:
+    """An ellipsis stands for any that are left out."""
+    return [*texts[:most], "…"] if len(texts) > most else texts
 
 
 def about_minutes(minutes: int) -> str:
     return tr(f"about {minutes:,} min", f"约 {minutes:,} 分钟")
 
 
+def in_a_row(days: int) -> str:
+    streak = counted(days, "day", "天")
+    return tr(f"{streak} in a row", f"已连续 {streak}")
+
+
 def percent(share: float | None) -> str:
     return "" if share is None else f"{share:.0%}"
-
-
-def events_by_type(types: Counter[str]) -> str:
-    names = {
-        "rating": ("rating", "条评级"),
-        "undo": ("undone rating", "次撤销"),
-        "attempt": ("attempt", "次提交"),
-        "explanation": ("explanation", "条解释"),
-    }
-    parts = [counted(types[kind], *name) for kind, name in names.items() if types[kind]]
-    if others := types.total() - sum(types[kind] for kind in names):
-        parts.append(counted(others, "other event", "条其他记录"))
-    return tr(", ", "、").join(parts) or tr("nothing new", "0 条新记录")
 
 
 def same_day_note(days: Mapping[Letter, Day]) -> str:

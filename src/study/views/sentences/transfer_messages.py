@@ -1,9 +1,9 @@
 """Saying what an import or a sync did."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from study.language import counted, tr
-from study.views.sentences.phrases import events_by_type
 from study.workspace.transfer.anki.outcome import AnkiImport
 from study.workspace.transfer.backup import Merged
 from study.workspace.transfer.sync import Synced
@@ -17,12 +17,18 @@ def imported_message(outcome: Merged | AnkiImport, *, dry_run: bool) -> str:
     return "\n".join([*_came_from_anki(outcome, dry_run), *_did_not_come(outcome)])
 
 
+def _imported(new: str, dry_run: bool) -> str:
+    if dry_run:
+        return tr(f"Would import {new}; nothing was changed.", f"将导入 {new}；现在未作任何改动。")
+    return tr(f"Imported {new}.", f"已导入 {new}。")
+
+
 def _came_from_anki(came: AnkiImport, dry_run: bool) -> Iterator[str]:
     parts = [_cards(came.cards), _reviews(came.reviews)]
-    parts += [counted(came.media, "media file", "个媒体文件")] * bool(came.media)
+    if came.media:
+        parts.append(counted(came.media, "media file", "个媒体文件"))
     new = tr(", ".join(parts[:-1]) + f" and {parts[-1]}", "、".join(parts))
-    would = tr(f"Would import {new}; nothing was changed.", f"将导入 {new}；现在未作任何改动。")
-    yield would if dry_run else tr(f"Imported {new}.", f"已导入 {new}。")
+    yield _imported(new, dry_run)
     if came.decks:
         decks = counted(came.decks, "deck", "个牌组")
         yield tr(f"{decks} as Markdown in {came.folder}", f"{decks}（Markdown）位于 {came.folder}")
@@ -98,9 +104,7 @@ def _some(names: Sequence[str], shown: int = _SEARCHED) -> str:
 
 
 def _merged_message(merged: Merged, dry_run: bool) -> str:
-    new = events_by_type(merged.new)
-    would = tr(f"Would import {new}; nothing was changed.", f"将导入 {new}；现在未作任何改动。")
-    lines = [would if dry_run else tr(f"Imported {new}.", f"已导入 {new}。")]
+    lines = [_imported(_events_by_type(merged.new), dry_run)]
     if known := merged.already_here:
         events = counted(known, "event", "条")
         lines.append(tr(f"Already here: {events}.", f"另有 {events}本机已有。"))
@@ -108,6 +112,19 @@ def _merged_message(merged: Merged, dry_run: bool) -> str:
         names = _some(merged.items, _NAMED)
         lines.append(tr(f"Items: {names}", f"涉及：{names}"))
     return "\n".join([*lines, *_absent(merged.absent)])
+
+
+def _events_by_type(types: Counter[str]) -> str:
+    names = {
+        "rating": ("rating", "条评级"),
+        "undo": ("undone rating", "次撤销"),
+        "attempt": ("attempt", "次提交"),
+        "explanation": ("explanation", "条解释"),
+    }
+    parts = [counted(types[kind], *name) for kind, name in names.items() if types[kind]]
+    if others := types.total() - sum(types[kind] for kind in names):
+        parts.append(counted(others, "other event", "条其他记录"))
+    return tr(", ", "、").join(parts) or tr("nothing new", "0 条新记录")
 
 
 def _absent(items: int) -> Iterator[str]:
@@ -120,7 +137,7 @@ def _absent(items: int) -> Iterator[str]:
 
 
 def synced_message(synced: Synced) -> str:
-    new, files = events_by_type(synced.new), counted(synced.machines, "other file", "个其他文件")
+    new, files = _events_by_type(synced.new), counted(synced.machines, "other file", "个其他文件")
     alone = tr(
         "No other machine has synced here yet. Run `study sync` there, with the same folder.",
         "还没有其他机器同步到这里。请在另一台机器上对同一个文件夹运行 `study sync`。",

@@ -97,14 +97,12 @@ def _with_card(path: Path, before: bytes, draft: Draft) -> tuple[bytes, list[Car
     """The file's new bytes, and its new cards. The text is escaped only if it has to be."""
     text = read_text(path, MAX_FILE_MEGABYTES) if before else ""
     newline = "\r\n" if "\r\n" in text else "\n"
-    gap = "\n" * (2 - text.replace("\r\n", "\n")[-2:].count("\n") * text.endswith("\n"))
-    title = tr("# My cards\n\n", "# 我的卡片\n\n") * (path.name == _FIRST_FILE)
     old, old_faults = _read(path.name, before) if before else ([], 0)
     for version in dict.fromkeys([draft, Draft(*map(escaped, draft))]):
         sides = _sides(version)
         if set(sides) & set(map(wording_of, old)):
             raise StudyError(f"{path} already has this card.", f"{path} 里已经有这张卡片了。")
-        addition = ((gap if text else title) + card_markdown(*version)).replace("\n", newline)
+        addition = (_lead_in(path, text) + card_markdown(*version)).replace("\n", newline)
         after = before + _encoded(addition, path, before, text)
         cards, faults = _read(path.name, after)
         new = cards[len(old) :]
@@ -119,12 +117,21 @@ def _with_card(path: Path, before: bytes, draft: Draft) -> tuple[bytes, list[Car
     )
 
 
+def _lead_in(path: Path, text: str) -> str:
+    """What goes before the card: the first file's title, or newlines enough for a blank line."""
+    if not text:
+        return tr("# My cards\n\n", "# 我的卡片\n\n") if path.name == _FIRST_FILE else ""
+    if text.endswith(("\n\n", "\n\r\n")):
+        return ""
+    return "\n" if text.endswith("\n") else "\n\n"
+
+
 def _texts(cards: list[Card]) -> list[object]:
     return [(card.id, wording_of(card), card.hints) for card in cards]
 
 
 def _encoded(addition: str, path: Path, before: bytes, text: str) -> bytes:
-    """In the encoding that the file is in."""
+    """The addition in the encoding in which `before` gives `text`."""
     for encoding in _ENCODINGS:
         with suppress(UnicodeError):
             if before.decode(encoding).removeprefix("\ufeff") == text:

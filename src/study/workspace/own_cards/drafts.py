@@ -38,7 +38,7 @@ def draft_from_failure(session: "ExerciseSession") -> Draft:
 
 
 def draft_from_section(chapter: Chapter, section: str) -> Draft:
-    """The words are left to the learner. The hint leads back to the section."""
+    """An empty card whose hint links to the section."""
     title = (chapter.section_title(section) or chapter.title).replace("[", "(").replace("]", ")")
-    target = quote(chapter.id) + f"#{quote(section)}" * bool(section)
+    target = f"{quote(chapter.id)}#{quote(section)}" if section else quote(chapter.id)
     return Draft(hint=f"[{title}](study:{target})")

@@ -8,7 +8,7 @@ from study.workspace.workspace import Workspace
 
 
 class WaysOut(NamedTuple):
-    """A rest is always open too."""
+    """Where to reread the item, and where to edit it. Resting it needs neither."""
 
     # As CHAPTER#SECTION. Empty if its chapter has no text.
     lesson: str
@@ -19,5 +19,5 @@ class WaysOut(NamedTuple):
 def ways_out(workspace: Workspace, id: str) -> WaysOut:
     item, chapter = workspace.item(id), workspace.chapter(workspace.entry(id).chapter)
     section = f"#{item.section}" if chapter.section_title(item.section) else ""
-    is_own = not is_built_in(item.place.path)
-    return WaysOut((chapter.id + section) * chapter.has_prose, item.place if is_own else None)
+    lesson = chapter.id + section if chapter.has_prose else ""
+    return WaysOut(lesson, None if is_built_in(item.place.path) else item.place)

@@ -7,7 +7,7 @@ from study.workspace.teaching.lessons import keep_place
 from study.workspace.workspace import Workspace
 
 
-class Bookmark:
+class ReadingPlace:
     """A place is a section and a share of it, which holds at any width and in either language."""
 
     def __init__(self, place: tuple[str, float] | None = None) -> None:
