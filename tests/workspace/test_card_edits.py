@@ -1,6 +1,7 @@
 """A history belongs to the wording that was rated, and moves only as docs/editing.md says."""
 
 import io
+import random
 import shutil
 
 import pytest
@@ -318,5 +319,20 @@ def test_chapters_with_one_name_keep_their_ids(notes, study_home):
         notes.write(text, f"{folder}/week1.md")
     before = notes.cards()
     assert [each["chapter"] for each in before] == ["week1-2", "week1"]
+    shutil.rmtree(study_home / "cache")
+    assert notes.cards() == before
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_after_any_edits_a_rebuilt_cache_gives_each_card_the_same_history(notes, study_home, seed):
+    chance = random.Random(seed)
+    wordings = [text.strip()[3:].split("\nA: ") for text in (BAYES, REWORDED, CORRECTED, RANK)]
+    for _ in range(6):
+        chosen = chance.choices(wordings, k=chance.randrange(4))
+        text = "".join(card(*each, chance.choice([None, None, "q1", "q2"])) for each in chosen)
+        notes.write(text or "Nothing.\n")
+        if cards := notes.cards():
+            notes.study("rate", chance.choice(cards)["id"], "A")
+    before = notes.cards()
     shutil.rmtree(study_home / "cache")
     assert notes.cards() == before

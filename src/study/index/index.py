@@ -8,7 +8,7 @@ from study.index.added_reviews import add_reviews
 from study.index.catalogue import Catalogue
 from study.index.note_files import FoundSource, NoteChanges, reread_changed
 from study.index.open_matches import OpenMatches
-from study.index.placement import place_notes
+from study.index.placement import place_notes, place_uncontested
 from study.index.put_away import choose_put_away, mark_put_away
 from study.index.queue_candidates import QueueCandidates
 from study.index.schema import indexed_afterwards, open_cache
@@ -52,7 +52,7 @@ class Index:
             with cache.in_bulk():
                 replayed, changed = replay_new_events(log, cache, settings, replaying)
             # Before the files are reread, so as to know where the rated cards were.
-            lost = place_notes(cache, changed, set()) & changed
+            lost = place_notes(cache, changed) & changed
             batches = (
                 reread_changed(cache, sources, stage(tick, 0.3, 0.7)) if sources is not None else []
             )
@@ -68,7 +68,8 @@ class Index:
         with indexed_afterwards(self._cache, sum(batch.size for batch in batches)):
             for done, batch in enumerate(batches):
                 tick(done, len(batches))
-                lost_here = place_notes(self._cache, batch.names, batch.files) & batch.names
+                contested = place_uncontested(self._cache, batch.files)
+                lost_here = place_notes(self._cache, batch.names | contested) & batch.names
                 # Comparing all with all takes memory, and most edits stay in their file.
                 found = self.matches.look_among(lost_here, batch.arrived) if batches[1:] else {}
                 matched.update(found)

@@ -13,6 +13,23 @@ from study.progress.database import AMONG, Database, as_array
 
 NOTE_COLUMNS = f"notes.note, written, fingerprint, sources.file, {IS_BUILT_IN}"
 DETACH_NOTES = "UPDATE items SET note = NULL, chapter = NULL, ordinal = NULL, kind = NULL"
+_ATTACH = """INSERT INTO items (history, note, chapter, ordinal, kind) {}
+             ON CONFLICT (history) DO UPDATE SET note = excluded.note, chapter = excluded.chapter,
+                 ordinal = excluded.ordinal, kind = excluded.kind"""
+_IN_FILES = f"FROM sources CROSS JOIN notes USING (chapter) WHERE file {AMONG}"
+# The names in some files that a second note has too, or a history other than the note's own.
+_CONTESTED = f"""
+    SELECT name FROM (
+        SELECT note AS own, fingerprint AS name, 0 AS is_id {_IN_FILES}
+        UNION ALL SELECT note, written, 1 {_IN_FILES} AND written <> fingerprint)
+    WHERE name IN (SELECT history FROM histories) OR name IN (SELECT name FROM claims)
+        OR is_id AND EXISTS (SELECT 1 FROM items WHERE history = name)
+        OR EXISTS (SELECT 1 FROM notes WHERE id = name AND note <> own)
+        OR EXISTS (SELECT 1 FROM notes WHERE written = name AND written IS NOT id AND note <> own)
+        OR EXISTS (
+            SELECT 1 FROM notes WHERE fingerprint = name AND fingerprint IS NOT id AND note <> own)
+    UNION ALL SELECT history FROM histories WHERE file {AMONG}
+"""
 
 
 class _StoredNote(Note, frozen=True):
@@ -28,11 +45,24 @@ class _StoredNote(Note, frozen=True):
     path: str
 
 
-def place_notes(cache: Database, names: set[str], files: set[str]) -> set[str]:
-    """Places again all that is tied to these ids or files. Returns the histories left cardless."""
-    if not names and not files:
+def place_uncontested(cache: Database, files: set[str]) -> set[str]:
+    """Gives these files' notes the histories that they were stored with, if nothing disputes that.
+
+    Returns the names that are left for `place_notes`.
+    """
+    contested = set(cache.column(_CONTESTED, as_array(files)))
+    uncontested = f"""SELECT history, note, chapter, ordinal, kind {_IN_FILES} AND history NOT NULL
+        AND written NOT IN (SELECT value FROM json_each(?2))
+        AND fingerprint NOT IN (SELECT value FROM json_each(?2)) ORDER BY history"""
+    cache.run(_ATTACH.format(uncontested), as_array(files), as_array(contested))
+    return contested
+
+
+def place_notes(cache: Database, names: set[str]) -> set[str]:
+    """Places again all that is tied to these names. Returns the histories left cardless."""
+    if not names:
         return set()
-    notes, histories = _tied_to(cache, names, files)
+    notes, histories = _tied_to(cache, names)
     placed = assign(notes, histories, lambda note: text_of(cache, note))
     held = {placed[note.number].history: note for note in notes if note.number in placed}
     left = {note.history for note in notes if note.history}.union(each.id for each in histories)
@@ -44,9 +74,7 @@ def place_notes(cache: Database, names: set[str], files: set[str]) -> set[str]:
             moved.append((*placement, note.number))
     cache.run_each("UPDATE notes SET id = ?, history = ?, key = ? WHERE note = ?", moved)
     cache.run_each(
-        """INSERT INTO items (history, note, chapter, ordinal, kind) VALUES (?, ?, ?, ?, ?)
-           ON CONFLICT (history) DO UPDATE SET note = excluded.note, chapter = excluded.chapter,
-               ordinal = excluded.ordinal, kind = excluded.kind""",
+        _ATTACH.format("VALUES (?, ?, ?, ?, ?)"),
         sorted(
             (id, note.number, note.chapter, note.ordinal, note.kind) for id, note in held.items()
         ),
@@ -63,9 +91,7 @@ def text_of(cache: Database, note: Note) -> CardText:
     return card_text(*wording_of(item), note.own_id)
 
 
-def _tied_to(
-    cache: Database, names: set[str], files: set[str]
-) -> tuple[list[_StoredNote], list[History]]:
+def _tied_to(cache: Database, names: set[str]) -> tuple[list[_StoredNote], list[History]]:
     """Follows shared names from notes to histories and back, until nothing more turns up.
 
     A history whose wording is nowhere also brings in its file, where it may have been edited.
@@ -73,7 +99,7 @@ def _tied_to(
     notes: dict[int, _StoredNote] = {}
     histories: dict[str, History] = {}
     names_seen: set[str] = set()
-    files_seen = {""}
+    files, files_seen = set[str](), {""}
     while names or files:
         names_seen |= names
         files_seen |= files
