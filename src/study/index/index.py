@@ -46,17 +46,18 @@ class Index:
         """Takes in new events and, if the sources are given, edited notes and whether the course
         is put away. It is all or nothing."""
         cache = self._cache
-        replaying = tick if sources is None else stage(tick, 0, 0.3)
+        replaying = tick if sources is None else stage(tick, 0, 0.35)
+        reading = stage(tick, 0.35, 0.8)
         # Notes are stored mostly in order, and a large file of them needs the memory itself.
         with cache.in_bulk(mebibytes=8), cache.transaction():
-            with cache.in_bulk():
-                replayed, changed = replay_new_events(log, cache, settings, replaying)
-            # Before the files are reread, so as to know where the rated cards were.
-            lost = place_notes(cache, changed) & changed
-            batches = (
-                reread_changed(cache, sources, stage(tick, 0.3, 0.7)) if sources is not None else []
-            )
-            self._place(batches, lost, stage(tick, 0.7, 1))
+            is_rebuild = not cache.value("SELECT 1 FROM items LIMIT 1")
+            with indexed_afterwards(cache, log.size() if is_rebuild else 0):
+                with cache.in_bulk():
+                    replayed, changed = replay_new_events(log, cache, settings, replaying)
+                # Before the files are reread, so as to know where the rated cards were.
+                lost = place_notes(cache, changed) & changed
+                batches = [] if sources is None else reread_changed(cache, sources, reading)
+                self._place(batches, lost, stage(tick, 0.8, 1))
             add_reviews(log, cache, settings, None if batches else replayed)
             if sources is not None:
                 choose_put_away(cache, course=course_put_away)

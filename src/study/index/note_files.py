@@ -72,8 +72,9 @@ def reread_changed(
         before[path] = chapter = cache.value("SELECT chapter FROM sources WHERE path = ?", path)
         sql = "SELECT written, fingerprint, history FROM notes WHERE chapter = ?"
         names[path] = {name for row in cache.rows(sql, chapter) for name in row if name}
-        cache.run(f"{DETACH_NOTES} WHERE chapter = ?", chapter)
-        cache.run("DELETE FROM notes WHERE chapter = ?", chapter)
+        if chapter:
+            cache.run(f"{DETACH_NOTES} WHERE chapter = ?", chapter)
+            cache.run("DELETE FROM notes WHERE chapter = ?", chapter)
         cache.run("DELETE FROM sources WHERE path = ?", path)
     # Those that had a chapter id before go first, so that they keep it, and a.md before a.ipynb.
     present = [found[path] for path in stale if path in found]
