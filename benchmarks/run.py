@@ -21,6 +21,7 @@ from terminal import Terminal
 
 STUDY = str(Path(sys.executable).with_name("study"))
 PEER = str(Path(__file__).with_name("anki_peer.py"))
+BARE_IMPORT = Path(__file__).with_name("bare_import.py")
 EMPTY_APP = """
 from textual.app import App
 from textual.widgets import Static
@@ -43,6 +44,7 @@ RATIOS = (
     ("study review, to the first card", "Empty Textual app"),
     ("study export", "Anki: export"),
     ("study import", "Anki: import"),
+    ("Bare loop: import of a backup", "Anki: import"),
     ("Memory in a review, MiB", "Anki: memory, MiB"),
     ("study import of an .apkg", "Anki: import"),
     ("study export all.csv", "Anki: export"),
@@ -109,6 +111,8 @@ class Bench:
             self.study("export out.json", "study export")
             self.run([*self.anki, "export", "peer.anki2", "out.apkg"], "Anki: export")
             self.run([*self.anki, "import", "out.anki2", "out.apkg"], "Anki: import")
+            bare = [sys.executable, BARE_IMPORT, "history.json", "out.sqlite3"]
+            self.run(bare, "Bare loop: import of a backup")
 
     def commands(self) -> None:
         reference = json.loads(self.study("show loss-grad --json", ""))["answer"]
