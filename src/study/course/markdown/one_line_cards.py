@@ -20,10 +20,12 @@ _CODE = re.compile(
     r"::(?:(?<!.::)|[:=]|[,.;)] |~\w|.*(?:\{|\);)$|(?<=std::)(?!.* :: )|(?<=\{\{c\d::))"
 )
 _SIGNATURE = re.compile(r"[a-z_(]\S*+ ++:: (?=.*(?:[-=]>|→|\(\)|Int$))(?!.*\b(?!forall)[a-z]{3})")
-# A name such as f(x), read_csv or MatrixXd; or one after "Call", test.py, fe80 or a known package.
+# A name such as f(x), read_csv, MatrixXd or CSS's ::before; or one after "Call", test.py, fe80 or
+# a known package.
 _CODE_NAME = re.compile(
     r"::[A-Za-z][a-z]*+(?:[<(]|_[a-z]|[A-Z][a-z])|^(?:Use|Call) \w++::"
     r"|::operator[-=+<(\[]|(?<=.)\*\*[A-Za-z]++::[A-Za-z]++\*\*"
+    r"|(?<!\w)::(?:before|after|first-l|selection)"
     r"|(?:\.py|\b(?:[a-f]{2}\d\d|boost|cv|dplyr|Eigen|ggplot2|purrr|readr|stats|tidyr|torch))::"
 )
 # A sentence about the sign itself, or with a name like a::b inside it or as its subject.
