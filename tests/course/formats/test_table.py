@@ -154,3 +154,16 @@ def test_a_text_file_may_be_a_table_with_commas(cards, text):
 def test_text_with_commas_is_taken_or_reported_unless_it_is_prose(read, text, cards, faults):
     reading = read(text, "a.txt")
     assert (len(reading.chapter.items), len(reading.faults)) == (cards, faults)
+
+
+@pytest.mark.parametrize("header", ["", "question,answer\n"])
+@pytest.mark.parametrize("total", ["Total,5", "合计：,5.0", 'GRAND TOTAL,"$1,005"'])
+def test_a_row_of_totals_is_reported_and_a_word_is_not(read, header, total):
+    reading = read(f"{header}Rank of I2?,2\nRank of I3?,3\ntotal,gesamt\n{total}\n", "t.csv")
+    assert [card.answer for card in reading.chapter.items] == ["2", "3", "gesamt"]
+    assert [fault.place.line for fault in reading.faults] == [4 + bool(header)]
+
+
+def test_comments_above_a_short_table_do_not_hide_it(read):
+    reading = read("# Exported: today\n# By: me\nbias\terror\nvariance\tspread\n", "t.txt")
+    assert [card.answer for card in reading.chapter.items] == ["error", "spread"]

@@ -35,7 +35,11 @@ _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*+\n', re.IGNORECASE)
 _TAGGED_CARD = re.compile(r"^[QqC] ?[:：]", re.MULTILINE)
 _SEMICOLON_LINES = re.compile(r"(?:\n*+[^;\n]++;[^;\n]++\n){2,}+\n*+")
 _COMMA_ROW = r'(?:"[^"]++"|[^,"]++)(?:(?<=[?？"]),|,(?! |\d{3}))(?:"[^"]++"|[^,]++)'
-_FENCE = re.compile(r"```\w*+")
+# A fence around a pasted table, or a comment above an exported one.
+_NO_ROW = re.compile(r"```\w*+|# .*+")
+_TOTAL = re.compile(
+    r"(?:(?:grand |sub)?totals?|[合总小]计|总和)[:：]?\t\W*+\d[\d\W]*+", re.IGNORECASE
+)
 _LETTER = re.compile(r"[^\W\d_]")
 # What a list of words calls its two columns.
 _COLUMN_NAME = re.compile(
@@ -92,6 +96,13 @@ def read(file: NotesFile) -> Chapter:
                 f'Put "quotes" around a cell that contains {separator!r}.',
                 f'此行未收录：单元格比列数多。含 {separator!r} 的单元格请用 "英文引号" 括起。',
             )
+        elif _TOTAL.fullmatch(f"{cells[question_at]}\t{cells[answer_at]}"):
+            file.report(
+                line,
+                "This row is not taken: it looks like a spreadsheet's total. "
+                "If it is a card, word it as a question.",
+                "此行未收录：它像是表格的合计行。如果它是卡片，请改写成问句。",
+            )
         elif any(cells) and cells != header and (cells[answer_at] or "```" not in cells[0]):
             if not layout.has_header:  # Anki's older exports have empty fields, and then the tags
                 cells[answer_at] = next(filter(None, cells[answer_at:-1]), cells[answer_at])
@@ -134,7 +145,7 @@ def _guess(file: NotesFile, separators: str) -> _Layout | None:
         found = {
             line: [cell.strip() for cell in cells]
             for line, cells in rows_of(quiet, lines, separator, start)
-            if "".join(cells).strip() and not _FENCE.fullmatch(cells[0])
+            if "".join(cells).strip() and not (_NO_ROW.fullmatch(cells[0]) and not any(cells[1:]))
         }
         rows = {line: cells for line, cells in found.items() if sum(map(bool, cells)) > 1}
         if 2 * len(rows) <= len(found):
