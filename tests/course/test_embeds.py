@@ -32,7 +32,7 @@ def answer(write):
         )
         [source], _ = find_sources(folder / "a")
         text = with_embeds(read_chapter(source, "en").chapter.items[0].answer, folder / "a")
-        return [line.removeprefix("> ") for line in text.splitlines()[1:]]
+        return [line.removeprefix("> ") for line in text.splitlines()]
 
     return answer
 
@@ -47,10 +47,17 @@ def answer(write):
             "![[Rank#Proof short]]",
             ["Count **pivots**.", "### Aside", '[*→ Rank*](<Rank.md> "embed")'],
         ),
-        ("![[Rank#Nowhere]]", []),
-        ("![[Missing]]", []),
         ("`![[Rank]]`", []),
     ],
 )
 def test_an_embed_quotes_the_part_that_it_names(answer, embed, expected):
-    assert answer(embed) == expected
+    assert answer(embed)[1:] == expected
+
+
+@pytest.mark.parametrize(
+    ("embed", "reason"),
+    [("![[Missing]]", "no such note"), ("![[Rank#Nowhere]]", "part of the note is missing")],
+)
+def test_an_embed_with_nothing_to_quote_says_why(answer, embed, reason):
+    [line] = answer(embed)
+    assert reason in line

@@ -19,6 +19,7 @@ from study.course.conversion.wiki_markup import from_vault, replaced
 from study.course.formats.deck import read_markdown
 from study.course.markdown.blocks import FoundCard
 from study.course.markdown.cloze import BadCloze
+from study.course.markdown.front_matter import FRONT_MATTER
 from study.course.markdown.lexer import LineKind, find_marks
 from study.course.markdown.one_line_cards import is_metadata, separators_in, settle_pairs
 from study.course.markdown.spans import block_masked, masked, without_comments
@@ -30,7 +31,6 @@ SUFFIXES = (".md", ".markdown")
 PRIORITY = 2
 
 _SCHEDULE = "<!--SR:"
-_FRONT_MATTER = re.compile(r"\s*+---[ \t]*+\n((?:(?!---).*+\n)*+)---.*+")
 _LISTED_TAGS = re.compile(r"^tags?:(.*+(?:\n[ \t]*+- .*+)*+)", re.MULTILINE | re.IGNORECASE)
 _TAG = re.compile(r"(?<![^\s*_])#([^\s!-,.:-@\[-^`{-~\0，。]++)")
 _ONLY_TAGS = re.compile(r"(?:\s*+#[^\s#]++)++\s*+")
@@ -136,8 +136,8 @@ def _is_deck(file: NotesFile, settings: PluginSettings) -> bool:
             if path.startswith(ignored) or fnmatch(path, ignored.removeprefix("**/")):
                 return False
     tags = _TAG.findall(block_masked(file.text)) if "#" in file.text else []
-    if front := _FRONT_MATTER.match(file.text):
-        tags += re.findall(r"[^\s,\[\]\"'#]++", " ".join(_LISTED_TAGS.findall(front[1])))
+    if front := FRONT_MATTER.match(file.text):
+        tags += re.findall(r"[^\s,\[\]\"'#]++", " ".join(_LISTED_TAGS.findall(front[2])))
     if any(_is_among(tag, settings.flashcard_tags_to_ignore) for tag in tags):
         return False
     is_tagged = any(_is_among(tag, settings.flashcard_tags) for tag in tags)
@@ -197,7 +197,7 @@ class _Scan:
         yield passage
 
     def _lines(self) -> Iterator[_Line]:
-        front = _FRONT_MATTER.match(self._text)
+        front = FRONT_MATTER.match(self._text)
         text = self._text[front.end() :] if front else self._text
         number, position = front[0].count("\n") + 1 if front else 1, 0
         for prose in block_masked(text).split("\n"):

@@ -14,7 +14,7 @@ MAX_TOML_CHARACTERS = 256_000
 # tomllib takes quadratic time over a key.with.very.many.parts.
 _MAX_DOTS_IN_LINE = 300
 
-_BLOCK = re.compile(r"\s*+(---|\+\+\+)[ \t]*+\n(.*?)^(?:\1|\.\.\.)[ \t]*+$", re.DOTALL | re.M)
+FRONT_MATTER = re.compile(r"\s*+(---|\+\+\+)[ \t]*+\n(.*?)^(?:\1|\.\.\.)[ \t]*+$", re.DOTALL | re.M)
 _CARD = re.compile(r"^[ \t>*+-]*+[QqCＱ] ?[:：]|[?？] ?::", re.MULTILINE)
 _TOML_LINE = re.compile(r"^(?:[\w\"'.-]++[ \t]*+=|\[\[?[\w.-]++\]\]?[ \t]*+$)", re.MULTILINE)
 _YAML_LINE = re.compile(r"^([\w-]++):(?:[ \t]++(.*))?$", re.MULTILINE)
@@ -27,7 +27,7 @@ Settings = TypeVar("Settings", bound=msgspec.Struct)
 
 def front_matter(file: NotesFile, shape: type[Settings]) -> tuple[Settings, int]:
     """The settings, with defaults in place of faulty ones, and the offset where the text begins."""
-    block = _BLOCK.match(file.text)
+    block = FRONT_MATTER.match(file.text)
     # A deck may also open with the line that separates cards.
     if not block or _CARD.search(block[2]):
         return shape(), 0
