@@ -27,6 +27,8 @@ class Machine(Struct, frozen=True, omit_defaults=True):
     declined_notes: tuple[str, ...] = ()
     # The paths under which the learner agreed that questions in headings and bold lines are cards.
     questions_in: tuple[str, ...] = ()
+    # Those under which the titles that only name a topic are cards too.
+    topics_in: tuple[str, ...] = ()
     # Digests of the example calls and accepted versions in the log that may run here.
     trusted_snippets: tuple[str, ...] = ()
     # The ids given to notes whose file name another file had taken, by path.
@@ -50,12 +52,13 @@ class Machine(Struct, frozen=True, omit_defaults=True):
             for own in self.trusted
         )
 
-    def takes_questions(self, path: str) -> bool:
-        return any(f"{path}{os.sep}".startswith(os.path.join(at, "")) for at in self.questions_in)
-
     def practises(self, path: str) -> bool:
         """Whether the functions in a notes file are exercises. They stay so after an edit."""
         return path in self.trusted_notes or self.is_own(path)
+
+
+def is_under(path: str, roots: tuple[str, ...]) -> bool:
+    return any(f"{path}{os.sep}".startswith(os.path.join(root, "")) for root in roots)
 
 
 def read_machine(path: Path) -> Machine:

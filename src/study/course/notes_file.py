@@ -30,6 +30,7 @@ class NotesFile:
     def __init__(self, path: Path, faults: list[Fault], source: Source | None = None) -> None:
         self.companions = source.companions if source else {}
         self.takes_questions = bool(source and source.takes_questions)
+        self.takes_topics = bool(source and source.takes_topics)
         self.path = str(path)
         self.stem = printable(path.stem)
         self.suffix = path.suffix.lower()

@@ -65,11 +65,14 @@ class Source(Struct, frozen=True):
     companions: dict[str, str] = {}
     # The learner agreed that headings and bold lines which ask a question are cards.
     takes_questions: bool = False
+    # And so are the titles that only name a topic.
+    takes_topics: bool = False
     # `study check` has passed it, as it has the course, so its formulas need no trial run.
     is_checked: bool = False
 
-    def taking_questions(self) -> "Source":
-        return replace(self, stamp=f"{self.stamp}?", takes_questions=True)
+    def taking_questions(self, *, topics: bool = False) -> "Source":
+        stamp = f"{self.stamp}?{'#' * topics}"
+        return replace(self, stamp=stamp, takes_questions=True, takes_topics=topics)
 
 
 class _Companions(Struct, frozen=True):

@@ -14,7 +14,7 @@ from study.course.model import Card, Chapter, Exercise, Fault, Item, fingerprint
 from study.course.sources import BUILT_IN, Source, find_sources, may_be_software
 from study.index.placement import DETACH_NOTES
 from study.language import LANGUAGES
-from study.machine import Machine
+from study.machine import Machine, is_under
 from study.progress.database import Database, Row
 from study.ticker import Ticker
 
@@ -55,8 +55,8 @@ def look_for_notes(machine: Machine) -> tuple[dict[str, FoundSource], list[Fault
         faults += missed
         for position, source in enumerate(sources, number << 32):
             path = source.path
-            if machine.questions_in and machine.takes_questions(path):
-                source = source.taking_questions()
+            if machine.questions_in and is_under(path, machine.questions_in):
+                source = source.taking_questions(topics=is_under(path, machine.topics_in))
             chosen = machine.numbered_chapters.get(path), machine.practises(path)
             found.setdefault(path, FoundSource(source, root, position, *chosen))
     return found, faults

@@ -78,31 +78,46 @@ def _contents(
     return ChapterContents(heading, cards, exercises - functions * practised, functions)
 
 
-def questions_offer(workspace: Workspace, root: Path) -> str:
-    """What to tell of the questions at a path that are not cards yet. Empty if there are none."""
+def titles_offer(workspace: Workspace, root: Path, *, topics: bool) -> str:
+    """What to tell of the questions, or topics, that are not cards yet. Empty if there are none."""
     chapters = map(workspace.chapter, _chapters_under(workspace, root))
-    counts = [chapter.questions_offered for chapter in chapters if chapter.questions_offered]
-    if not counts:
+    counts = [each.topics_offered if topics else each.questions_offered for each in chapters]
+    total, files = sum(counts), sum(map(bool, counts))
+    if not total:
         return ""
+    where = tr(f"in {counted(files, 'file', '个文件')}", f"在 {files:,} 个文件中")
+    if topics:
+        return tr(
+            f"Left out {counted(total, 'title', '个标题')} with no clear question, {where}. "
+            "In interview notes these are often questions too. In a tutorial they are the names "
+            "of sections, and make poor cards.",
+            f"{where}还有 {total:,} 个标题没有明确提问。在面试笔记里，它们往往也是题目；"
+            "在教程里则只是小节名，不适合做成卡片。",
+        )
     return tr(
-        f"Found {counted(sum(counts), 'question', '个问题')} written as headings or bold lines, in "
-        f"{counted(len(counts), 'file', '个文件')}. Each can be a card, with the text below it "
-        "as its answer.",
-        f"在 {len(counts):,} 个文件中找到 {sum(counts):,} 个写成标题或粗体的问题。"
-        "可以把它们做成卡片，下方的文字就是答案。",
+        f"Found {counted(total, 'question', '个问题')} written as headings or bold lines, {where}. "
+        "Each can be a card, with the text below it as its answer.",
+        f"{where}找到 {total:,} 个写成标题或粗体的问题。可以把它们做成卡片，下方的文字就是答案。",
     )
 
 
-def take_questions(workspace: Workspace, root: Path, tick: Ticker = silent) -> int:
-    """From now on they are cards, also in files that come later. Returns how many it added."""
+def take_titles(workspace: Workspace, root: Path, tick: Ticker = silent, *, topics: bool) -> int:
+    """Makes cards of the questions, and of the topics too if asked. Returns how many it added.
+
+    That holds from now on, also in files that come later.
+    """
 
     def cards() -> int:
         return sum(workspace.catalogue.counts(id)[0] for id in _chapters_under(workspace, root))
 
     before = cards()
     with workspace.log.transaction():
-        others = _outside(root, workspace.machine.questions_in)
-        workspace.remember(questions_in=(*others, str(root)))
+        machine = workspace.machine
+        with_topics = (*_outside(root, machine.topics_in), str(root))
+        workspace.remember(
+            questions_in=(*_outside(root, machine.questions_in), str(root)),
+            topics_in=with_topics if topics else machine.topics_in,
+        )
     workspace.refresh(tick)
     return cards() - before
 
@@ -130,6 +145,7 @@ def remove_notes(workspace: Workspace, path: Path) -> Path:
         workspace.remember(
             notes=kept,
             questions_in=_outside(root, machine.questions_in),
+            topics_in=_outside(root, machine.topics_in),
             trusted=tuple(path for path in machine.trusted if path not in gone),
             trusted_notes={k: code for k, code in machine.trusted_notes.items() if k not in gone},
             declined_notes=tuple(path for path in machine.declined_notes if path not in gone),

@@ -101,6 +101,17 @@ def test_python_from_elsewhere_runs_only_once_agreed(study, tmp_path):
     assert (tmp_path / "ran").exists()
 
 
+def test_topics_are_a_second_choice_that_is_forgotten_with_the_notes(study, tmp_path):
+    notes = tmp_path / "a.md"
+    notes.write_text("## Why scale?\nSpeed.\n## Bias\nError.\n")
+    first = study("add", "--questions", notes).out
+    assert ("1 card" in first, "(line 3)" in first, "Left out 1 title" in first) == (True,) * 3
+    assert "2 cards" in study("add", "--topics", notes).out
+    assert "2 cards" in study("add", "--questions", notes).out
+    study("remove", notes)
+    assert "1 card" in study("add", "--questions", notes).out
+
+
 def test_questions_in_headings_are_offered_and_stay_cards_once_agreed(study, tmp_path):
     notes = tmp_path / "interview"
     notes.mkdir()

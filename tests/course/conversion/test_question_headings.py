@@ -6,9 +6,11 @@ from study.course.sources import find_sources
 
 @pytest.fixture
 def agreed(write):
-    return lambda text: read_chapter(
-        find_sources(write({"a.md": text}))[0][0].taking_questions(), "en"
-    )
+    def agreed(text, name="a.md", *, topics=False):
+        [source], _ = find_sources(write({name: text}))
+        return read_chapter(source.taking_questions(topics=topics), "en")
+
+    return agreed
 
 
 @pytest.mark.parametrize(
@@ -16,7 +18,7 @@ def agreed(write):
     [
         (
             "# Notes\n## Why?\na\n### Detail\nb\n## References\nc",
-            [("Why?\n\n> ↑ Notes", "a\n### Detail\nb")],
+            [("Why?", "a\n### Detail\nb")],
         ),
         (
             "**Why? ⭐**\n\na\n\n<br/>\n\n**How?**\nb\n\n---\n# End",
@@ -27,19 +29,19 @@ def agreed(write):
             [("Bias.", "a"), ("Why?", "b")],
         ),
         (
-            "## 1. 什么是偏差\n甲\n## 2. 方差\n乙\n## 3. 为什么\n丙",
-            [("什么是偏差", "甲"), ("方差", "乙"), ("为什么", "丙")],
+            "## 1. 什么是熵\n甲\n## 2. 方差\n乙\n## 3. 为何归一化\n丙\n## 4. 说说正则化\n丁",
+            [("什么是熵", "甲"), ("方差", "乙"), ("为何归一化", "丙"), ("说说正则化", "丁")],
         ),
         ("<details><summary><b>Why?</b></summary>\n\na\n</details>", [("Why?", "a")]),
         (
             "<summary>Why?</summary><br><b>\na\n</b></details>\n<summary>How?</summary>\nb\n"
-            "<summary>Scale it</summary>\nc",
-            [("Why?", "a"), ("How?", "b"), ("Scale it", "c")],
+            "<summary>Scale it</summary>\nc\n<summary>Explain bias</summary>\nd",
+            [("Why?", "a"), ("How?", "b"), ("Scale it", "c"), ("Explain bias", "d")],
         ),
         ("How do you go up?\n\n---\n\n`cd ..`\n", [("How do you go up?", "`cd ..`")]),
         (
-            "1. Why?\n\n1. a\n2. b\n\n2. How?\n\nc\n\n3. Bias\n\nd\n\n4. **When?** Now.",
-            [("Why?", "1. a\n2. b"), ("How?", "c"), ("Bias", "d"), ("When?", "Now.")],
+            "1. Why?\n\n1. a\n2. b\n\n2. How?\n\nc\n\n3. Is it so?\n\nd\n\n4. **When?** Now.",
+            [("Why?", "1. a\n2. b"), ("How?", "c"), ("Is it so?", "d"), ("When?", "Now.")],
         ),
         (
             "- [Why?](#1)\n- [How?](#2)\n\n# All\n- [ ] [1-1 Why?](#1)\n\n  a\n"
@@ -47,7 +49,7 @@ def agreed(write):
             [("Why?\n\n> ↑ All", "a"), ("How?\n\n> ↑ All", "b"), ("When?\n\n> ↑ All", "c")],
         ),
         ("问：偏差\n答：甲\n\n问题2：方差\n答：乙", [("偏差", "甲"), ("方差", "乙")]),
-        ("<h3>Why?</h3>\n\na\n\n##怎么办\nb", [("Why?", "a"), ("怎么办", "b")]),
+        ("<h3>Why?</h3>\n\na\n\n##怎么办？\nb", [("Why?", "a"), ("怎么办？", "b")]),
         (
             "## And?\n```\nf()\n```\n<details><summary>Answer</summary>\n\n1\n</details>",
             [("And?\n\n```\nf()\n```", "1")],
@@ -66,14 +68,10 @@ def agreed(write):
         ),
         ("# Question 1 - Bias\n## Why so?\na", [("Why so?", "a")]),
         ('## Why?\na\n<div align="right">\n<b><a href="#">↥ top</a></b>\n</div>', [("Why?", "a")]),
-        ("**Q2: Design it.** With a heap.", [("Design it.", "With a heap.")]),
+        ("**Q2: Implement it.** With a heap.", [("Implement it.", "With a heap.")]),
         (
-            "## Why?\na\n## How?\nb\n## Bias\nc\n## When?\nd\n## Licence\ne\n## 代码实现\nf",
-            [("Why?", "a"), ("How?", "b"), ("Bias", "c"), ("When?", "d")],
-        ),
-        (
-            "## Why?\nUse ``` to fence.\n## How?\n```\n# Or?\n```",
-            [("Why?", "Use ``` to fence."), ("How?", "```\n# Or?\n```")],
+            "## Why?\nUse ``` to fence.\n## How?\n```\n# Or?\nx\n```",
+            [("Why?", "Use ``` to fence."), ("How?", "```\n# Or?\nx\n```")],
         ),
         (
             "## 1. What is a hash?\na\n### Why salt it?\nb\n\n**How long?**\n\nc\n### Cost\nd",
@@ -97,13 +95,20 @@ def agreed(write):
         ),
         (
             "# 说说堆？\n![](a.png)\n## 一、是什么\n树\n# 总结",
-            [("说说堆？", "![](a.png)\n## 一、是什么\n树"), ("是什么\n\n> ↑ 说说堆？", "树")],
+            [("说说堆？", "![](a.png)\n## 一、是什么\n树")],
         ),
-        ("# Heaps\n## How does it work?\na", [("How does it work?\n\n> ↑ Heaps", "a")]),
+        ("## Heaps\n### How does it work?\na", [("How does it work?\n\n> ↑ Heaps", "a")]),
+        ("---\ntitle: 'What is a heap?'\n---\nA tree.", [("What is a heap?", "A tree.")]),
+        ("## [What is a heap?](https://a.org)\n---\nA tree.", [("What is a heap?", "A tree.")]),
+        (
+            "## Why does it fail?\nIt overflows.\n\nSolution: Shift it.",
+            [("Why does it fail?", "It overflows.\n\nSolution: Shift it.")],
+        ),
+        ("## Object.create(proto, fields?)\na\n## How to run\nb", []),
         ("## 谁先？\n**答：甲**", [("谁先？", "**甲**")]),
         ("## 没什么用的参数\nb", []),
         (f"## 何为熵？\n{'甲' * 210}\n答：乙", [("何为熵？", f"{'甲' * 210}\n答：乙")]),
-        ("**先判断是否为空。**\n\n甲\n\n- Ready?\n\nGo on.", []),
+        ("**先判断是否为空。**\n\n甲", []),
         ("```\n# Why?\nx\n```\nIt is **odd?** here.\n\nmore", []),
     ],
 )
@@ -123,15 +128,18 @@ def test_other_cards_stay_and_a_question_without_an_answer_is_reported(agreed):
 @pytest.mark.parametrize(
     ("text", "cards", "lines"),
     [
-        ("## Why?\na\n## Bias\nb\n\nAnd how?\n\nc", 1, "lines 3, 6"),
+        ("## Why?\na\n## Bias\nb", 1, "line 3"),
+        ("## Why?\na\n## Contents\nAnd how?\n\nc", 1, "line 4"),
+        ("- Ready?\n\nGo on.", 0, "line 1"),
+        ("**Why is it so?**\n\nAnswer here", 0, "line 1"),
+        ("**为什么这样有效：**\n\n甲", 0, "line 1"),
+        ("## What is in this repository?\nNotes.", 0, "line 1"),
         ("## 1. Bias\na\n## 2. Variance\nb\n## 3. Noise\nc", 0, "lines 1, 3, 5"),
         ("<summary>List pods</summary>\nls\n" * 3, 0, "lines 1, 3, 5"),
         ("- Why?\n- Cost\n- How?\n- Speed\n- When?\n- Size", 0, "lines 1, 3, 5"),
-        ("## 1. 什么是偏差？\n甲\n### 如何估计\n乙", 1, "line 3"),
         ("## Why?\na\n$$\nx\n## How?\n$$\nb", 1, "line 5"),
         ("## Why?\na\n\n\t### How?\n\tb", 1, "line 4"),
         ("## Why?\nSo.\n\nQ: a\nA: b", 1, "line 1"),
-        ("# Heaps\n## Why it works\na", 0, "line 2"),
         ("## Why?\na\n# More\n1. Why not?\n2. How?\n3. When?\n\nGood luck.", 1, "lines 4, 5, 6"),
         ("- Bias\n  - Why?\n- Cost\n  - How?\n- Size\n  - When?\n- End", 0, "lines 2, 4, 6"),
         (
@@ -139,13 +147,32 @@ def test_other_cards_stay_and_a_question_without_an_answer_is_reported(agreed):
             0,
             "lines 1, 2, 3, 4, 5, 6",
         ),
-        ("1. Why?\n1. Define bias.\n1. How?\n1. When?\n", 0, "lines 1, 2, 3, 4"),
+        ("1. Why?\n1. Define bias.\n1. How?\n1. When?\n", 0, "lines 1, 3, 4"),
     ],
 )
 def test_whatever_else_may_be_a_question_is_reported_with_its_line(agreed, text, cards, lines):
     reading = agreed(text)
     [fault] = reading.faults
     assert (len(reading.chapter.items), lines in fault.message) == (cards, True)
+
+
+def test_topics_are_a_second_choice(agreed):
+    text = "# All\n## Why?\na\n## Bias\nb\n## 1. Noise\nc\n### Cost\nd\n## Licence\ne\n## Empty"
+    first, both = agreed(text), agreed(text, topics=True)
+    assert (len(first.chapter.items), first.chapter.topics_offered) == (1, 2)
+    assert [(card.question, card.answer) for card in both.chapter.items] == [
+        ("Why?", "a"),
+        ("Bias", "b"),
+        ("Noise", "c\n### Cost\nd"),
+    ]
+    assert both.chapter.items[0].id == first.chapter.items[0].id
+    assert (both.faults, both.chapter.topics_offered) == ((), 0)
+
+
+@pytest.mark.parametrize(("name", "cards"), [("README.md", 0), ("heaps.md", 1)])
+def test_a_lone_question_in_a_projects_own_file_is_only_offered(agreed, name, cards):
+    reading = agreed("# Tool\n## Install\na\n## Why use it?\nb\n## Run\nc", name)
+    assert (len(reading.chapter.items), reading.chapter.topics_offered) == (cards, 3 - cards)
 
 
 def test_an_item_is_not_answered_by_the_next_question(agreed):
@@ -161,7 +188,12 @@ def test_what_is_added_to_a_question_leaves_its_id(agreed, read):
 
 @pytest.mark.parametrize(
     "line",
-    ["写成**Class::method**即可：", "1. list::operator= 的实现", "限定（scope::name）的写法"],
+    [
+        "伪元素 ::before 不在树中",
+        "写成**Class::method**即可：",
+        "1. list::operator= 的实现",
+        "限定（scope::name）的写法",
+    ],
 )
 def test_a_name_from_code_in_chinese_prose_is_no_card(agreed, line):
     assert not agreed(f"# 笔记\n\n正文。\n\n{line}\n\n正文。").chapter.items

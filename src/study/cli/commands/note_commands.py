@@ -9,6 +9,7 @@ from study.cli.arguments import ANY_PATH, agreed_to_run, open_workspace
 from study.cli.click_translation import command, flag
 from study.cli.function_dialogue import ask_consent, prepare_some, print_outcome
 from study.cli.output import at_terminal, progress_bar, remark, say
+from study.course.model import Fault
 from study.course.sources import find_sources
 from study.did_you_mean import as_argument
 from study.errors import StudyError
@@ -22,10 +23,10 @@ from study.workspace.notes import (
     ChapterContents,
     add_notes,
     put_course_away,
-    questions_offer,
     remove_notes,
     root_of,
-    take_questions,
+    take_titles,
+    titles_offer,
 )
 from study.workspace.trust import not_trusted, trust
 from study.workspace.workspace import Workspace
@@ -54,9 +55,14 @@ _LISTED = 30
     "Make cards of the questions in its headings and bold lines.",
     "把其中写成标题或粗体的问题做成卡片。",
 )
+@flag(
+    "--topics",
+    "Like --questions, and also of titles that only name a topic.",
+    "同 --questions，并把只写了主题的标题也做成卡片。",
+)
 @flag("--course", "Bring back the built-in course.", "恢复已收起的内置课程。")
 def add_command(
-    paths: tuple[Path, ...], trusted: bool, mine: bool, questions: bool, course: bool
+    paths: tuple[Path, ...], trusted: bool, mine: bool, questions: bool, topics: bool, course: bool
 ) -> None:
     with open_workspace() as workspace:
         if course:
@@ -69,7 +75,8 @@ def add_command(
         errors = []
         for path in paths:
             try:
-                _add(workspace, path, trusted=trusted, mine=mine, questions=questions)
+                _add(workspace, path, questions=questions, topics=topics)
+                _agree_to_python(workspace, root_of(path), trusted=trusted, mine=mine)
             except StudyError as error:
                 errors.append(str(error))
         if open_matches(workspace):
@@ -80,25 +87,39 @@ def add_command(
             raise StudyError("\n".join(errors))
 
 
-def _add(workspace: Workspace, path: Path, *, trusted: bool, mine: bool, questions: bool) -> None:
+def _add(workspace: Workspace, path: Path, *, questions: bool, topics: bool) -> None:
     with progress_bar("Reading notes", "正在读取笔记") as tick:
         contents, faults = add_notes(workspace, path, tick)
     root = root_of(path)
-    offer = "" if questions else questions_offer(workspace, root)
-    if offer and at_terminal():
+
+    def agrees(*, topics: bool) -> bool:
+        if not (at_terminal() and (offer := titles_offer(workspace, root, topics=topics))):
+            return False
         remark(offer)
-        questions = click.confirm(tr("Make cards of them?", "做成卡片吗？"), err=True)
-        offer = ""
-    if questions:
+        too = tr("Make cards of those too?", "也做成卡片吗？")
+        return click.confirm(too if topics else tr("Make cards of them?", "做成卡片吗？"), err=True)
+
+    def take(*, topics: bool) -> tuple[list[ChapterContents], list[Fault]]:
         with progress_bar("Reading notes", "正在读取笔记") as tick:
-            take_questions(workspace, root, tick)
-            contents, faults = add_notes(workspace, path, tick)
+            take_titles(workspace, root, tick, topics=topics)
+            return add_notes(workspace, path, tick)
+
+    if questions or topics:
+        contents, faults = take(topics=topics)
+    elif agrees(topics=False):
+        contents, faults = take(topics=False)
+        if agrees(topics=True):
+            contents, faults = take(topics=True)
     _print_contents(root, contents)
-    if offer:
-        again = f"study add --questions {as_argument(str(root))}"
-        say(f"{offer} To agree: {again}", f"{offer}如果同意：{again}")
     for fault in faults:
         say(str(fault))
+    for option in ("--questions", "--topics"):
+        if offer := titles_offer(workspace, root, topics=option == "--topics"):
+            again = f"study add {option} {as_argument(str(root))}"
+            say(f"{offer} To take them: {again}", f"{offer}如需收录：{again}")
+
+
+def _agree_to_python(workspace: Workspace, root: Path, *, trusted: bool, mine: bool) -> None:
     if mine:
         trust(workspace, str(root), mine=True)
         workspace.refresh()

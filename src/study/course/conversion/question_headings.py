@@ -1,282 +1,210 @@
-"""Finds the questions in notes that have no cards: headings, bold lines and items of lists."""
+"""Makes cards of the titles in a note, as far as the learner has agreed to that.
+
+A title gets points for each sign that it is a question. With enough of them it is one of the
+"questions". The other titles are "topics", which the learner is asked about separately.
+"""
 
 import re
-from bisect import bisect
-from collections import Counter
-from collections.abc import Iterator
-from itertools import groupby
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from study.course.conversion.inline_html import lines_without_html
-from study.course.conversion.question_titles import (
-    ANSWER_LABEL,
-    ASKS,
-    BOLD,
-    ENDS_ASKING,
-    ITEM,
-    Title,
-    may_have_questions,
-    prose_of,
-    titles_in,
+from study.course.conversion.question_answers import (
+    card_of,
+    end_of_container,
+    file_as_card,
+    has_answer_label,
 )
+from study.course.conversion.question_titles import BOLD, ITEM, SUMMARY, Title, prose_of, titles_in
+from study.course.conversion.question_wording import ends_asking, is_about_the_notes
 from study.course.markdown.blocks import FoundCard
-from study.course.markdown.spans import without_comments
+from study.course.notes_file import NotesFile
 
-_BOLD_THROUGHOUT = re.compile(
-    r"\A\s*+(?:<br ?/?>\s*+)?<b>(?= *+\n)(.*?)(?:</b>\s*+(?=</details>)|\Z)", re.DOTALL
-)
-_BACK_TO_TOP = re.compile(
-    r"^[^\w\n\[]*+\[[^\[\]\n]*+\]\((?:#|(?<=[Tt]op\]\())[^()\n]*+\)[^\w\n]*+$", re.MULTILINE
-)
-_OPENING_LABEL = re.compile(
-    rf"\A(?:(?:[\s#>*_]|<p>)*+(?:{ANSWER_LABEL}|A\.[*_]*+\s(?!(?s:.*)\n\W*+B\.))){{1,2}}",
-    re.I | re.M,
-)
-_LABEL_LINE = re.compile(rf"\n[ #>*_]*+(?!A[*_ ]*+[:：]){ANSWER_LABEL}", re.I | re.M)
-_ONLY_CLOSES_BOLD = re.compile(r"[^*\n]++\*\*(?:\n|$)")
-_CHOICE = re.compile(r"^\W*+(?:[Bb2][.)、:： ]|\[[ x]\])", re.MULTILINE)
-_FOLD = re.compile(r"\A\s*+<details[^<>]*+>(?:\s*+<summary>[^<>?？]{0,12}+</summary>)?")
-_PLACEHOLDER = re.compile(r"\W*+(?:TODO|TBD|待补充|待完善|参考资料)\W*+$", re.IGNORECASE)
-_ONLY_POINTS_AWAY = re.compile(r"\W*+(?:(?:参考\w*+|References?)\W*+$|$|.*https?://)")
-_EMPTY_ITEM = re.compile(r"(?:\d++\.)?")
-_NEXT_BULLET = re.compile(r" *+\n(?: *+\n)*+( *+)[-*+] ")
-_ASKING_BULLET = re.compile(r" *+(?:[-*+]|\d++\.) .*[?？][^\w?？]*+$")
-_ONLY_PICTURES = re.compile(r"(?:!\[[^\]]*+\]\([^)]*+\)\s*+)++")
+# Prose uses bold type too, and lists even more, so those need more points than a heading.
+_NEEDED_BY_HEADING, _NEEDED_BY_BOLD, _NEEDED_BY_ITEM = 2, 3, 5
+_SHORTEST_SERIES = 3
+_NEW_PARAGRAPH = re.compile(r"\n\n++\S")
 _OWN_CARD = re.compile(r"\n[QC] ?[:：]")
-_ONE_CARD = re.compile(r"\s*+((?:[^\n]++\n)++)\s*+(?:(?=<details)|-{3,}+\n)")
-_ASKING_LINE = re.compile(r"^.*[?？][^\w\n?？]*+$", re.MULTILINE)
-_POINTS_AT_CODE = re.compile(
-    r"\b(?:below|following|this) (?:\w++ )?(?:code|snippet|program|expression)|code below"
-    r"|(?:[以如]下|下[面列]|这段).{0,6}(?:代码|程序)",
-    re.IGNORECASE,
-)
-_OPENING_CODE = re.compile(r"(?P<block>```.*+\n(?:(?!```).*+\n)*+```) *+\n\s*+(?=\S)")
 # This is looked for in code too, where a stray fence may have put it.
 _ASKING_HEADING = re.compile(r"\s*+#{2,6} .*[?？][^\w?？]*+$")
-# Prose asks now and then too. So many items that ask are a list of questions.
-_LIST = 3
-_LONGEST_QUESTION = 3000
-# In bytes, which weigh Chinese and English alike. More prose below a question already answers it.
-_LONGEST_SETTING = 600
 
 
-class Questions(NamedTuple):
-    cards: list[FoundCard]
-    # The lines of all titles that ask. Wherever it stands, each must be a card or be reported.
-    asking: set[int]
-    # The other lines outside the cards that may be questions too.
-    doubtful: set[int]
+class TitleCards(NamedTuple):
+    # One with nothing below its title has an empty answer.
+    cards: Sequence[FoundCard] = ()
+    # How many more there would be, if the learner agreed.
+    questions_offered: int = 0
+    topics_offered: int = 0
 
 
-def count_questions(text: str, start: int) -> int:
-    is_likely = may_have_questions(text)
-    cards = questions_in(text, start).cards if is_likely else _file_as_card(text, start)
-    return sum(bool(card.answer) for card in cards)
+def cards_from_titles(
+    file: NotesFile, start: int, found: Sequence[FoundCard], *, is_deck: bool
+) -> TitleCards:
+    """Reads from offset `start` on. A title above a card, such as one of `found`, makes none."""
+    if is_deck and not file.takes_questions:
+        return TitleCards()
+    note = _Note(file, start, {card.line for card in found})
+    questions = note.questions()
+    if not file.takes_questions:
+        return TitleCards(questions_offered=sum(bool(card.answer) for card in questions))
+    covered = {line for card in questions for line in range(card.line, card.last_line + 1)}
+    topics = note.topics(covered) if questions or not is_deck else []
+    doubtful = note.asking_lines(covered, in_prose=bool(questions) or not is_deck)
+    file.report_lines(
+        sorted(doubtful - {card.line for card in (*found, *questions, *topics)}),
+        "These may be questions too, and are not taken. Make each a heading that ends with ?, "
+        "above its answer",
+        "以下各行也可能是问题，但未收录。请改成以问号结尾的标题，并在下方写出答案",
+    )
+    if file.takes_topics:
+        return TitleCards(questions + topics)
+    likely = {title.line for title in note.titles if title.asks or title.is_listed}
+    file.report_lines(
+        [card.line for card in topics if questions or card.line in likely],
+        "These titles do not clearly ask, and are not taken. `study add --topics` takes them",
+        "以下标题没有明确提问，未收录。可用 `study add --topics` 收录",
+    )
+    return TitleCards(questions, topics_offered=len(topics))
 
 
-def questions_in(text: str, start: int) -> Questions:
-    """The questions from offset `start` on. A title with nothing below it has an empty answer."""
-    prose = prose_of(text)
-    titles = titles_in(text, prose, start)
-    with_peers = _with_peers(titles)
-    spans = list(_spans(with_peers, len(text)))
-    if (
-        sum(title.level >= ITEM and bool(prose[title.end : end].strip()) for title, end in spans)
-        < _LIST
-    ):
-        kept = [title for title in titles if title.level < ITEM or title.is_labelled]
-        spans = list(_spans(_with_peers(kept), len(text)))
-    cards, covered = [], set[int]()
-    parents, section_ends = _outline(titles)
-    unanswered = _ends_of_bare_lists(titles)
-    for title, end in spans:
-        card = _card(title, text, prose, end)
-        if _OWN_CARD.search(prose, title.end, end):
-            covered.update(range(title.line, card.last_line + 1))
-        elif title.level < ITEM or (
-            title.line not in unanswered and _answers_item(title, card.answer, text)
-        ):
-            if title.level < BOLD and _ONLY_PICTURES.fullmatch(card.answer):
-                card.answer = _answer(text[title.end : section_ends.get(title.line)])
-            if title.lacks_subject and title.line in parents:
-                card = _quoting(card, parents[title.line])
-            cards += [card, *_follow_ups(title, titles, text, prose, end)]
-            covered.update(range(title.line, card.last_line + 1))
-    certain = {
-        title.line
-        for title in titles
-        if title.level < ITEM
-        and (title.asks or title.text.lower().startswith(("what ", "why ")))
-        and not title.names_section
-    }
-    certain.update(n for n, line in enumerate(text.split("\n"), 1) if _ASKING_HEADING.match(line))
-    if not cards and (cards := _file_as_card(text, start)):
-        return Questions(cards, certain, set())
-    asking = {title.line for title in with_peers if title.is_question}
-    asking.update(n for n, line in enumerate(prose.split("\n"), 1) if _ASKING_LINE.match(line))
-    # A numbered or folded title, or one beside the questions, may name a topic that is asked about.
-    levels = {title.level for title, _ in spans}
-    topics = {
-        title.line
-        for title in titles
-        if title.may_ask
-        and (title.level in levels or title.is_folded or (title.is_listed and title.level < BOLD))
-    }
-    covered.update(title.line for title in titles if title.names_section)
-    doubtful = (asking | topics) - covered
-    return Questions(cards, certain, doubtful if cards or len(doubtful) >= _LIST else set())
+class _Note:
+    def __init__(self, file: NotesFile, start: int, other_cards: set[int]) -> None:
+        text = file.text
+        self._text, self._start, self._prose = text, start, prose_of(text)
+        self._other_cards = other_cards
+        self.titles = titles_in(text, self._prose, start)
+        self._in_series = {
+            title for each in _lists_of(self.titles) if _is_series(each) for title in each
+        }
+        pairs = list(zip_longest(self.titles, self.titles[1:]))
+        self._next_start = {title: later.start if later else len(text) for title, later in pairs}
+        self._questions = {title for title, later in pairs if self._is_question(title, later)}
+        # A project's README or CONTRIBUTING asks a question or two about that project.
+        is_sparse = len(self._questions) < min(_SHORTEST_SERIES, len(self.titles) / 3)
+        if file.stem.isupper() and is_sparse:
+            self._questions &= set(self.titles[:1])
+
+    def questions(self) -> list[FoundCard]:
+        """A question within an answer is a card too, unless it is only an item of a list there."""
+        cards, answered_to = {}, 0
+        for at, title in enumerate(self.titles):
+            is_inner = title.level >= ITEM and not title.label and title.line <= answered_to
+            card = self._card(at) if title in self._questions and not is_inner else None
+            if card and (card.answer or title.level < BOLD):
+                cards[title], answered_to = card, max(answered_to, card.last_line)
+        return self._in_context(cards) or file_as_card(self._text, self._start)
+
+    def topics(self, covered: set[int]) -> list[FoundCard]:
+        """The other titles that have text below them, outside the `covered` lines."""
+        cards, answered_to = {}, 0
+        for at, title in enumerate(self.titles):
+            is_topic = title.is_heading or title.is_listed or title.asks
+            is_free = title.line not in covered and title.line > answered_to
+            if is_topic and is_free and title not in self._questions:
+                card = None if is_about_the_notes(title.text) else self._card(at)
+                if card and card.question and card.answer:
+                    cards[title], answered_to = card, card.last_line
+        return self._in_context(cards)
+
+    def asking_lines(self, covered: set[int], *, in_prose: bool) -> set[int]:
+        """The titles that ask, wherever they are, and other such lines outside `covered`."""
+        written, prose = self._text.split("\n"), self._prose.split("\n")
+        sure = {title.line for title in self.titles if title.asks and title.level < ITEM}
+        sure.update(n for n, line in enumerate(written, 1) if _ASKING_HEADING.match(line))
+        others = {title.line for title in self.titles if title.asks or title in self._questions}
+        others.update(n for n, line in enumerate(prose, 1) if ends_asking(line))
+        # A table of contents repeats the questions.
+        others = {line for line in others - covered if "](#" not in written[line - 1]}
+        return sure | others if in_prose and (covered or len(others) >= _SHORTEST_SERIES) else sure
+
+    def _is_question(self, title: Title, following: Title | None) -> bool:
+        # Like "Question 3: Loops", it may only name the section of the question below it.
+        if following and following.asks and not (title.asks or self._has_text(title)):
+            return False
+        in_series = title in self._in_series
+        points = title.points + in_series + (title.is_listed and (in_series or title.asks))
+        # 问题 also means a problem, which the notes may go on to describe.
+        points += 1 if title.label.startswith("问题") else 2 * bool(title.label)
+        points += 2 * has_answer_label(title, self._prose, self._next_start[title])
+        # Bold type also stresses a statement, or leads in to a list.
+        points -= title.level >= BOLD and title.text.endswith(("。", ":", "："))
+        needed = _NEEDED_BY_BOLD if title.level >= BOLD else _NEEDED_BY_HEADING
+        needed = _NEEDED_BY_ITEM if title.level >= ITEM and not title.label else needed
+        return points >= needed and not is_about_the_notes(title.text)
+
+    def _card(self, at: int) -> FoundCard | None:
+        """None if there are cards in another syntax below the title."""
+        title = self.titles[at]
+        later = (self.titles[each] for each in range(at + 1, len(self.titles)))
+        end = next((it.start for it in later if self._ends(title, it)), len(self._text))
+        end = end_of_container(title, self._text, self._prose, end)
+        if at and _ends_bare_list(self.titles[at - 1], title, self._text):
+            end = title.end
+        card = card_of(title, self._text, self._prose, end)
+        is_free = self._other_cards.isdisjoint(range(card.line, card.last_line + 1))
+        return card if is_free and not _OWN_CARD.search(self._prose, title.end, end) else None
+
+    def _ends(self, title: Title, later: Title) -> bool:
+        """Whether the later title is no part of the title's answer."""
+        if later.level <= min(title.level, SUMMARY):
+            return True
+        is_question, is_peer = later in self._questions, later.is_listed >= title.is_listed
+        if title not in self._questions:
+            return is_question or (is_peer and later.level <= max(title.level, SUMMARY))
+        is_next = title.number and later.number == title.number + 1
+        if later.level > title.level:
+            # People slip in the level of a question, or put a whole series under a first one.
+            is_apart = later.level < ITEM and (is_next or (is_peer and later in self._in_series))
+            return is_question and bool(is_apart or later.label) and self._has_text(title)
+        if is_question or later.asks or later.level >= ITEM:
+            return is_peer or bool(later.label)
+        if title.is_listed or title in self._in_series:
+            return bool(is_next)
+        # One bold title among others ends at the next, unless its answer has not begun.
+        above = self._text[title.end : later.start].strip()
+        return bool(above) and not (later.is_listed or above[-1] in ":：" or above[:2] == "**")
+
+    def _has_text(self, title: Title) -> bool:
+        return bool(self._text[title.end : self._next_start[title]].strip())
+
+    def _in_context(self, cards: dict[Title, FoundCard]) -> list[FoundCard]:
+        """Each quotes the title above it, but for the note's own, which a review shows anyway."""
+        above: list[Title] = []
+        for title in self.titles:
+            while above and above[-1].level >= title.level:
+                above.pop()
+            parent = above[-1] if above else None
+            if parent and parent.text and title in cards and cards[title].question:
+                is_shown = parent is self.titles[0] and parent.level <= 1
+                if not (is_shown or is_about_the_notes(parent.text)):
+                    cards[title].question += f"\n\n> ↑ {' '.join(parent.text.split())}"
+            if title.is_heading or title in cards:
+                above.append(title)
+        return list(cards.values())
 
 
-def _ends_of_bare_lists(titles: list[Title]) -> set[int]:
+def _ends_bare_list(previous: Title, title: Title, text: str) -> bool:
     """The text below a list of questions without answers is no answer to the last of them."""
-    runs = (list(run) for level, run in groupby(titles, lambda title: title.level) if level >= ITEM)
-    return {
-        run[-1].line
-        for run in runs
-        if len(run) >= _LIST and not any(item.has_text for item in run[-_LIST:-1])
-    }
+    is_item = title.level >= ITEM or (title.level == BOLD and title.is_listed)
+    is_tight = previous.level == title.level and previous.line + 1 == title.line
+    return is_item and is_tight and bool(_NEW_PARAGRAPH.match(text, title.end))
 
 
-def _answers_item(item: Title, answer: str, text: str) -> bool:
-    """In an outline, what follows an item is more questions, or the next item of an outer list."""
-    below = _NEXT_BULLET.match(text, item.end)
-    if _EMPTY_ITEM.fullmatch(answer) or (below and ITEM + len(below[1]) < item.level):
-        return False
-    lines = [line for line in answer.split("\n") if line.strip()]
-    return 2 * sum(bool(_ASKING_BULLET.match(line)) for line in lines) <= len(lines)
-
-
-def _outline(titles: list[Title]) -> tuple[dict[int, Title], dict[int, int]]:
-    """By line: the heading that each title stands under, and where each heading's section ends."""
-    parents, ends, above = {}, {}, list[Title]()
+def _lists_of(titles: list[Title]) -> list[list[Title]]:
+    """Groups the titles that are written alike and stand under the same heading."""
+    lists, above = defaultdict(list), list[Title]()
     for title in titles:
         while above and above[-1].level >= title.level:
-            ends[above.pop().line] = title.start
-        if above:
-            parents[title.line] = above[-1]
-        if title.level < BOLD:
+            above.pop()
+        # A bold line such as "Example:" leads in to a part of an answer.
+        if title.is_heading or title.asks or not title.text.endswith((":", "：")):
+            lists[above[-1] if above else None, title.level, title.is_listed].append(title)
+        if title.is_heading:
             above.append(title)
-    return parents, ends
+    return list(lists.values())
 
 
-def _quoting(card: FoundCard, parent: Title) -> FoundCard:
-    return replace(card, question=f"{card.question}\n\n> ↑ {' '.join(parent.text.split())}")
-
-
-def _follow_ups(
-    parent: Title, titles: list[Title], text: str, prose: str, end: int
-) -> Iterator[FoundCard]:
-    """A title within an answer is a card too if it ends with ?. It quotes what it follows up."""
-    first, last = (
-        bisect(titles, at, key=lambda title: title.start) for at in (parent.start, end - 1)
-    )
-    within = [
-        title._replace(asks=bool(ENDS_ASKING.search(title.text)), is_labelled=False)
-        for title in titles[first:last]
-        if title.level < ITEM
-    ]
-    for title, stop in _spans(within, end):
-        if (card := _card(title, text, prose, stop)).answer:
-            yield _quoting(card, parent)
-        yield from _follow_ups(title, within, text, prose, stop)
-
-
-def _with_peers(titles: list[Title]) -> list[Title]:
-    """Where most titles of a kind are questions, all of them are."""
-
-    def kind(title: Title) -> tuple[int, bool, int]:
-        # Bold lines and items are also what ordinary lists are made of, section by section.
-        is_local = title.level >= BOLD and not title.is_folded
-        return title.level, title.is_listed, title.section if is_local else 0
-
-    uses = Counter(title.text for title in titles)
-    asking = Counter(kind(title) for title in titles if title.asks)
-    naming = Counter(kind(title) for title in titles if title.may_ask and not title.asks)
-
-    def is_peer(title: Title) -> bool:
-        is_part = title.level >= BOLD or uses[title.text] > 1  # as "Example" is of many answers
-        if not title.is_listed and (is_part or asking[kind(title)] < _LIST):
-            return False
-        return title.may_ask and asking[kind(title)] > naming[kind(title)]
-
-    return [title._replace(is_peer=True) if is_peer(title) else title for title in titles]
-
-
-def _spans(titles: list[Title], length: int) -> Iterator[tuple[Title, int]]:
-    """Each question, and where its answer ends. A lesser title is part of the answer."""
-    asking: Title | None = None
-    for title in titles:
-        if asking and _ends(asking, title):
-            # A question right above another is only the name of their section.
-            if title.level <= asking.level or asking.has_text:
-                yield asking, title.start
-            asking = None
-        if not asking and title.is_question:
-            asking = title
-    if asking:
-        yield asking, length
-
-
-def _ends(question: Title, title: Title) -> bool:
-    if title.is_labelled and not question.is_labelled:
-        # As the opening of an answer, 问题： states a problem.
-        is_problem = title.level >= ITEM and not title.number and title.text.endswith("。")
-        return question.has_text or not (is_problem and ENDS_ASKING.search(question.text))
-    # A topic only names the section of the questions below it.
-    is_topic = not (question.asks or question.is_listed) or question.names_section
-    if title.asks and title.level < ITEM and is_topic:
-        return True
-    if title.level >= ITEM:
-        return title.level <= question.level and title.is_listed >= question.is_listed
-    if title.level >= BOLD:
-        is_peer = title.level <= question.level and title.is_listed >= question.is_listed
-        return title.is_question and is_peer
-    is_next = title.is_question and title.is_listed >= question.is_listed
-    return title.level <= question.level or is_next
-
-
-def _card(title: Title, text: str, prose: str, end: int) -> FoundCard:
-    """What stands above an `Answer:` line, such as code or choices, is part of the question."""
-    label = _LABEL_LINE.search(prose, title.end, end)
-    cut = label.start() if label and label.start() - title.end < _LONGEST_QUESTION else title.end
-    if not (answer := _answer(text[cut:end])):
-        cut, answer = title.end, _answer(text[title.end : end])
-    if title.number and title.level >= BOLD and answer.startswith(f"{title.number + 1}. "):
-        answer = ""  # It is the next question of a list without answers.
-    question = f"{title.text}\n\n{_answer(text[title.end : cut])}".strip()
-    wording = question, answer
-    # The wording identifies the card. What follows changes only how it is shown.
-    above = prose[title.end : cut].replace("\0", "")
-    points_at_code = _POINTS_AT_CODE.search(title.text)
-    is_explained = len(above.encode()) > _LONGEST_SETTING and not _CHOICE.search(above)
-    if answer and is_explained and ASKS.search(title.text) and not points_at_code:
-        question, answer = title.text, _answer(text[title.end : end])
-    elif points_at_code and question == title.text and (code := _OPENING_CODE.match(answer)):
-        question, answer = f"{question}\n\n{code['block']}", answer[code.end() :]
-    elif _ONLY_CLOSES_BOLD.match(answer):
-        answer = f"**{answer}"  # The label took the opening marks with it.
-    last = title.line + text.count("\n", title.start, end - 1)
-    return FoundCard(title.line, last, question, answer, wording)
-
-
-def _answer(body: str) -> str:
-    body = _BOLD_THROUGHOUT.sub(r"\1", _FOLD.sub("", without_comments(body)))
-    body = _BACK_TO_TOP.sub("", lines_without_html(_OPENING_LABEL.sub("", body)))
-    lines = body.strip("\n").split("\n")
-    while lines and not lines[-1].strip(" \t-*_"):
-        lines.pop()
-    if lines and _PLACEHOLDER.match(lines[0]) and all(map(_ONLY_POINTS_AWAY.match, lines[1:])):
-        return ""
-    margin = min((len(line) - len(line.lstrip()) for line in lines if line.strip()), default=0)
-    return "\n".join(line[margin:] for line in lines).strip()
-
-
-def _file_as_card(text: str, start: int) -> list[FoundCard]:
-    """A file that opens with a question, above a rule or a folded answer, is one card."""
-    found = _ONE_CARD.match(text, start)
-    if not found or not ASKS.search(found[1]) or _OWN_CARD.search(f"\n{text}"):
-        return []
-    line, question = text.count("\n", 0, found.start(1)) + 1, text[slice(*found.span(1))]
-    return [FoundCard(line, text.count("\n") + 1, question.strip(), _answer(text[found.end() :]))]
+def _is_series(titles: list[Title]) -> bool:
+    asking = sum(title.asks or bool(title.label) for title in titles)
+    return asking >= _SHORTEST_SERIES and 4 * asking >= 3 * len(titles)

@@ -13,7 +13,7 @@ from study.course.calculations.syntax import BadArithmetic
 from study.course.chapter_builder import ChapterBuilder
 from study.course.code.function_exercises import with_functions
 from study.course.conversion.clozes import ANKI_CLOZE, add_anki_clozes, add_clozes_in_prose
-from study.course.conversion.question_headings import count_questions, questions_in
+from study.course.conversion.question_headings import cards_from_titles
 from study.course.conversion.rewriting import rewritten
 from study.course.conversion.wiki_markup import CLUES, from_any_note
 from study.course.markdown.answer_parts import AnswerParts, answer_parts
@@ -69,11 +69,9 @@ def read_markdown(
     settings, start = front_matter(file, _DeckSettings)
     draft = ChapterBuilder(file)
     declared = settings.title or settings.name
-    if file.takes_questions:
-        found = [*found, *_questions(file, start, found)]
-    title = add_blocks(draft, start, declared, found, one_liners=one_liners)
+    titled = cards_from_titles(file, start, found, is_deck=bool(found or _CARD.search(file.text)))
+    title = add_blocks(draft, start, declared, [*found, *titled.cards], one_liners=one_liners)
     chapter = draft.chapter(title or declared or name)
-    offered = 0 if chapter.items or file.takes_questions else count_questions(file.text, start)
     return replace(
         chapter,
         id=draft.checked_id(settings.id, 1) if settings.id else slug(name or file.stem),
@@ -82,24 +80,9 @@ def read_markdown(
         objectives=settings.objectives,
         core=settings.core,
         short_cards=settings.short_cards,
-        questions_offered=offered,
+        questions_offered=titled.questions_offered,
+        topics_offered=titled.topics_offered,
     )
-
-
-def _questions(file: NotesFile, start: int, found: Sequence[FoundCard]) -> list[FoundCard]:
-    """The questions in headings and bold lines, but for those above cards of another kind."""
-    taken = {card.line for card in found}
-    questions, asking, doubtful = questions_in(file.text, start)
-    cards = [card for card in questions if taken.isdisjoint(range(card.line, card.last_line + 1))]
-    is_deck = not questions and (found or _CARD.search(file.text))
-    left_out = asking if is_deck else asking | doubtful
-    file.report_lines(
-        sorted(left_out - taken - {card.line for card in cards}),
-        "These may be questions too, and are not taken. Make each a heading that ends with ?, "
-        "above its answer",
-        "以下各行也可能是问题，但未收录。请改成以问号结尾的标题，并在下方写出答案",
-    )
-    return cards
 
 
 def add_blocks(

@@ -23,7 +23,7 @@ from study.workspace.functions.consent import (
     notes_under,
     read_programs,
 )
-from study.workspace.notes import add_notes, questions_offer, root_of, take_questions
+from study.workspace.notes import add_notes, root_of, take_titles, titles_offer
 from study.workspace.workspace import Workspace
 
 _KEYS = (
@@ -96,23 +96,28 @@ def _added(app: BaseApp, root: Path) -> None:
     headings = app.workspace.catalogue.headings()
     chapters = counted(sum(Path(h.path).is_relative_to(root) for h in headings), "chapter", "章")
     app.tell(f"Added {chapters}.", f"已添加 {chapters}。")
-    if offer := questions_offer(app.workspace, root):
-        _offer_questions(app, root, offer)
-    else:
-        _offer_functions_under(app, root)
+    _offer_titles(app, root, topics=False)
 
 
-def _offer_questions(app: BaseApp, root: Path, offer: str) -> None:
+def _offer_titles(app: BaseApp, root: Path, *, topics: bool) -> None:
+    """First the questions. Once those are cards, the titles that only name a topic."""
     title = tr("Make cards of these questions?", "把这些问题做成卡片吗？")
+    title = tr("Make cards of topics too?", "把主题也做成卡片吗？") if topics else title
     made: list[int] = []
 
     def take(workspace: Workspace, tick: Ticker) -> None:
-        made.append(take_questions(workspace, root, tick))
+        made.append(take_titles(workspace, root, tick, topics=topics))
+
+    def go_on() -> None:
+        if topics:
+            _offer_functions_under(app, root)
+        else:
+            _offer_titles(app, root, topics=True)
 
     def taken() -> None:
         cards = counted(sum(made), "card", "张卡片")
         app.tell(f"Added {cards}.", f"已添加 {cards}。")
-        _offer_functions_under(app, root)
+        go_on()
 
     def answered(agreed: bool | None) -> None:
         if agreed:
@@ -120,7 +125,10 @@ def _offer_questions(app: BaseApp, root: Path, offer: str) -> None:
         else:
             _offer_functions_under(app, root)
 
-    app.push_screen(Dialog[bool](title, plain(offer), _QUESTION_KEYS), answered)
+    if offer := titles_offer(app.workspace, root, topics=topics):
+        app.push_screen(Dialog[bool](title, plain(offer), _QUESTION_KEYS), answered)
+    else:
+        go_on()
 
 
 def _offer_functions_under(app: BaseApp, root: Path) -> None:

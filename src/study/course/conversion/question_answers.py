@@ -1,0 +1,144 @@
+"""Cuts the text below a title into the rest of its question and its answer."""
+
+import re
+
+from study.course.conversion.inline_html import lines_without_html
+from study.course.conversion.question_titles import BOLD, ITEM, SUMMARY, Title
+from study.course.conversion.question_wording import ANSWER_LABEL, ends_asking, points_for
+from study.course.markdown.blocks import FoundCard
+from study.course.markdown.spans import without_comments
+
+_BOLD_THROUGHOUT = re.compile(
+    r"\A\s*+(?:<br ?/?>\s*+)?<b>(?= *+\n)(.*?)(?:</b>\s*+(?=</details>)|\Z)", re.DOTALL
+)
+_BACK_TO_TOP = re.compile(
+    r"^[^\w\n\[]*+\[[^\[\]\n]*+\]\((?:#|(?<=[Tt]op\]\())[^()\n]*+\)[^\w\n]*+$", re.MULTILINE
+)
+_OPENING_LABEL = re.compile(
+    rf"\A(?:(?:[\s#>*_✅👉-]|<p>)*+(?:{ANSWER_LABEL}|A\.[*_]*+\s(?!(?s:.*)\n\W*+B\.))){{1,2}}",
+    re.I | re.M,
+)
+_LABEL_LINE = re.compile(rf"\n[ #>*_]*+(?!A[*_ ]*+[:：]){ANSWER_LABEL}", re.I | re.M)
+_SOLUTION = re.compile("solution|解析", re.IGNORECASE)
+_ONLY_CLOSES_BOLD = re.compile(r"[^*\n]++\*\*(?:\n|$)")
+_CHOICE = re.compile(r"^\W*+(?:[Bb][.)、:：]|\[[ x]\])", re.MULTILINE)
+_FOLD = re.compile(r"\A\s*+<details[^<>]*+>(?:\s*+<summary>[^<>?？]{0,12}+</summary>)?")
+_FOLD_TAG = re.compile(r"<(/?)details")
+_LINK = re.compile(r"(?<!!)\[[^\[\]]*+\]\((?:[^()]|\([^()]*+\))*+\)|(?<![(\"=])https?://[!-~]++")
+_FILLER = re.compile(
+    r"#++ .*|.*[:：]\W*+|\W*+(?:\d++\.|TODO|TBD|略|待\w{1,2}|不知道|参考\w{0,2}|References?"
+    r"|(?:insert|your) answer.*|answer here|coming soon)?\W*+",
+    re.IGNORECASE,
+)
+_HEADING_OR_RULE = re.compile(r"#++(?: .*)?|[-*_>\s]*+")
+_ONE_CARD = re.compile(r"\s*+((?:[^\n#][^\n]*+\n)++)\s*+(?:(?=<details)|-{3,}+\n)")
+_POINTS_AT_CODE = re.compile(
+    r"\b(?:below|following|this) (?:\w++ )?(?:code|snippet|program|expression)|code below"
+    r"|\bthe output\b(?: of (?:the )?(?:below|following)|\W*+$)"
+    r"|(?:[以如]下|下[面列]|这段).{0,6}(?:代码|程序)|输出(?:结果)?是?什么",
+    re.IGNORECASE,
+)
+_OPENING_CODE = re.compile(r"(?P<block>```.*+\n(?:(?!```).*+\n)*+```)\s*+")
+_OPENING_RULE = re.compile(r"\A\s*+-{3,}+ *+\n")
+_RULE = re.compile(r"\S\s*?\n(?= *+(?:-{3,}+|\*{3,}+) *+\n)")
+_AT_MARGIN = re.compile(r"\n(?=[-*+] |\d++\. )")
+_LONGEST_QUESTION = 3000
+# In bytes, which weigh Chinese and English alike. More prose below a question already answers it.
+_LONGEST_SETTING = 300
+_LEAD_IN = 150
+_POINTER = 40
+
+
+def end_of_container(title: Title, text: str, prose: str, end: int) -> int:
+    """An answer that begins in the fold, quotation or list item of its title ends with that."""
+    if title.level == SUMMARY:
+        depth = 1
+        for tag in _FOLD_TAG.finditer(prose, title.end, end):
+            if not (depth := depth + (-1 if tag[1] else 1)):
+                return tag.end() + 1
+    if title.is_heading:
+        return end
+    if rule := _RULE.search(prose, title.end, end):
+        end = rule.end()
+    if title.level > ITEM + 1 and (outer := _AT_MARGIN.search(prose, title.end, end)):
+        end = outer.end()
+    line, body = text[title.start : title.end].lstrip(), text[title.end : end]
+    margin = ">" if line.startswith(">") else "[ \t]" if re.match(r"[-*+] |\d++\.", line) else ""
+    is_within = margin and not title.number and re.match(rf" *+\S|\s*?\n{margin}", body)
+    outside = is_within and re.search(rf"\n *+\n(?!{margin}|\n)", prose[title.end : end])
+    return title.end + outside.end() if outside else end
+
+
+def card_of(title: Title, text: str, prose: str, end: int) -> FoundCard:
+    """What stands above an `Answer:` line, such as code or choices, is part of the question."""
+    question, answer = title.text, _answer(text[title.end : end])
+    label = _LABEL_LINE.search(prose, title.end, min(end, title.end + _LONGEST_QUESTION))
+    if label and _is_setting(title, prose[title.end : label.start()], label[0]):
+        question = f"{question}\n\n{_tidied(text[title.end : label.start()])}".strip()
+        answer = _answer(text[label.start() : end])
+    # The wording identifies the card. What follows changes only how it is shown.
+    wording = question, answer
+    code = _OPENING_CODE.match(answer)
+    if code and question == title.text and _POINTS_AT_CODE.search(question):
+        question, answer = f"{question}\n\n{code['block']}", answer[code.end() :]
+    if _ONLY_CLOSES_BOLD.match(answer):
+        answer = f"**{answer}"  # The label took the opening marks with it.
+    if title.number and title.level >= BOLD and _is_next_item(title.number, answer):
+        answer = ""  # It is the next question of a list without answers.
+    lines = [line for line in answer.split("\n") if line.strip()]
+    if title.level >= ITEM and 3 * sum(map(ends_asking, lines)) >= len(lines):
+        answer = ""  # It is an outline.
+    last = title.line + text.count("\n", title.start, end - 1)
+    return FoundCard(title.line, last, question, answer, wording)
+
+
+def _is_next_item(number: int, text: str) -> bool:
+    """Markdown counts by itself, so a list may give every item the number 1."""
+    is_all_ones = number == 1 and text.startswith("1. ") and "\n2. " not in text
+    return is_all_ones or text.startswith(f"{number + 1}. ")
+
+
+def _is_setting(title: Title, above: str, label: str) -> bool:
+    """Whether the text above an answer's label sets the question, and does not answer it."""
+    if not title.asks or _POINTS_AT_CODE.search(title.text) or _CHOICE.search(above):
+        return True
+    # An answer that has explained a problem goes on with "Solution:".
+    longest = 0 if _SOLUTION.search(label) else _LONGEST_SETTING
+    return len(above.replace("\0", "").strip().encode()) <= longest
+
+
+def has_answer_label(title: Title, prose: str, end: int) -> bool:
+    """Whether the text right below the title begins like `Answer:`."""
+    return bool(_OPENING_LABEL.match(prose[title.end : min(end, title.end + _LEAD_IN)]))
+
+
+def file_as_card(text: str, start: int) -> list[FoundCard]:
+    """A file that opens with a question, above a rule or a folded answer, is one card."""
+    found = _ONE_CARD.match(text, start)
+    if not found or points_for(found[1].strip()) < 2 or re.search(r"(?m)^[QC] ?[:：]", text):
+        return []
+    line, question = text.count("\n", 0, found.start(1)) + 1, found[1].strip()
+    return [FoundCard(line, text.count("\n") + 1, question, _answer(text[found.end() :]))]
+
+
+def _answer(body: str) -> str:
+    """It is empty if no line of it says anything."""
+    answer = _tidied(body)
+    return answer if any(map(_says_something, answer.split("\n"))) else ""
+
+
+def _says_something(line: str) -> bool:
+    """It does more than stand in for an answer, lead in to one, point to one or ask again."""
+    words, links = _LINK.subn("", line)
+    is_short = len(words.encode()) < (_POINTER if links else _LEAD_IN)
+    return not (is_short and (links or ends_asking(words) or _FILLER.fullmatch(words)))
+
+
+def _tidied(body: str) -> str:
+    body = _BOLD_THROUGHOUT.sub(r"\1", _FOLD.sub("", without_comments(body)))
+    body = _BACK_TO_TOP.sub("", lines_without_html(_OPENING_LABEL.sub("", body)))
+    lines = _OPENING_RULE.sub("", body).strip("\n").split("\n")
+    while lines and _HEADING_OR_RULE.fullmatch(lines[-1]):
+        lines.pop()
+    margin = min((len(line) - len(line.lstrip()) for line in lines if line.strip()), default=0)
+    return "\n".join(line[margin:] for line in lines).strip()
