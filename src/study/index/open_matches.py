@@ -43,7 +43,7 @@ class OpenMatches:
         self._cache = cache
 
     def all(self) -> list[OpenMatch]:
-        """In course order."""
+        """The open matches, in course order."""
         return list(self._open("ORDER BY notes.note"))
 
     def _open(self, clause: str, *values: str) -> Iterator[OpenMatch]:
@@ -61,7 +61,7 @@ class OpenMatches:
         return self._keep_likely(cardless, condition, as_array(arrived)) if cardless else {}
 
     def look_for(self, lost: set[str], arrived: set[str], but: set[str]) -> None:
-        """`lost` are histories that have no card now; `arrived`, the wordings that are new.
+        """Matches `lost` histories, which have no card now, and the new wordings in `arrived`.
 
         The histories in `but` have just been matched.
         """

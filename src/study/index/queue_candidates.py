@@ -38,7 +38,7 @@ class QueueCandidates:
         all_due: bool,
         chapters: Collection[str] | None = None,
     ) -> Candidates:
-        """With `chapters`, the items of any others are left out."""
+        """The items that could be in that day's queue, from `chapters` alone if any are given."""
         rated = f"SELECT id, family FROM {_WITH_IDS} WHERE last_day = ? AND family IS NOT NULL"
         siblings = Siblings(dict(self._cache.run(rated, day)))
         # A C of an earlier day is an ordinary review by now, and there can be thousands of those.
@@ -135,7 +135,7 @@ class QueueCandidates:
         return WorkLeft._make((*counts, siblings or 0, self._cache.value(backlog, today)))
 
     def in_chapter(self, chapter: str) -> list[str]:
-        """Also those of a chapter that is put away, but none that the learner suspended."""
+        """The chapter's items, even if it is put away, except those that the learner suspended."""
         sql = f"SELECT id FROM {_WITH_IDS} WHERE items.chapter = ? AND NOT suspended & 1"
         return self._cache.column(f"{sql} ORDER BY items.ordinal", chapter)
 

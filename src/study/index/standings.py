@@ -109,13 +109,13 @@ def _with_relatives(keys: set[str], before: Aliases, after: Aliases) -> set[str]
 
 
 def _needs_summary(family: Sequence[str], events: Sequence[Event]) -> bool:
-    """Any other history simply belongs to the card that has its id."""
+    """Whether it has wordings or several keys. Any other belongs to the card with its id."""
     has_one_key = len(family) == 1 and family[0] == fingerprint_in(family[0])
     return bool(events) and not (has_one_key and _ABOUT_WORDING.isdisjoint(map(type, events)))
 
 
 def _save_summaries(cache: Database, keys: set[str], summaries: dict[str, History]) -> set[str]:
-    """Returns the histories whose summary has changed."""
+    """Stores the summaries, and returns the histories whose summary has changed."""
     sql = f"SELECT history, summary FROM histories WHERE history {AMONG}"
     stored = {id: decode_history(summary) for id, summary in cache.run(sql, as_array(keys))}
     outdated = [history for id, history in stored.items() if summaries.get(id) != history]

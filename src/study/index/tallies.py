@@ -47,7 +47,7 @@ class Tallies:
         return replace(letters, recall=recall * letters.seen / letters.total)
 
     def has_items(self, chapter: str, *, unrated: bool = False) -> bool:
-        """With `unrated`, only those count that will come as new."""
+        """Whether the chapter has items or, with `unrated`, items that will come as new."""
         which = " AND rating IS NULL AND NOT suspended" if unrated else ""
         return bool(
             self._cache.run(f"SELECT 1 FROM items WHERE chapter = ?{which} LIMIT 1", chapter)

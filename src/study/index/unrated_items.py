@@ -23,7 +23,7 @@ def unrated_items(
     siblings: Siblings,
     only: Collection[str] | None,
 ) -> Unrated:
-    """Each list goes on until it has so many cards and exercises. `only` limits the chapters."""
+    """The next unrated items, up to so many cards and exercises, from the chapters in `only`."""
 
     def in_order(chapters: Iterable[str], core: Course = ()) -> Iterator[tuple[str, str]]:
         cards_left, exercises_left = cards, exercises

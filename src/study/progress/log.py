@@ -115,7 +115,7 @@ class Log:
         return bool(self._database.value("PRAGMA integrity_check(1)") == "ok")
 
     def append(self, *events: Event) -> None:
-        """Returns only when the events are on disk."""
+        """Stores the events, and returns only when they are on disk."""
         records = [(e.id, TYPE_NAMES[type(e)], e.key, msgspec.json.encode(e)) for e in events]
         self.insert(Batch(records), imported=False)
         if ids := "".join(f"{event.id}\n" for event in events if type(event) is Rating):
@@ -235,7 +235,7 @@ class Log:
         return cast(list[Kind], sorted(self._decoded(bodies), key=by_time))
 
     def aliases(self, until: int = _END) -> Aliases:
-        """Needed at every card, so it is worked out again only after a match has changed."""
+        """Which keys are one history. It is worked out again only after a match has changed."""
         sql = "SELECT max(seq) FROM events WHERE type = ? AND type <> 'rating' AND seq <= ?"
         latest = max(self._database.value(sql, t, until) or 0 for t in ("rename", "distinction"))
         if latest != self._aliases_place:

@@ -75,7 +75,7 @@ class RecurringMistake(Struct, frozen=True):
 
 
 def recurring_mistakes(attempts: Iterable[Attempt]) -> list[RecurringMistake]:
-    """A mistake counts once for an exercise and a day, however often the file was saved with it.
+    """The mistakes that keep coming back. Each counts once for an exercise and a day.
 
     One id may stand for different mistakes, so exercises share a row only if the grader's last
     message for each was the same.

@@ -161,7 +161,7 @@ class _Breaker:
         return [at for at in self.allowed(start, end) if at not in self.inside]
 
     def at_operators(self, signs: re.Pattern[str], start: int, end: int, deepest: int) -> list[int]:
-        """After the operators that lie within at most `deepest` brackets."""
+        """The places after the operators that lie within at most `deepest` brackets."""
         breaks, depth, done = [], 0, start
         for found in signs.finditer(self.plain, start, end):
             passed = self.classes[done : found.start()]

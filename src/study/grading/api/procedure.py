@@ -12,7 +12,7 @@ from study.grading.api.trial import Trial
 
 
 class Procedure(Function):
-    """Its reference is one good solution. Only the exercise's own `@check`s judge it."""
+    """A project's function. Only the `@check`s judge it; its reference is just one good answer."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -144,7 +144,7 @@ class Trial:
         return seen
 
     def expect(self, holds: object, message: str, *, tried: str, expected: str, got: str) -> None:
-        """Any other condition. The message says what is wrong if it does not hold."""
+        """Fails the check with this message unless the condition holds."""
         case = CaseResult(message, tried, expected, got, None, self._latest)
         if holds:
             self._pass(case)
@@ -163,7 +163,7 @@ class Trial:
         shapes: Sequence[tuple[int, ...]],
         earlier: Call | None,
     ) -> Call:
-        """A call, or an `earlier` one, that owes the reference only finite numbers in `shapes`."""
+        """Makes a call, or takes an `earlier` one, and checks only `shapes` and finite results."""
         made = self._latest = earlier or self._call(function, arguments)
         if self._is_well_formed(made, tuple(map(np.zeros, shapes))):
             pairs = zip(function.returns, made.results or (), strict=True)

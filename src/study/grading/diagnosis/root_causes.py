@@ -62,7 +62,7 @@ def root_causes(
 
 
 def _is_same(one: Pitfall, other: Pitfall) -> bool:
-    """A shared id is not enough: an author may have given it to two different mistakes."""
+    """Whether two mistakes are one. An author may have given one id to two different ones."""
     return one.id == other.id and bool(one.en == other.en or one.same_as or other.same_as)
 
 

@@ -21,7 +21,7 @@ _SEEMS_IMPORTED = r"(?m)^(?:from \S+ )?import (.*)"
 
 
 class NotebookRun:
-    """A broken statement leaves its names undefined, even if an earlier cell defined them.
+    """Runs a notebook. A broken statement undefines its names, even those of earlier cells.
 
     So the last definition counts, and code that needs a broken cell meets a NameError.
     """

@@ -16,7 +16,7 @@ _ENDLESS_ITERATORS = ("count(", "cycle(", "itertools.count(", "itertools.cycle("
 
 
 def overrun(frames: Sequence[tuple[FrameType, int]], path: Path, seconds: float) -> Problem:
-    """Code is only suspected of being endless if it has been in one open-ended loop for long."""
+    """Reports a timeout, as endless only if the code stayed long in one open-ended loop."""
     calls = [frame.f_locals for frame, _ in frames if frame.f_code is call.__code__]
     open_ended = any(
         _is_open_ended(node)

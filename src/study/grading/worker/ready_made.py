@@ -46,7 +46,7 @@ def ready_made_remark(function: Function, solution: Solution) -> str | None:
 
 
 def _names_in(reference: Any) -> tuple[str, ...]:
-    """What the reference itself calls is what the exercise expects, however much it does."""
+    """The names that the reference uses. A solution may call these without a remark."""
     return reference.__code__.co_names if hasattr(reference, "__code__") else ()
 
 
@@ -100,7 +100,7 @@ class _Experiment:
         return returned + 1 if name == self._falsified else returned
 
     def stand_in(self, value: Any, name: str) -> Any:
-        """Classes stay as they are, and so does NumPy's arithmetic, which any solution needs."""
+        """Wraps a library's module or function, but not its classes or NumPy's arithmetic."""
         if isinstance(value, ModuleType):
             return _StandIn(value, value.__name__, self)
         arithmetic = name.startswith("numpy.") and (isinstance(value, np.ufunc) or value is np.dot)

@@ -66,7 +66,7 @@ class Channel:
         self.replies.flush()
 
     def answer(self, answer: protocol.Answer) -> NoReturn:
-        """Stays alive afterwards, so that the main process can still find any children."""
+        """Answers the request and stays alive, so that the main process can find any children."""
         _flush_prints()
         if "multiprocessing.process" in sys.modules:
             self.send(protocol.Spawned(self._pid))
@@ -163,7 +163,7 @@ def _stack(frame: FrameType | None) -> list[tuple[FrameType, int]]:
 
 
 def _set_limits(request: protocol.Request, channel: Channel) -> None:
-    """The host keeps the time. When it is up, a signal asks this process where it is."""
+    """Limits this process, and lets the host ask by a signal where it is when time is up."""
 
     def time_is_up(_: int, frame: FrameType | None) -> None:
         frames = _stack(frame)

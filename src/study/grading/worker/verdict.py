@@ -89,7 +89,7 @@ def _result(check: Check, trial: Trial) -> CheckResult:
 
 
 def _is_starter(code: str, folder: Path) -> bool:
-    """Compares syntax trees, so that the language of its comments does not matter."""
+    """Whether the code is the untouched starter, whatever the language of its comments."""
     from study.grading.source_code import starter_code
 
     with suppress(SyntaxError), warnings.catch_warnings(action="ignore"):

@@ -57,7 +57,7 @@ def _rated_here(home: Home) -> set[str]:
 
 
 def _restore(log: Log, records: dict[str, Record], own: set[str]) -> None:
-    """Ids are in the order of recording, and undo takes back the last of this machine's."""
+    """Stores the events in the order of their ids, so that undo finds this machine's last."""
     log.insert(Batch(records[id] for id in sorted(records.keys() - own)), imported=True)
     log.insert(Batch(records[id] for id in sorted(records.keys() & own)), imported=False)
 

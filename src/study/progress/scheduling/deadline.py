@@ -76,7 +76,7 @@ class Reach(NamedTuple):
 
 
 def reach(work: WorkLeft, done: Done, days_left: int, settings: Settings) -> Reach:
-    """`days_left` counts today, whose limits were partly spent on what is `done`."""
+    """Whether the work fits in `days_left`, which counts what `done` has left of today."""
     idle = _days_without_new_cards(work, settings)
     least = max(work.siblings, bool(work.new_cards)) + idle
     needed: list[int | None] = [least]
@@ -99,7 +99,7 @@ def reach(work: WorkLeft, done: Done, days_left: int, settings: Settings) -> Rea
 
 
 def _days_without_new_cards(work: WorkLeft, settings: Settings) -> int:
-    """Those that clearing the backlog takes, and the last ones before the date."""
+    """The days that clearing the backlog takes, and the last ones before the date."""
     if not work.new_cards:
         return 0
     limit = settings.reviews_per_day

@@ -113,7 +113,7 @@ def may_be_called(standing: Standing, day: Day) -> bool:
 
 
 def _is_called(standing: Standing, day: Day, today: Day) -> bool:
-    """It got a C that day, a mistake pointed to it, or a wrong clock dated it in the future."""
+    """Whether it got a C that day, a mistake pointed to it, or a clock dated it in the future."""
     if standing.suspended:
         return False
     if standing.last_day is not None and standing.last_day > max(day, today) + 1:

@@ -64,7 +64,7 @@ class Standing(Struct, frozen=True, gc=False):
 
     @property
     def stuck(self) -> bool:
-        """It keeps failing, so asking again will do less than rereading, rewording or a rest."""
+        """Whether it keeps failing, so that rereading, rewording or a rest would do more."""
         misses = len(self.recent) - self.recent.count("A")
         often = self.recent.count("C") >= _STUCK_AT_CS or misses >= _STUCK_AT_MISSES
         return often and self.rating != "A"

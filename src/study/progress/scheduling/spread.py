@@ -12,7 +12,7 @@ _SEED_LENGTH = 4
 
 
 def spread(interval: int, rating_id: str) -> int:
-    """3 days become 2 to 4, 11 become 9 to 13, and 46 become 42 to 50."""
+    """Moves an interval a little: 3 days become 2 to 4, 11 become 9 to 13, 46 become 42 to 50."""
     if interval < _SHORTEST_SPREAD:
         return interval
     reach = round(0.6 * sqrt(interval))

@@ -12,7 +12,7 @@ _FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "ICO", "TIFF", "AVIF")
 
 
 def decoded(file: Path | IO[bytes]) -> Image.Image | None:
-    """Upright and in RGB. What is transparent becomes white, which most figures assume."""
+    """The image, upright and in RGB. Transparent parts become white, as most figures assume."""
     Image.init()
     formats = [name for name in _FORMATS if name in Image.OPEN]
     try:

@@ -51,7 +51,7 @@ def graphics() -> Graphics | None:
 
 
 def protocol_in(environment: Mapping[str, str]) -> Protocol | None:
-    """STUDY_IMAGES decides if it is set: kitty, sixel, or anything else for none."""
+    """The terminal's image protocol. STUDY_IMAGES overrides it with kitty, sixel or none."""
     terminal, program = environment.get("TERM", ""), environment.get("TERM_PROGRAM")
     if chosen := environment.get("STUDY_IMAGES", "").lower():
         return "kitty" if chosen == "kitty" else "sixel" if chosen == "sixel" else None

@@ -23,7 +23,7 @@ _on_screen: dict[str, int] = {}
 
 
 def picture_lines(path: Path, width: int) -> list[str]:
-    """Empty where the terminal draws no images, or the file is not one that can be drawn."""
+    """The lines that stand for the picture, or none if it cannot be drawn here."""
     if (terminal := graphics()) is None or len(_rows) > _MOST_ROWS:
         return []
     # Deferred: Pillow takes 30 ms to load, and most notes have no image.
@@ -36,7 +36,7 @@ def picture_lines(path: Path, width: int) -> list[str]:
 
 
 def with_pictures(output: str) -> str:
-    """A row that is partly covered, as by a dialog, is left blank."""
+    """Puts in the codes that draw pictures. A row that a dialog partly covers stays blank."""
 
     def drawn(run: re.Match[str]) -> str:
         columns, code = _rows.get(run[1], (0, ""))
@@ -48,7 +48,7 @@ def with_pictures(output: str) -> str:
 
 
 def screen_with_pictures(output: str) -> str:
-    """For output that places each line. kitty keeps a picture that is written over, unless told."""
+    """Puts pictures into a screen's output, and has kitty delete those that are written over."""
     parts = _MOVE.split(output)
     written = [with_pictures(parts[0])]
     for move, row, column, line in zip(*(parts[at::4] for at in range(1, 5)), strict=True):

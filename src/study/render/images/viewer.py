@@ -24,7 +24,7 @@ _ACTIVE_SVG = re.compile(
 
 
 def open_image(path: Path) -> None:
-    """Returns without waiting for the viewer."""
+    """Opens the image in the system's viewer, and does not wait for it."""
     file = Path(os.path.realpath(path))
     if not _is_image(file):
         raise StudyError(
@@ -46,7 +46,7 @@ def open_image(path: Path) -> None:
 
 
 def _is_image(file: Path) -> bool:
-    """By its name, which decides the viewer, and by its content."""
+    """Whether both its content and its name, which decides the viewer, are an image's."""
     if file.suffix.lower() == ".svg":
         text = read_text(file, _LIMIT_MB).lstrip()
         return text.startswith("<") and "<svg" in text and not _ACTIVE_SVG.search(text)

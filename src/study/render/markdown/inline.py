@@ -106,7 +106,7 @@ def _image_label(image: Token, palette: Palette) -> str:
 
 
 def _link(target: str, palette: Palette, base: Path | None) -> Style:
-    """`target` is percent-encoded, so it holds no control character."""
+    """Styles a link. `target` is percent-encoded, so it holds no control character."""
     if names_file(target) and not target.startswith("#"):
         path, mark, fragment = target.partition("#")
         file = (base or Path()) / printable(unquote(path))

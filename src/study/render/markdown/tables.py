@@ -13,7 +13,7 @@ _NARROWEST = 8  # a column is not squeezed below this
 def table_lines(
     rows: list[list[Text]], aligns: list[str], width: int, palette: Palette
 ) -> list[Text]:
-    """The first row is the header. `aligns` holds left, center or right for each column."""
+    """Draws rows under a header row. `aligns` holds left, center or right for each column."""
     for heading in rows[0]:
         heading.stylize_before(Style(bold=True))
     widths = _column_widths(rows, width - _GAP * (len(aligns) - 1))

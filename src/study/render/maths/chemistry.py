@@ -50,7 +50,7 @@ def without_chemistry(tex: str) -> str:
 
 
 def _equation(source: str, depth: int = 0) -> str:
-    """A digit or a sign right after a formula is its index or charge. Elsewhere it is itself."""
+    """The equation as TeX. A digit or a sign right after a formula is its index or charge."""
     if depth > 10:
         raise TexError("nested too deeply")
     tokens, in_formula = Tokens(source.replace("–", "-").replace("−", "-")), False

@@ -195,7 +195,7 @@ def _full_size_script(row: Row, text: str) -> str:
 
 
 def _array(array: tree.Array) -> str:
-    """Commas part the cells and semicolons the rows, unless a row continues a chain a = b = c."""
+    """An array on one line, as a, b; c, d. Rows that continue a chain a = b = c just join."""
     text, chains = "", False
     for cells in array.rows:
         if not cells:

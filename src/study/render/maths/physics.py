@@ -59,7 +59,7 @@ def _rewritten(name: str, star: str, tokens: Tokens) -> str | None:
 
 
 def _matrix(tex: str) -> str | None:
-    """`tex` begins with the bracket around a matrix."""
+    """Rewrites a matrix. `tex` begins with the bracket around it."""
     depth = 0
     for bracket in _BRACKET.finditer(tex) if tex[0] != "|" else ():
         depth += (bracket[0] in "([") - (bracket[0] in ")]")

@@ -15,7 +15,7 @@ _NAMES = (Kind.FUNCTION, Kind.LARGE)
 
 
 def gap(left: Node, right: Node, tight: bool) -> str:
-    """`tight` is TeX's script style, in which operators have no space around them."""
+    """The space between two nodes. In `tight`, TeX's script style, operators get none."""
     before, after = kind_of(left), kind_of(right)
     if Kind.SPACE in (before, after) or text_of(left)[-1:] == " " or text_of(right)[:1] == " ":
         return ""

@@ -17,7 +17,7 @@ class Tick(NamedTuple):
 
 
 class Axis(NamedTuple):
-    """On a log axis, `low` and `high` are powers of ten."""
+    """A plot's range and ticks. On a log axis, `low` and `high` are powers of ten."""
 
     low: float
     high: float
@@ -73,7 +73,7 @@ def fit_axis(
 
 
 def _with_two_ticks(axis: Axis, cells: int, upright: bool) -> Axis:
-    """One tick gives no scale. Where a full row will not fit, its outermost two may."""
+    """Keeps the outermost two ticks where all will not fit, since one tick gives no scale."""
     for step in sorted(_round_steps(axis.low, axis.high, axis.log), reverse=True):
         marks = _multiples(step, Decimal(repr(axis.low)), Decimal(repr(axis.high)))
         if len(marks) > 1 and not _is_quarter(step):

@@ -34,7 +34,7 @@ class Canvas:
                 self._cells[x // 2, y // 4] = (symbol, colour)
 
     def line(self, row: int) -> Text:
-        """The rows count upwards from 0."""
+        """One row of the canvas as text. The rows count upwards from 0."""
         cells = (self._cells.get((column, row), (" ", "")) for column in range(self._columns))
         line = Text()
         for colour, run in groupby(cells, key=lambda cell: cell[1]):

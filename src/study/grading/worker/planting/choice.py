@@ -28,7 +28,7 @@ _SLOWEST = 5
 
 
 def plant_bug(suite: Suite, seed: int, used: Collection[str], seconds: float) -> PlantedBug | None:
-    """`used` has lines and mistakes that were planted before. They come last.
+    """Plants one bug in the solution. The lines and mistakes in `used` are tried last.
 
     The process is of no other use afterwards: see `contain`.
     """
@@ -84,7 +84,7 @@ def _proved_bugs(
 
 
 def _proved(suite: Suite, bug: PlantedBug, path: Path, seed: int) -> PlantedBug | None:
-    """None unless it runs and gives wrong results. An exception would point at its own line."""
+    """The bug, if it gives wrong results. One that raises is too easy to find, and gives None."""
     solution = Solution(bug.code, path, suite)
     for check in suite.checks():
         for other_seed in range(seed, seed + _SEEDS):
