@@ -15,7 +15,8 @@ from learner import write_history, write_notes
 from run import EMPTY_APP, STUDY
 from terminal import Terminal
 
-IDLE_SECONDS = 65
+# As long as from one of the looks that the app takes unasked to the next.
+IDLE_SECONDS = 300
 
 
 def study(*words: str | Path) -> bytes:

@@ -1,6 +1,9 @@
 import os
+from functools import partial
+from types import SimpleNamespace
 
 import pytest
+from textual.events import AppFocus
 
 pytestmark = pytest.mark.anyio
 
@@ -26,6 +29,28 @@ async def test_a_single_file_is_followed_through_saves_that_rename(open_app, stu
         for title in ("Second", "Third", "Fourth"):
             (tmp_path / "draft").write_text(f"# {title}\n\nQ: One?\nA: 1\n")
             os.replace(tmp_path / "draft", tmp_path / "one.md")
+            await user.sees(title)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="a link needs a privilege")
+@pytest.mark.parametrize("cause", ["focus", "clock"])
+async def test_an_edit_that_sends_no_notice_shows_later(
+    open_app, study, tmp_path, monkeypatch, cause
+):
+    for folder in "notes", "elsewhere":
+        (tmp_path / folder).mkdir()
+    linked = tmp_path / "elsewhere" / "one.md"
+    linked.write_text("Q: One?\nA: 1\n")
+    (tmp_path / "notes" / "one.md").symlink_to(linked)
+    study("add", "notes")
+    async with open_app() as user:
+        for hours, title in enumerate(("Second", "Third")):
+            linked.write_text(f"# {title}\n\nQ: One?\nA: 1\n")
+            if cause == "focus":
+                user.app.post_message(AppFocus())
+            else:
+                clock = SimpleNamespace(time=partial(float, 3600 * hours))
+                monkeypatch.setattr("study.tui.outside_changes.time", clock)
             await user.sees(title)
 
 

@@ -6,6 +6,7 @@ import signal
 from collections.abc import Callable
 from contextlib import suppress
 from pkgutil import resolve_name
+from threading import Event
 from typing import Any, ClassVar
 from urllib.parse import unquote, urlsplit
 
@@ -72,6 +73,7 @@ class StudyApp(TerminalApp, BaseApp):
         self._first_page = first_page
         self._fatal: BaseException | None = None
         self._fingerprint: object = None
+        self._look_wanted = Event()
         self._backed_up_on: int | None = None
         # Loaded only if the notes have functions to prepare.
         self._preparation: Any = None
@@ -114,6 +116,10 @@ class StudyApp(TerminalApp, BaseApp):
     def on_mount(self) -> None:
         self._fingerprint = self.workspace.fingerprint()
         self._keep_up()
+
+    def on_app_focus(self) -> None:
+        """In another window, the learner may have edited notes that send no notice."""
+        self._look_wanted.set()
 
     def _handle_exception(self, error: Exception) -> None:
         if isinstance(error, StudyError):
@@ -175,7 +181,7 @@ class StudyApp(TerminalApp, BaseApp):
     def _keep_up(self) -> None:
         stop = get_current_worker().cancelled_event
         if not stop.wait(_WATCH_AFTER_SECONDS):
-            for _ in resolve_name(_OUTSIDE_CHANGES)(self.workspace.home, stop):
+            for _ in resolve_name(_OUTSIDE_CHANGES)(self.workspace.home, stop, self._look_wanted):
                 self._read_changes()
 
     def _read_changes(self) -> None:
