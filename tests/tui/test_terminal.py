@@ -90,6 +90,21 @@ def test_each_key_of_a_burst_goes_to_the_screen_that_the_one_before_left(study, 
     assert study.items()["auc-calibration"]["reviews"] == 0
 
 
+def test_a_review_does_without_what_it_never_uses(start):
+    unused = ["ssl", "textual.command", "textual.widgets._input", "numpy"]
+    prelude = (
+        "import sys, study.__main__\n"
+        f"loaded = lambda: {{*{unused}}} & {{*sys.modules}}\n"
+        "study.__main__._end_process = lambda _: print('Loaded:', loaded())\n"
+    )
+    terminal = start("review", "auc-calibration", prelude=prelude)
+    terminal.sees("left")
+    terminal.send("\x10 ?q\x14aq")
+    terminal.sees("Loaded: ")
+    assert terminal.exit_status() == 0
+    assert b"Loaded: set()" in terminal.output
+
+
 def test_two_keys_in_one_write_open_and_close_the_reader(start):
     terminal = start()
     terminal.sees("From the beginning")

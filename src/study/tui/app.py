@@ -52,8 +52,9 @@ _OUTSIDE_CHANGES = "study.tui.outside_changes:outside_changes"
 _IMAGE_OPENING = "study.tui.dialogs.image_opening:open_one_of"
 # A link in someone's notes must not be able to start a program.
 _VIEWABLE = (".pdf", ".mp3", ".wav", ".ogg", ".opus", ".m4a", ".flac", ".mp4", ".webm")
-# Loading the watcher takes 30 ms, which the first screen should not wait for.
-_WATCH_AFTER_SECONDS = 0.5
+# The first screen should wait neither for the watcher, which takes 30 ms to load, nor for a
+# collection of garbage.
+_SETTLED_AFTER_SECONDS = 0.5
 _CRASHED = 70
 
 
@@ -98,9 +99,7 @@ class StudyApp(TerminalApp, BaseApp):
         for number in signal.Signals:
             if number.name in ("SIGHUP", "SIGTERM"):
                 signal.signal(number, end)
-        # Collecting among all that is imported, or among many new objects, would stall a key.
-        gc.freeze()
-        gc.set_threshold(50_000)
+        loop.call_later(_SETTLED_AFTER_SECONDS, _collect_little_and_often)
         self.run(loop=loop)
         if self._fatal:
             raise self._fatal
@@ -180,7 +179,7 @@ class StudyApp(TerminalApp, BaseApp):
     @work(thread=True)
     def _keep_up(self) -> None:
         stop = get_current_worker().cancelled_event
-        if not stop.wait(_WATCH_AFTER_SECONDS):
+        if not stop.wait(_SETTLED_AFTER_SECONDS):
             for _ in resolve_name(_OUTSIDE_CHANGES)(self.workspace.home, stop, self._look_wanted):
                 self._read_changes()
 
@@ -223,6 +222,12 @@ class StudyApp(TerminalApp, BaseApp):
             self._fingerprint = state
             with self.showing_errors():
                 self.screen.reload()
+
+
+def _collect_little_and_often() -> None:
+    """Each drawing leaves garbage, and a search of all that is imported would stall a key."""
+    gc.freeze()
+    gc.set_threshold(10_000, 2, 100)
 
 
 def _is_media(link: str) -> bool:

@@ -5,6 +5,7 @@ from typing import Any, ClassVar, cast
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
+from textual.events import ScreenResume
 from textual.screen import Screen
 
 from study.render.palette import Palette
@@ -77,7 +78,9 @@ class Page(Screen[Any]):
             self._images() if action == IMAGE.action else self.available().get(action, True)
         )
 
-    def on_screen_resume(self) -> None:
+    def on_screen_resume(self, event: ScreenResume) -> None:
+        # The first time, each widget has only just been styled.
+        event.refresh_styles &= self.stack_updates > 0
         self.reload()
 
     def scroll_to_section(self, chapter: str, section: str) -> bool:

@@ -16,8 +16,8 @@ from study.tui.keys import NEW_CARD, Key
 from study.tui.page import BACK, SCROLL, Page
 from study.tui.teaching.reading_place import ReadingPlace
 from study.tui.theme import palette_of
-from study.tui.widgets.dialog import Ask, Pick
 from study.tui.widgets.lines import Lines, nothing
+from study.tui.widgets.prompts import Ask, Pick
 from study.tui.widgets.rows import Rows
 from study.views.chapter_view import Unfolding, opening_lines, section_lines
 from study.views.layout import fitted, highlight

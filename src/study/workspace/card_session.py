@@ -1,6 +1,5 @@
 """One asking of a card: the hints opened, the answer typed, and the key points ticked."""
 
-from study.course.calculations.judging import judge
 from study.course.calculations.posing import pose
 from study.course.model import Card, Judgement
 from study.language import tr
@@ -110,7 +109,12 @@ class CardSession(ItemSession[Card]):
         self.revealed = insisted or self.judgement is None or self.right is not None
 
     def _judged(self) -> Judgement | None:
-        return judge(self.posed, self.typed) if self.typed and self.posed.checked else None
+        if not (self.typed and self.posed.checked):
+            return None
+        # Deferred: it takes 2 ms to load, which the first card need not wait for.
+        from study.course.calculations.judging import judge
+
+        return judge(self.posed, self.typed)
 
     def tick(self, number: int) -> None:
         if self.revealed:

@@ -16,6 +16,7 @@ from study.cli.output import at_terminal, say, show
 from study.did_you_mean import unknown
 from study.errors import StudyError
 from study.language import tr
+from study.tui.lean_loading import load_textual
 from study.workspace.notes import chapters_named
 from study.workspace.trust import not_trusted
 from study.workspace.workspace import Workspace
@@ -104,6 +105,7 @@ def lab_command(name: str | None) -> None:
 
 
 def _run_app(workspace: Workspace, screen: str, *arguments: object) -> None:
+    load_textual()
     # Deferred: Textual takes about 200 ms to load, which help and errors need not pay.
     from study.tui.app import StudyApp, screen_class
 

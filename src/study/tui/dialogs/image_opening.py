@@ -11,7 +11,7 @@ from study.language import tr
 from study.render.images.viewer import open_image
 from study.text import printable
 from study.tui.base_app import BaseApp
-from study.tui.widgets.dialog import Pick
+from study.tui.widgets.prompts import Pick
 
 
 def open_one_of(app: BaseApp, links: Sequence[str], first: int = 0) -> None:

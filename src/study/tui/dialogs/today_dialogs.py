@@ -9,8 +9,9 @@ from study.language import Phrase, tr
 from study.render.markdown.title import plain_line
 from study.tui.base_app import BaseApp
 from study.tui.theme import palette_of
-from study.tui.widgets.dialog import Ask, Notice, Pick
+from study.tui.widgets.dialog import Notice
 from study.tui.widgets.lines import plain
+from study.tui.widgets.prompts import Ask, Pick
 from study.views.mastery_view import entry_row
 from study.views.sentences.focus_phrases import builds_on
 from study.workspace import ratings

@@ -12,8 +12,8 @@ from study.ticker import Ticker
 from study.tui.base_app import BaseApp
 from study.tui.dialogs.background_job import JobDialog
 from study.tui.dialogs.dropped_paths import unquoted_path
-from study.tui.widgets.dialog import Ask
 from study.tui.widgets.lines import plain
+from study.tui.widgets.prompts import Ask
 from study.views.sentences.transfer_messages import imported_message
 from study.workspace.transfer.backup import usual_backup_name
 from study.workspace.transfer.export import export

@@ -13,8 +13,9 @@ from study.tui.base_app import BaseApp
 from study.tui.dialogs.background_job import JobDialog
 from study.tui.dialogs.dropped_paths import unquoted_path
 from study.tui.keys import Key
-from study.tui.widgets.dialog import Ask, Dialog
+from study.tui.widgets.dialog import Dialog
 from study.tui.widgets.lines import plain
+from study.tui.widgets.prompts import Ask
 from study.workspace.functions.consent import (
     Consent,
     NoteProgram,

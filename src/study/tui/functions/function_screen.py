@@ -19,8 +19,8 @@ from study.tui.functions.consent_dialogs import ask_consent
 from study.tui.keys import Key
 from study.tui.page import Page
 from study.tui.review.review_keys import LEAVE, SKIP
-from study.tui.widgets.dialog import Ask
 from study.tui.widgets.lines import plain
+from study.tui.widgets.prompts import Ask
 from study.views.layout import marked, parted
 from study.views.sentences.function_phrases import call_outcome
 from study.workspace.function_session import FunctionSession
