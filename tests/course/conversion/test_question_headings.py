@@ -62,10 +62,7 @@ def agreed(write):
         ("## 题目1\n排序。\n\n**解析**\n\n用堆。", [("排序。", "用堆。")]),
         ("## Question:\nSort it.\n\nSolution:\nUse a heap.", [("Sort it.", "Use a heap.")]),
         ("## Why?\n<details>\n<summary>展开</summary>\n\na\n</details>", [("Why?", "a")]),
-        (
-            "## What is it?\na\n**Q1: Why?**\nA. So.",
-            [("What is it?", "a"), ("Why?\n\n> ↑ What is it?", "So.")],
-        ),
+        ("## What is it?\na\n**Q1: Why?**\nA. So.", [("What is it?", "a"), ("Why?", "So.")]),
         ("# Question 1 - Bias\n## Why so?\na", [("Why so?", "a")]),
         ('## Why?\na\n<div align="right">\n<b><a href="#">↥ top</a></b>\n</div>', [("Why?", "a")]),
         ("**Q2: Implement it.** With a heap.", [("Implement it.", "With a heap.")]),
@@ -106,6 +103,11 @@ def agreed(write):
         ),
         ("## Object.create(proto, fields?)\na\n## How to run\nb", []),
         ("## 谁先？\n**答：甲**", [("谁先？", "**甲**")]),
+        ("## Q. ***What is a heap?***\nA) A tree.", [("What is a heap?", "A tree.")]),
+        (
+            "- **What is a loop?**\n\n  This:\n\n```\nfor\n```\n\nThe end.",
+            [("What is a loop?", "This:\n\n```\nfor\n```")],
+        ),
         ("## 没什么用的参数\nb", []),
         (f"## 何为熵？\n{'甲' * 210}\n答：乙", [("何为熵？", f"{'甲' * 210}\n答：乙")]),
         ("**先判断是否为空。**\n\n甲", []),
@@ -130,6 +132,7 @@ def test_other_cards_stay_and_a_question_without_an_answer_is_reported(agreed):
     [
         ("## Why?\na\n## Bias\nb", 1, "line 3"),
         ("## Why?\na\n## Contents\nAnd how?\n\nc", 1, "line 4"),
+        ("3. **What is a heap?**\n7. Trees", 0, "line 1"),
         ("- Ready?\n\nGo on.", 0, "line 1"),
         ("**Why is it so?**\n\nAnswer here", 0, "line 1"),
         ("**为什么这样有效：**\n\n甲", 0, "line 1"),
@@ -169,7 +172,9 @@ def test_topics_are_a_second_choice(agreed):
     assert (both.faults, both.chapter.topics_offered) == ((), 0)
 
 
-@pytest.mark.parametrize(("name", "cards"), [("README.md", 0), ("heaps.md", 1)])
+@pytest.mark.parametrize(
+    ("name", "cards"), [("README.md", 0), ("README-fr.md", 0), ("heaps.md", 1)]
+)
 def test_a_lone_question_in_a_projects_own_file_is_only_offered(agreed, name, cards):
     reading = agreed("# Tool\n## Install\na\n## Why use it?\nb\n## Run\nc", name)
     assert (len(reading.chapter.items), reading.chapter.topics_offered) == (cards, 3 - cards)

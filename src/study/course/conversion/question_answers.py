@@ -15,7 +15,7 @@ _BACK_TO_TOP = re.compile(
     r"^[^\w\n\[]*+\[[^\[\]\n]*+\]\((?:#|(?<=[Tt]op\]\())[^()\n]*+\)[^\w\n]*+$", re.MULTILINE
 )
 _OPENING_LABEL = re.compile(
-    rf"\A(?:(?:[\s#>*_✅👉-]|<p>)*+(?:{ANSWER_LABEL}|A\.[*_]*+\s(?!(?s:.*)\n\W*+B\.))){{1,2}}",
+    rf"\A(?:(?:[\s#>*_✅👉-]|<p>)*+(?:{ANSWER_LABEL}|A[.)][*_]*+\s(?!(?s:.*)\n\W*+B[.)]))){{1,2}}",
     re.I | re.M,
 )
 _LABEL_LINE = re.compile(rf"\n[ #>*_]*+(?!A[*_ ]*+[:：]){ANSWER_LABEL}", re.I | re.M)
@@ -65,7 +65,7 @@ def end_of_container(title: Title, text: str, prose: str, end: int) -> int:
     line, body = text[title.start : title.end].lstrip(), text[title.end : end]
     margin = ">" if line.startswith(">") else "[ \t]" if re.match(r"[-*+] |\d++\.", line) else ""
     is_within = margin and not title.number and re.match(rf" *+\S|\s*?\n{margin}", body)
-    outside = is_within and re.search(rf"\n *+\n(?!{margin}|\n)", prose[title.end : end])
+    outside = is_within and re.search(rf"\n *+\n(?!{margin}|\n|\0)", prose[title.end : end])
     return title.end + outside.end() if outside else end
 
 
@@ -93,9 +93,9 @@ def card_of(title: Title, text: str, prose: str, end: int) -> FoundCard:
 
 
 def _is_next_item(number: int, text: str) -> bool:
-    """Markdown counts by itself, so a list may give every item the number 1."""
-    is_all_ones = number == 1 and text.startswith("1. ") and "\n2. " not in text
-    return is_all_ones or text.startswith(f"{number + 1}. ")
+    """An answer's own list begins with 1. Markdown counts by itself, so all items may have a 1."""
+    first = re.match(r"(\d++)\. ", text)
+    return bool(first and (first[1] != "1" or (number == 1 and "\n2. " not in text)))
 
 
 def _is_setting(title: Title, above: str, label: str) -> bool:

@@ -24,7 +24,9 @@ from study.course.notes_file import NotesFile
 # Prose uses bold type too, and lists even more, so those need more points than a heading.
 _NEEDED_BY_HEADING, _NEEDED_BY_BOLD, _NEEDED_BY_ITEM = 2, 3, 5
 _SHORTEST_SERIES = 3
+_FEW = 5
 _NEW_PARAGRAPH = re.compile(r"\n\n++\S")
+_PROJECT_FILE = re.compile(r"[A-Z_]{5,}+(?:[-.]\w++)*+")
 _OWN_CARD = re.compile(r"\n[QC] ?[:：]")
 # This is looked for in code too, where a stray fence may have put it.
 _ASKING_HEADING = re.compile(r"\s*+#{2,6} .*[?？][^\w?？]*+$")
@@ -80,10 +82,11 @@ class _Note:
         pairs = list(zip_longest(self.titles, self.titles[1:]))
         self._next_start = {title: later.start if later else len(text) for title, later in pairs}
         self._questions = {title for title, later in pairs if self._is_question(title, later)}
-        # A project's README or CONTRIBUTING asks a question or two about that project.
-        is_sparse = len(self._questions) < min(_SHORTEST_SERIES, len(self.titles) / 3)
-        if file.stem.isupper() and is_sparse:
-            self._questions &= set(self.titles[:1])
+        # A few sections of a project's README or CONTRIBUTING ask about that project.
+        sections = {title for title in self.titles[1:] if title.level <= 2} & self._questions
+        is_few = len(sections) <= _FEW and 3 * len(self._questions) < len(self.titles)
+        if is_few and _PROJECT_FILE.fullmatch(file.stem):
+            self._questions -= sections
 
     def questions(self) -> list[FoundCard]:
         """A question within an answer is a card too, unless it is only an item of a list there."""
@@ -172,7 +175,10 @@ class _Note:
         """Each quotes the title above it, but for the note's own, which a review shows anyway."""
         above: list[Title] = []
         for title in self.titles:
-            while above and above[-1].level >= title.level:
+            while above and (
+                above[-1].level >= title.level
+                or (above[-1] in cards and cards[above[-1]].last_line < title.line)
+            ):
                 above.pop()
             parent = above[-1] if above else None
             if parent and parent.text and title in cards and cards[title].question:

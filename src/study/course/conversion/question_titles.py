@@ -38,6 +38,7 @@ _BULLET = re.compile(r"\A[-*+] ++(?:\[[ xX]\] ++)?")
 _WRAPPER = re.compile(r"</?(?:b|strong|h\d|span|font|a)(?: [^<>]*+)?>")
 _SOURCE = re.compile(r"\[\[[^\[\]]*+\](?:\([^()]*+\)\]|\]\([^()]*+\))")
 _WHOLE_LINK = re.compile(r"\A([\d. ]*+)\[([^\[\]]++)\]\([^()]*+\)\Z")
+_ITALIC = re.compile(r"\A\*([^*]++)\*\Z")
 _DECLARED = re.compile(r"""^title *+[:=] *+["']?(.*[^"'\n])""", re.MULTILINE)
 _OPENS_ANSWER = re.compile(ANSWER_LABEL, re.IGNORECASE)
 
@@ -101,9 +102,10 @@ def _title(text: str, found: re.Match[str], line: int) -> Title | None:
     if group in ("bold", "opening") or written.startswith("**"):
         written = written.replace("**", "").strip()
     written = _WHOLE_LINK.sub(r"\1\2", written)
-    number = _NUMBER.match(written)
+    number = _NUMBER.match(written := _ITALIC.sub(r"\1", written))
     words = written[number.end() :] if number else written
     words = words.replace("**", "") if words.startswith("**") or words.count("**") == 1 else words
+    words = _ITALIC.sub(r"\1", words)
     label = (number and number["label"]) or ""
     if _OPENS_ANSWER.match(f"<summary>{words}") and not label:
         return None
