@@ -108,6 +108,10 @@ def agreed(write):
             "- **What is a loop?**\n\n  This:\n\n```\nfor\n```\n\nThe end.",
             [("What is a loop?", "This:\n\n```\nfor\n```")],
         ),
+        (
+            "Why?\n====\n\nSo.\n-----\n\nHow?\n-----\nb\n\nLicence\n===\nc",
+            [("Why?", "So.\n-----\n\nHow?\n-----\nb"), ("How?", "b")],
+        ),
         ("## 没什么用的参数\nb", []),
         (f"## 何为熵？\n{'甲' * 210}\n答：乙", [("何为熵？", f"{'甲' * 210}\n答：乙")]),
         ("**先判断是否为空。**\n\n甲", []),
@@ -133,6 +137,8 @@ def test_other_cards_stay_and_a_question_without_an_answer_is_reported(agreed):
         ("## Why?\na\n## Bias\nb", 1, "line 3"),
         ("## Why?\na\n## Contents\nAnd how?\n\nc", 1, "line 4"),
         ("3. **What is a heap?**\n7. Trees", 0, "line 1"),
+        ("## 问题 1：配置\n甲\n## 问题 2：示例\n乙\n## 问题 3：打包\n丙", 0, "lines 1, 3, 5"),
+        ("## Q2 2026\nPlans.", 0, "line 1"),
         ("- Ready?\n\nGo on.", 0, "line 1"),
         ("**Why is it so?**\n\nAnswer here", 0, "line 1"),
         ("**为什么这样有效：**\n\n甲", 0, "line 1"),
@@ -180,6 +186,11 @@ def test_a_lone_question_in_a_projects_own_file_is_only_offered(agreed, name, ca
     assert (len(reading.chapter.items), reading.chapter.topics_offered) == (cards, 3 - cards)
 
 
+def test_a_question_about_code_that_holds_its_answer_is_reported(agreed):
+    reading = agreed("## What is the output of each line?\nHint.\n```\nf()  # 1\n```")
+    assert (reading.chapter.items, [fault.place.line for fault in reading.faults]) == ((), [1])
+
+
 def test_an_item_is_not_answered_by_the_next_question(agreed):
     reading = agreed("1. **Why?**\n2. Bias\n3. Variance")
     assert (reading.chapter.items, [fault.place.line for fault in reading.faults]) == ((), [1])
@@ -195,6 +206,7 @@ def test_what_is_added_to_a_question_leaves_its_id(agreed, read):
     "line",
     [
         "伪元素 ::before 不在树中",
+        "可以重载::operator new()",
         "写成**Class::method**即可：",
         "1. list::operator= 的实现",
         "限定（scope::name）的写法",

@@ -34,11 +34,11 @@ _HEADING_OR_RULE = re.compile(r"#++(?: .*)?|[-*_>\s]*+")
 _ONE_CARD = re.compile(r"\s*+((?:[^\n#][^\n]*+\n)++)\s*+(?:(?=<details)|-{3,}+\n)")
 _POINTS_AT_CODE = re.compile(
     r"\b(?:below|following|this) (?:\w++ )?(?:code|snippet|program|expression)|code below"
-    r"|\bthe output\b(?: of (?:the )?(?:below|following)|\W*+$)"
+    r"|\b(?:the|each) output\b(?: of (?:each|(?:the )?(?:below|following))| in | and why|\W*+$)"
     r"|(?:[以如]下|下[面列]|这段).{0,6}(?:代码|程序)|输出(?:结果)?是?什么",
     re.IGNORECASE,
 )
-_OPENING_CODE = re.compile(r"(?P<block>```.*+\n(?:(?!```).*+\n)*+```)\s*+")
+_OPENING_CODE = re.compile(r"(?P<block>[^`]{0,150}+```.*+\n(?:(?!```).*+\n)*+```)\s*+")
 _OPENING_RULE = re.compile(r"\A\s*+-{3,}+ *+\n")
 _RULE = re.compile(r"\S\s*?\n(?= *+(?:-{3,}+|\*{3,}+) *+\n)")
 _AT_MARGIN = re.compile(r"\n(?=[-*+] |\d++\. )")
@@ -78,9 +78,12 @@ def card_of(title: Title, text: str, prose: str, end: int) -> FoundCard:
         answer = _answer(text[label.start() : end])
     # The wording identifies the card. What follows changes only how it is shown.
     wording = question, answer
-    code = _OPENING_CODE.match(answer)
-    if code and question == title.text and _POINTS_AT_CODE.search(question):
-        question, answer = f"{question}\n\n{code['block']}", answer[code.end() :]
+    has_code = answer.startswith("```") if "`" in question else "```" in answer
+    if has_code and question == title.text and _POINTS_AT_CODE.search(question):
+        # Where the code cannot be told from its answer, the question cannot be asked.
+        code = _OPENING_CODE.match(answer)
+        question += f"\n\n{code['block']}" if code else ""
+        answer = answer[code.end() :] if code else ""
     if _ONLY_CLOSES_BOLD.match(answer):
         answer = f"**{answer}"  # The label took the opening marks with it.
     if title.number and title.level >= BOLD and _is_next_item(title.number, answer):
@@ -100,7 +103,11 @@ def _is_next_item(number: int, text: str) -> bool:
 
 def _is_setting(title: Title, above: str, label: str) -> bool:
     """Whether the text above an answer's label sets the question, and does not answer it."""
-    if not title.asks or _POINTS_AT_CODE.search(title.text) or _CHOICE.search(above):
+    if (
+        not (title.asks and title.text)
+        or _POINTS_AT_CODE.search(title.text)
+        or _CHOICE.search(above)
+    ):
         return True
     # An answer that has explained a problem goes on with "Solution:".
     longest = 0 if _SOLUTION.search(label) else _LONGEST_SETTING

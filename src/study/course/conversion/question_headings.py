@@ -127,8 +127,6 @@ class _Note:
             return False
         in_series = title in self._in_series
         points = title.points + in_series + (title.is_listed and (in_series or title.asks))
-        # 问题 also means a problem, which the notes may go on to describe.
-        points += 1 if title.label.startswith("问题") else 2 * bool(title.label)
         points += 2 * has_answer_label(title, self._prose, self._next_start[title])
         # Bold type also stresses a statement, or leads in to a list.
         points -= title.level >= BOLD and title.text.endswith(("。", ":", "："))
@@ -212,5 +210,5 @@ def _lists_of(titles: list[Title]) -> list[list[Title]]:
 
 
 def _is_series(titles: list[Title]) -> bool:
-    asking = sum(title.asks or bool(title.label) for title in titles)
+    asking = sum(title.asks for title in titles)
     return asking >= _SHORTEST_SERIES and 4 * asking >= 3 * len(titles)

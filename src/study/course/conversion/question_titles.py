@@ -22,6 +22,8 @@ _TITLE = re.compile(
     rf"""\n(?P<indent>[ ]{{0,3}}+)(?:>[ ]?)?(?:
         {_MARKER}(?P<marks>\#{{1,6}})(?:[ \t]++|(?<=\#\#)(?=\w))(?P<heading>\S.*)
       | <h(?P<rank>[1-6])[^<>\n]*+>(?P<element>.+?)</h(?P=rank)>
+      | (?:(?<![^\n]\n)|(?=.*[?？]\n))(?P<ruled>[\w*].*+)(?<![.。|])
+            \n(?P<rule>={{3,}}+|-{{4,}}+)[ ]*+$
       | (?P<bold>{_MARKER}\*\*(?:[^*\n]|\*(?!\*))++\*\*[^\w\n\0]{{0,12}}+$)
       | (?:<details[^<>\n]*+>[ ]*+)?<summary>(?P<summary>(?:(?!</?summary>)(?s:.))++)</summary>
       | (?P<opening>{_MARKER}\*\*(?:[^*\n]++(?<=[?？])|(?:{LABEL})[^*\n]++)\*\*)
@@ -39,6 +41,8 @@ _WRAPPER = re.compile(r"</?(?:b|strong|h\d|span|font|a)(?: [^<>]*+)?>")
 _SOURCE = re.compile(r"\[\[[^\[\]]*+\](?:\([^()]*+\)\]|\]\([^()]*+\))")
 _WHOLE_LINK = re.compile(r"\A([\d. ]*+)\[([^\[\]]++)\]\([^()]*+\)\Z")
 _ITALIC = re.compile(r"\A\*([^*]++)\*\Z")
+# Q2 may be a quarter, 问题 a problem, and "Question 2" the name of a section.
+_CLEAR_LABEL = re.compile(r"Q[\d .]*[:：.)]")
 _DECLARED = re.compile(r"""^title *+[:=] *+["']?(.*[^"'\n])""", re.MULTILINE)
 _OPENS_ANSWER = re.compile(ANSWER_LABEL, re.IGNORECASE)
 
@@ -49,7 +53,7 @@ class Title(NamedTuple):
     line: int
     level: int
     text: str
-    # How clearly its words ask.
+    # How clearly its words and its label ask.
     points: int
     # What it begins with, such as Q1: or 问：.
     label: str
@@ -96,7 +100,7 @@ def titles_in(text: str, prose: str, start: int) -> list[Title]:
 
 
 def _title(text: str, found: re.Match[str], line: int) -> Title | None:
-    group = str(found.lastgroup)
+    group = "ruled" if found["rule"] else str(found.lastgroup)
     written = _BULLET.sub("", text[found.start(group) - 1 : found.end(group) - 1])
     written = _WRAPPER.sub("", _SOURCE.sub("", written)).strip().removesuffix("#").rstrip("# ")
     if group in ("bold", "opening") or written.startswith("**"):
@@ -110,11 +114,15 @@ def _title(text: str, found: re.Match[str], line: int) -> Title | None:
     if _OPENS_ANSWER.match(f"<summary>{words}") and not label:
         return None
     level = len(found["marks"] or "") or int(found["rank"] or 0)
+    level = 1 + found["rule"].startswith("-") if found["rule"] else level
     level = level or {"summary": SUMMARY, "bold": BOLD}.get(group, ITEM + len(found["indent"]))
     digits = re.findall(r"\d{1,9}", number[0]) if number else []
     counts = int(digits[-1]) if digits else 0 if number else None
     # An item may be any sentence, so its words alone mean nothing.
     points = points_for(words) if level < ITEM or number or ends_asking(words) else 0
+    if label:
+        is_clear = _CLEAR_LABEL.fullmatch(label) or not (words or label.startswith("问题"))
+        points += 2 if is_clear and level < ITEM else 1
     words = lines_without_html(words).strip() if level < ITEM or points or number else words
     return Title(found.start(), found.end() - 1, line, level, words, points, label, counts)
 

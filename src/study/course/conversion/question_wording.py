@@ -26,7 +26,7 @@ _CLEAR = re.compile(
 # The sections and steps of a tutorial have such names too: "How to run", "Write the test", 是什么.
 _POSSIBLE = re.compile(
     rf"\W*+(?:when|where|who|{_AUXILIARY}|define|discuss|compare|name|list|give|write|implement)\b"
-    r"|.*(?:\b(?:what|why|which|how)\b|什么|为[何啥]|如何|怎[么样]|哪|是否|多少|(.)[不没]\1|区别|手写|写[出一]|^请)",
+    r"|.*(?:\b(?:what|why|which|how)\b|什么|为[何啥]|如何|怎[么样]|哪|是否|还是|有何|多少|(.)[不没]\1|区别|手写|写[出一]|^请)",
     re.IGNORECASE,
 )
 # A question that is quoted, or put in brackets, is not the title's own.

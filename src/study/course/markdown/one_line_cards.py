@@ -24,7 +24,7 @@ _SIGNATURE = re.compile(r"[a-z_(]\S*+ ++:: (?=.*(?:[-=]>|→|\(\)|Int$))(?!.*\b(
 # a known package.
 _CODE_NAME = re.compile(
     r"::[A-Za-z][a-z]*+(?:[<(]|_[a-z]|[A-Z][a-z])|^(?:Use|Call) \w++::"
-    r"|::operator[-=+<(\[]|(?<=.)\*\*[A-Za-z]++::[A-Za-z]++\*\*"
+    r"|::operator(?:[-=+<(\[]| new| delete)|(?<=.)\*\*[A-Za-z]++::[A-Za-z]++\*\*"
     r"|(?<!\w)::(?:before|after|first-l|selection)"
     r"|(?:\.py|\b(?:[a-f]{2}\d\d|boost|cv|dplyr|Eigen|ggplot2|purrr|readr|stats|tidyr|torch))::"
 )
