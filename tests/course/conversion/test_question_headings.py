@@ -112,6 +112,10 @@ def agreed(write):
             "Why?\n====\n\nSo.\n-----\n\nHow?\n-----\nb\n\nLicence\n===\nc",
             [("Why?", "So.\n-----\n\nHow?\n-----\nb"), ("How?", "b")],
         ),
+        (
+            "<summary>How to list pods?</code></summary>\nWith get :-)",
+            [("How to list pods?", "With get :-)")],
+        ),
         ("## 没什么用的参数\nb", []),
         (f"## 何为熵？\n{'甲' * 210}\n答：乙", [("何为熵？", f"{'甲' * 210}\n答：乙")]),
         ("**先判断是否为空。**\n\n甲", []),

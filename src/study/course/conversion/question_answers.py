@@ -26,7 +26,7 @@ _FOLD = re.compile(r"\A\s*+<details[^<>]*+>(?:\s*+<summary>[^<>?？]{0,12}+</sum
 _FOLD_TAG = re.compile(r"<(/?)details")
 _LINK = re.compile(r"(?<!!)\[[^\[\]]*+\]\((?:[^()]|\([^()]*+\))*+\)|(?<![(\"=])https?://[!-~]++")
 _FILLER = re.compile(
-    r"#++ .*|.*[:：]\W*+|\W*+(?:\d++\.|TODO|TBD|略|待\w{1,2}|不知道|参考\w{0,2}|References?"
+    r"#++ .*|.*[:：][\s*_]*+|\W*+(?:\d++\.|TODO|TBD|略|待\w{1,2}|不知道|参考\w{0,2}|References?"
     r"|(?:insert|your) answer.*|answer here|coming soon)?\W*+",
     re.IGNORECASE,
 )
@@ -109,8 +109,8 @@ def _is_setting(title: Title, above: str, label: str) -> bool:
         or _CHOICE.search(above)
     ):
         return True
-    # An answer that has explained a problem goes on with "Solution:".
-    longest = 0 if _SOLUTION.search(label) else _LONGEST_SETTING
+    # An answer that has explained a problem goes on with "Solution:", or may have sections.
+    longest = 0 if _SOLUTION.search(label) or "\n#" in above else _LONGEST_SETTING
     return len(above.replace("\0", "").strip().encode()) <= longest
 
 

@@ -37,7 +37,7 @@ _DECORATION = re.compile(r"\W++$")
 _ENDS_ASKING = re.compile(r"[?？](?: *+[(（][^()（）]*+[)）])?[^\w?？]*+$")
 # In `a ? b : c`, `a?.b` and `<? extends T>` the mark asks nothing.
 _MARK_WITHIN = re.compile(r"？|\w\?[ \x80-\uffff]")
-_LINK_TARGET = re.compile(r"(?<=\])\([^()]*+\)")
+_MARKUP = re.compile(r"(?<=\])\([^()]*+\)|</\w++>|<br ?/?>")
 # These speak of the document, not of its subject.
 _ABOUT_THE_NOTES = re.compile(
     r"\W*+(?:(?:参考|推荐|相关)(?:资料|文献|链接|文章|阅读)?|[总小]结|目录|前言|导航|(?:写在)?最后|todo|展开"
@@ -53,7 +53,7 @@ _LONGEST_TITLE = 1000
 
 def points_for(title: str) -> int:
     """Two each for a closing question mark and for clear words, and one for a hint of either."""
-    title = _LINK_TARGET.sub("", title[:_LONGEST_TITLE])
+    title = _MARKUP.sub("", title[:_LONGEST_TITLE])
     own = _ASIDE.sub("…", title)
     words = _DECORATION.sub("", own)
     mark = 2 if ends_asking(own) else bool(_MARK_WITHIN.search(title))
