@@ -336,3 +336,16 @@ def test_after_any_edits_a_rebuilt_cache_gives_each_card_the_same_history(notes,
     before = notes.cards()
     shutil.rmtree(study_home / "cache")
     assert notes.cards() == before
+
+
+def test_an_export_to_anki_leaves_the_cache_as_a_rebuild_would(notes, study_home, backup_of):
+    notes.write(BAYES + RANK.replace("?", "? {#q1}") + RANK)
+    notes.study("import", backup_of((notes.cards()[0]["id"], "2026-10-12T09:00:00+08:00", "A")))
+    before = notes.cards()
+    notes.study("export", "cards.apkg")
+    assert notes.cards() == before
+    notes.write(CORRECTED + RANK)
+    edited = notes.cards()
+    shutil.rmtree(study_home / "cache")
+    assert notes.cards() == edited
+    assert edited[0]["id"] == before[0]["id"]

@@ -8,7 +8,7 @@ from study.index.added_reviews import add_reviews
 from study.index.catalogue import Catalogue
 from study.index.note_files import FoundSource, NoteChanges, reread_changed
 from study.index.open_matches import OpenMatches
-from study.index.placement import place_notes, place_uncontested
+from study.index.placement import keep_in_place, place_notes, place_uncontested
 from study.index.put_away import choose_put_away, mark_put_away
 from study.index.queue_candidates import QueueCandidates
 from study.index.schema import indexed_afterwards, open_cache
@@ -53,12 +53,13 @@ class Index:
             is_rebuild = not cache.value("SELECT 1 FROM items LIMIT 1")
             with indexed_afterwards(cache, log.size() if is_rebuild else 0):
                 with cache.in_bulk():
-                    replayed, changed = replay_new_events(log, cache, settings, replaying)
+                    replayed, changed, worded = replay_new_events(log, cache, settings, replaying)
+                changed -= keep_in_place(cache, worded)
                 # Before the files are reread, so as to know where the rated cards were.
                 lost = place_notes(cache, changed) & changed
                 batches = [] if sources is None else reread_changed(cache, sources, reading)
                 self._place(batches, lost, stage(tick, 0.8, 1))
-            add_reviews(log, cache, settings, None if batches else replayed)
+            add_reviews(log, cache, settings, None if batches or changed - replayed else replayed)
             if sources is not None:
                 choose_put_away(cache, course=course_put_away)
             mark_put_away(cache)

@@ -21,6 +21,11 @@ from study.ticker import Ticker
 _encode = msgspec.msgpack.Encoder().encode
 _ROWS_BETWEEN_TICKS = 5000
 _NOTES_IN_A_BATCH = 5000
+# Most notes keep the id, the history and the key that they are given here. The history is that of
+# the wording, unless the log has one under the note's own id, as it has for a card from Anki.
+_STORE_NOTE = """INSERT INTO notes VALUES (
+    NULL, ?1, coalesce((SELECT ?1 FROM items WHERE ?1 <> ?2 AND history = ?1 AND in_log), ?2),
+    ?2, ?1, ?2, NULL, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)"""
 
 
 class FoundSource(NamedTuple):
@@ -93,12 +98,7 @@ def reread_changed(
         for start in range(0, size, _ROWS_BETWEEN_TICKS):
             tick(done + each.source.size * (size + start) // (2 * size), total)
             some = list(islice(rows, _ROWS_BETWEEN_TICKS))
-            # Most notes keep the id, the history and the key that they are given here.
-            cache.run_each(
-                """INSERT INTO notes VALUES (NULL, ?1, ?2, ?2, ?1, ?2, NULL,
-                                             ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)""",
-                some,
-            )
+            cache.run_each(_STORE_NOTE, some)
             changes.arrived.update(row[1] for row in some if row[1] not in known)
         cache.run_each("UPDATE notes SET family = ? WHERE chapter = ? AND ordinal = ?", families)
         changes.size += size

@@ -16,14 +16,15 @@ DETACH_NOTES = "UPDATE items SET note = NULL, chapter = NULL, ordinal = NULL, ki
 _ATTACH = """INSERT INTO items (history, note, chapter, ordinal, kind) {}
              ON CONFLICT (history) DO UPDATE SET note = excluded.note, chapter = excluded.chapter,
                  ordinal = excluded.ordinal, kind = excluded.kind"""
+_SEEN_AT = "UPDATE histories SET file = ?, path = ? WHERE history = ?"
 _IN_FILES = f"FROM sources CROSS JOIN notes USING (chapter) WHERE file {AMONG}"
 # The names in some files that a second note has too, or a history other than the note's own.
 _CONTESTED = f"""
     SELECT name FROM (
-        SELECT note AS own, fingerprint AS name, 0 AS is_id {_IN_FILES}
-        UNION ALL SELECT note, written, 1 {_IN_FILES} AND written <> fingerprint)
+        SELECT note AS own, fingerprint AS name, history <> fingerprint AS has_other {_IN_FILES}
+        UNION ALL SELECT note, written, 0 {_IN_FILES} AND written <> fingerprint)
     WHERE name IN (SELECT history FROM histories) OR name IN (SELECT name FROM claims)
-        OR is_id AND EXISTS (SELECT 1 FROM items WHERE history = name)
+        OR has_other AND EXISTS (SELECT 1 FROM items WHERE history = name AND in_log)
         OR EXISTS (SELECT 1 FROM notes WHERE id = name AND note <> own)
         OR EXISTS (SELECT 1 FROM notes WHERE written = name AND written IS NOT id AND note <> own)
         OR EXISTS (
@@ -58,6 +59,16 @@ def place_uncontested(cache: Database, files: set[str]) -> set[str]:
     return contested
 
 
+def keep_in_place(cache: Database, first_worded: set[str]) -> set[str]:
+    """Returns those of the histories that are on a card with that wording, and notes its file."""
+    sql = f"""SELECT file, path, items.history FROM items CROSS JOIN notes USING (note)
+              CROSS JOIN sources ON sources.chapter = notes.chapter
+              WHERE items.history {AMONG} AND written = items.history AND fingerprint = written"""
+    rows = cache.run(sql, as_array(first_worded))
+    cache.run_each(_SEEN_AT, rows)
+    return {row[2] for row in rows}
+
+
 def place_notes(cache: Database, names: set[str]) -> set[str]:
     """Places again all that is tied to these names. Returns the histories left cardless."""
     if not names:
@@ -81,7 +92,7 @@ def place_notes(cache: Database, names: set[str]) -> set[str]:
     )
     worded = {history.id for history in histories if history.question}
     seen_at = [(held[id].file, held[id].path, id) for id in worded & held.keys()]
-    cache.run_each("UPDATE histories SET file = ?, path = ? WHERE history = ?", seen_at)
+    cache.run_each(_SEEN_AT, seen_at)
     cache.run(f"DELETE FROM matches WHERE history {AMONG}", as_array(worded & held.keys()))
     return worded - held.keys()
 

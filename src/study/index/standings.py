@@ -18,7 +18,7 @@ from study.progress.scheduling.memory import parameters_in
 from study.progress.scheduling.replay import DayRating, Standing, replay, rules_of, steps_of
 from study.progress.wordings import history_of
 from study.settings import Settings
-from study.ticker import Ticker
+from study.ticker import Ticker, stage
 
 # A standing has only the learner's own suspension: see put_away.py.
 STANDING_COLUMNS = ", ".join(Standing.__struct_fields__).replace("suspended", "suspended & 1")
@@ -29,6 +29,8 @@ _COLUMNS, _BLANKS = ", ".join(_FIELDS), ", ".join("?" for _ in _FIELDS)
 _NO_EVENTS = (False, *astuple(Standing()))
 _SAVE = f"""INSERT INTO items (history, {_COLUMNS}) VALUES (?, {_BLANKS}) ON CONFLICT (history)
             DO UPDATE SET {", ".join(f"{name} = excluded.{name}" for name in _FIELDS)}"""
+_MARK_IN_LOG = """INSERT INTO items (history, in_log) SELECT value, 1 FROM json_each(?) WHERE true
+                  ON CONFLICT (history) DO UPDATE SET in_log = 1 WHERE NOT in_log"""
 _ADD_TALLY = """
     INSERT INTO days VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (day) DO UPDATE SET
     ratings = ratings + excluded.ratings, tested = tested + excluded.tested,
@@ -52,6 +54,8 @@ class Replayed(NamedTuple):
     histories: set[str]
     # Those that may now belong to another card.
     changed: set[str]
+    # Of those, the ones that only got their first wording, the one that they are named after.
+    first_worded: set[str]
 
 
 def replay_new_events(log: Log, cache: Database, settings: Settings, tick: Ticker) -> Replayed:
@@ -60,19 +64,27 @@ def replay_new_events(log: Log, cache: Database, settings: Settings, tick: Ticke
     rules_key = repr((parameters_in(fittings), settings.retention, settings.day_starts_at))
     size = log.size()
     if cache.run("SELECT * FROM replayed") == [(size, log.id_at(size), rules_key)]:
-        return Replayed(set(), set())
+        return Replayed(set(), set(), set())
     with log.in_bulk():
         done = _replayed(log, cache, rules_key)
         rules, before, aliases = rules_of(fittings, settings), log.aliases(done), log.aliases(size)
         known = [] if done else cache.column("SELECT history FROM histories")
         keys = _with_relatives({*known, *log.keys(done)} - {""}, before, aliases)
         tallies: dict[Day, list[float]] = defaultdict(lambda: [0, 0, 0, 0, 0])
-        summaries: dict[str, History] = {}
-        for _, events in log.histories(keys if done else (), done):
+        # A wording changes no schedule, and ratings tell a summary only which key came last.
+        worded = keys.intersection(log.keys_with_only_wordings(done) if done else ())
+        worded -= before.relatives(worded) | aliases.relatives(worded)
+        rated, share = keys - worded, len(worded) / (len(keys) or 1)
+        summaries = {
+            id: history_of([id], events)
+            for id, events in log.histories(worded, size, stage(tick, 0, share), ratings=False)
+        }
+        cache.run(_MARK_IN_LOG, as_array(summaries))
+        for _, events in log.histories(rated if done else (), done):
             _tally(tallies, steps_of(events, rules.day_starts_at), -1)
 
         def rows() -> Iterator[tuple[object, ...]]:
-            for id, events in log.histories(keys, size, tick):
+            for id, events in log.histories(rated, size, stage(tick, share, 1)):
                 family = aliases.family(id)
                 standing, steps = replay(events, rules)
                 _tally(tallies, steps, 1)
@@ -81,13 +93,14 @@ def replay_new_events(log: Log, cache: Database, settings: Settings, tick: Ticke
                 yield id, bool(events), *astuple(standing)
                 yield from ((alias, *_NO_EVENTS) for alias in family[1:])
 
-        with indexed_afterwards(cache, len(keys)):
+        with indexed_afterwards(cache, len(rated)):
             cache.run_each(_SAVE, rows())
     cache.run_each(_ADD_TALLY, [(day, *tally) for day, tally in tallies.items()])
     cache.run("DELETE FROM replayed")
     cache.run("INSERT INTO replayed VALUES (?, ?, ?)", size, log.id_at(size), rules_key)
-    changed = _save_summaries(cache, keys, summaries)
-    return Replayed(keys, changed.union(cache.column(_MAY_FIND_A_CARD, as_array(keys))))
+    changed, first_worded = _save_summaries(cache, keys, summaries)
+    changed.update(cache.column(_MAY_FIND_A_CARD, as_array(keys - changed)))
+    return Replayed(rated, changed, first_worded)
 
 
 def _replayed(log: Log, cache: Database, rules_key: str) -> int:
@@ -114,8 +127,10 @@ def _needs_summary(family: Sequence[str], events: Sequence[Event]) -> bool:
     return bool(events) and not (has_one_key and _ABOUT_WORDING.isdisjoint(map(type, events)))
 
 
-def _save_summaries(cache: Database, keys: set[str], summaries: dict[str, History]) -> set[str]:
-    """Stores the summaries, and returns the histories whose summary has changed."""
+def _save_summaries(
+    cache: Database, keys: set[str], summaries: dict[str, History]
+) -> tuple[set[str], set[str]]:
+    """Stores the summaries. Returns the histories whose summary changed, and the first worded."""
     sql = f"SELECT history, summary FROM histories WHERE history {AMONG}"
     stored = {id: decode_history(summary) for id, summary in cache.run(sql, as_array(keys))}
     outdated = [history for id, history in stored.items() if summaries.get(id) != history]
@@ -132,7 +147,8 @@ def _save_summaries(cache: Database, keys: set[str], summaries: dict[str, Histor
                file = CASE WHEN path IS NULL THEN excluded.file ELSE file END""",
         [(history.id, msgspec.msgpack.encode(history), history.file) for history in fresh],
     )
-    return {history.id for history in (*outdated, *fresh)}
+    plain = {h.id for h in fresh if h.keys == h.claims == (h.id,) and not (h.own_id or h.refused)}
+    return {history.id for history in (*outdated, *fresh)}, plain - stored.keys()
 
 
 def _claim_rows(summaries: Sequence[History]) -> list[tuple[str, str]]:

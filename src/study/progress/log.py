@@ -208,13 +208,14 @@ class Log:
         return next(self.histories([key]))[1]
 
     def histories(
-        self, keys: Iterable[str], until: int = _END, tick: Ticker = silent
+        self, keys: Iterable[str], until: int = _END, tick: Ticker = silent, *, ratings: bool = True
     ) -> Iterator[tuple[str, list[Event]]]:
         """The id of each history that these keys belong to, with its events up to `until`."""
         aliases = self.aliases(until)
         ids = sorted(set(map(aliases.item, keys)))
+        types = _KNOWN if ratings else f"+type <> 'rating' AND {_KNOWN}"
         sql = f"""SELECT item, CAST(group_concat(body) AS BLOB) FROM events
-                  WHERE item {AMONG} AND +seq <= ?2 AND {_KNOWN} GROUP BY item"""
+                  WHERE item {AMONG} AND +seq <= ?2 AND {types} GROUP BY item"""
         for start in range(0, len(ids), _HISTORIES_AT_ONCE):
             families = list(map(aliases.family, ids[start : start + _HISTORIES_AT_ONCE]))
             rows = self._database.run(sql, as_array(chain(*families)), until)
@@ -227,6 +228,12 @@ class Log:
         """The keys that have events after the given place in the log."""
         where = f"NOT INDEXED WHERE seq > {since:d}" if since else ""
         return self._database.column(f"SELECT DISTINCT item FROM events {where}")
+
+    def keys_with_only_wordings(self, since: int) -> list[str]:
+        """The keys whose events after the given place are all wordings."""
+        sql = """SELECT item FROM events NOT INDEXED WHERE seq > ?1 AND type = 'wording' EXCEPT
+                 SELECT item FROM events NOT INDEXED WHERE seq > ?1 AND type <> 'wording'"""
+        return self._database.column(sql, since)
 
     def every(self, kind: type[Kind], until: int = _END) -> list[Kind]:
         """All events of a kind other than ratings, oldest first."""

@@ -1,6 +1,7 @@
 """How the log ties a history to the wordings that were rated."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -73,11 +74,17 @@ def linking_events(card: PresentWording, history: History, earlier: Sequence[Eve
     known.sort(key=by_time)
     is_known = any(each.file == card.file for each in known) and known[-1].own_id == card.own_id
     if not (card.built_in or is_known):
-        wording = Wording.new(card.id, at, question=card.question, answer=card.answer)
-        events.append(_under(card.key, replace(wording, own_id=card.own_id, file=card.file)))
+        events.append(wording_event(card, at))
     if card.key not in history.keys:
         events.append(Rename.new(history.keys[0], at, alias=card.key))
     return events
+
+
+def wording_event(card: PresentWording, at: datetime) -> Event:
+    text = Wording.new(
+        card.id, at, question=card.question, answer=card.answer, own_id=card.own_id, file=card.file
+    )
+    return _under(card.key, text)
 
 
 def _under(key: str, event: Event) -> Event:

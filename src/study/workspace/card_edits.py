@@ -11,11 +11,12 @@ from study.course.edits.comparison import EditKind, card_text, kinds_of
 from study.course.model import Item, wording_of
 from study.errors import StudyError
 from study.index.open_matches import OpenMatch
-from study.progress.events import Distinction, Event, Rename, Wording, after_all, by_time
-from study.progress.wordings import PresentWording, history_of, linking_events, read_history
+from study.progress.events import Distinction, Event, Rename, Wording, after_all, by_time, now
+from study.progress.wordings import PresentWording, linking_events, read_history, wording_event
 from study.ticker import Ticker
 from study.workspace.workspace import Workspace
 
+_CARDS_BETWEEN_TICKS = 5000
 # The id of a history, and the id of a card in the notes.
 Pair = tuple[str, str]
 
@@ -109,12 +110,16 @@ def settle(workspace: Workspace, pairs: Sequence[Pair], *, same: bool) -> int:
 
 def keep_wordings(workspace: Workspace, tick: Ticker) -> None:
     """Logs the wording of unrated cards, so that an edit keeps the ids that Anki knows them by."""
-    log, events = workspace.log, []
-    aliases = log.aliases()
-    cards = {aliases.item(card.history): card for card in workspace.catalogue.wordings_not_in_log()}
-    for id, earlier in log.histories(cards, tick=tick):
-        events += linking_events(cards[id], history_of(aliases.family(id), earlier), earlier)
-    log.append(*events)
+    log, events, at = workspace.log, [], now()
+    for done, card in enumerate(cards := workspace.catalogue.wordings_not_in_log()):
+        if not done % _CARDS_BETWEEN_TICKS:
+            tick(done, len(cards))
+        if card.id == card.history == card.key:  # The log has no wording of it to link to.
+            events.append(wording_event(card, at))
+        else:
+            events += linking_events(card, *read_history(log, card.history))
+    with log.in_bulk():
+        log.append(*events)
 
 
 def _has_other_wording(history: History, card: PresentWording) -> bool:
