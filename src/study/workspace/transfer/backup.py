@@ -70,7 +70,8 @@ def import_backup(
     size = workspace.log.size()
     new = unseen(workspace.log, batch, path)
     if new and not dry_run:
-        store_imported(workspace, new, path, size, stage(tick, 0.25, 1))
+        store_imported(workspace, new, path, size, stage(tick, 0.25, 0.45))
+        workspace.catch_up(stage(tick, 0.45, 1))
         if not size:  # That backup holds all there is.
             workspace.remember(last_export=date_of(workspace.today()))
     items = items_in(new)
@@ -99,12 +100,10 @@ def store_imported(
     log = workspace.log
     if with_backup and log.size():
         back_up_before_import(log, workspace.home.backups, now())
-    with log.in_bulk():
-        with log.transaction():
-            if log.size() != size_seen:
-                batch = unseen(log, batch, path)
-            log.insert(batch, imported=True, tick=stage(tick, 0, 0.25))
-        # A large log is not copied again: the backup just made and the file itself hold it all.
-        if with_backup and log.size() > SMALL_LOG:
-            mark_backed_up(workspace.home, log.end())
-        workspace.catch_up(stage(tick, 0.25, 1))
+    with log.in_bulk(), log.transaction():
+        if log.size() != size_seen:
+            batch = unseen(log, batch, path)
+        log.insert(batch, imported=True, tick=tick)
+    # A large log is not copied again: the backup just made and the file itself hold it all.
+    if with_backup and log.size() > SMALL_LOG:
+        mark_backed_up(workspace.home, log.end())

@@ -61,7 +61,8 @@ def sync(workspace: Workspace, folder: Path, tick: Ticker = silent) -> Synced:
     if new:
         # Copying a large log would be most of the wait, and the day's backup is there.
         with_backup = size <= SMALL_LOG or len(new) > SMALL_LOG
-        store_imported(workspace, new, folder, size, stage(tick, 0.4, 0.8), with_backup=with_backup)
+        store_imported(workspace, new, folder, size, stage(tick, 0.4, 0.5), with_backup=with_backup)
+        workspace.catch_up(stage(tick, 0.5, 0.8))
     place, written = write_new(log, own_file, state, stage(tick, 0.8, 1))
     if written:
         bookmarks[str(own_file)] = written
