@@ -38,6 +38,8 @@ class ChapterBuilder:
 
     def split_id(self, text: str, line: int) -> tuple[str, str | None]:
         """The text without the {#id} at the end of its first line, and that id."""
+        if "{#" not in text:
+            return text, None
         first, newline, rest = text.partition("\n")
         if not (written := _EXPLICIT_ID.search(first)):
             return text, None

@@ -15,6 +15,7 @@ _STRUCTURAL = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
+_ANY_SIGN = re.compile("[-:：#]")  # much quicker to search for
 
 
 def tidied(text: str) -> str:
@@ -25,6 +26,8 @@ def tidied(text: str) -> str:
 
 def escaped(text: str) -> str:
     """Shows as the same text. Code and maths need no escapes, and are left alone."""
+    if not _ANY_SIGN.search(text):
+        return text
     # A comment is a span too, but the learner's text is to show, so it is not masked as one.
     for sign in reversed(list(_STRUCTURAL.finditer(masked(text.replace("<!--", "<!~-"))))):
         at = sign.start(sign.lastindex or 0)

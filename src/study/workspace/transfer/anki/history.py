@@ -24,7 +24,7 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 # In seconds, from 1973 to 2286. Anything else is not a time.
 _EARLIEST, _LATEST = 10**8, 10**10
 _ENTRIES_BETWEEN_TICKS = 20_000
-_DAY = 86_400_000
+_MILLISECOND, _DAY = timedelta(milliseconds=1), 86_400_000
 _encode = msgspec.json.Encoder().encode
 
 
@@ -66,7 +66,7 @@ def history_of(collection: Collection, ids: Mapping[int, str], tick: Ticker) -> 
                 at=_local_time(entry.id),
                 item=item,
                 rating=_LETTERS[grade],
-                seconds=max(entry.milliseconds, 0) / 1000,
+                seconds=entry.milliseconds / 1000 if entry.milliseconds > 0 else 0.0,
                 practice=is_preview,
                 dated=True,
                 grade=grade,
@@ -114,8 +114,8 @@ def _plausible(seconds: int) -> int:
 def _local_time(milliseconds: int) -> datetime:
     """Anki keeps no time zone, so this machine's decides the study day."""
     if start := _start_of_steady_day(milliseconds // _DAY):
-        return start + timedelta(0, 0, 0, milliseconds % _DAY)
-    return (_EPOCH + timedelta(0, 0, 0, milliseconds)).astimezone()
+        return start + _MILLISECOND * (milliseconds % _DAY)
+    return (_EPOCH + _MILLISECOND * milliseconds).astimezone()
 
 
 @lru_cache(maxsize=1)

@@ -52,7 +52,7 @@ def _opens_with(text: str, lines: str) -> bool:
 @lru_cache(maxsize=64)
 def _markdown(html: str) -> str:
     """A heading would end the card, so it becomes a bold line."""
-    html = _CONTROLS.sub("", html)
+    html = html if html.isprintable() else _CONTROLS.sub("", html)
     text = field_as_markdown(html if "<" in html else " ".join(html.split()))
     for heading in reversed(list(_HEADING.finditer(masked(text)))) if "# " in text else ():
         title = text[slice(*heading.span(2))].replace("**", "")

@@ -45,11 +45,13 @@ def filled(template: str, fields: Mapping[str, str], number: int, *, is_answer: 
             value = _filtered(value, each, number)
         if (size := size + len(text) + len(value)) > MAX_SIDE_CHARACTERS:
             raise TooLong
-        if any(each.startswith("tts") for each in filters):
+        if filters and any(each.startswith("tts") for each in filters):
             spoken, value = f"{spoken} {value}", ""
         elif "hint" in filters and not is_answer:
             hints, value = [*hints, value], ""
-        parts += [text, f"<div>{value}</div>" if {"hint", "type"} & {*filters} and value else value]
+        elif value and ("hint" in filters or "type" in filters):
+            value = f"<div>{value}</div>"
+        parts += text, value
     return Side("".join(parts).strip(), hints, spoken.strip())
 
 
