@@ -11,7 +11,7 @@ import click
 from study.cli.output import at_terminal, progress_bar, remark
 from study.errors import StudyError
 from study.language import tr
-from study.views.sentences.phrases import saved_before_stop
+from study.views.sentences.phrases import done_before_stop
 from study.workspace.card_edits import open_matches
 from study.workspace.trust import pin_earlier_trust, trust, trust_question, untrusted_folder
 from study.workspace.workspace import Workspace
@@ -31,10 +31,11 @@ def open_workspace(*, refreshed: bool = True) -> Iterator[Workspace]:
                 yield workspace
             finally:
                 back_up(workspace)
-        except KeyboardInterrupt:
-            if not workspace.log.has_saved():
+        except KeyboardInterrupt as stop:
+            saved = workspace.log.size() - size if workspace.log.has_saved() else 0
+            if not (done := done_before_stop(stop, saved)):
                 raise
-            raise click.Abort(saved_before_stop(workspace.log.size() - size)) from None
+            raise click.Abort(done) from None
 
 
 def back_up(workspace: Workspace) -> None:

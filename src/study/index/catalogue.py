@@ -116,6 +116,11 @@ class Catalogue:
         source = "notes CROSS JOIN items USING (history) WHERE notes.chapter = ?"
         return self._entries(f"{source} ORDER BY notes.ordinal", chapter)
 
+    def labels(self) -> dict[str, list[str]]:
+        """By history, each item's id, kind, chapter and title."""
+        sql = f"SELECT history, id, kind, chapter, {_title()} FROM notes WHERE id IS NOT NULL"
+        return {history: labels for history, *labels in self._cache.run(sql)}
+
     def id_for(self, history: str) -> str | None:
         """The card that has this history, or whose wording has this fingerprint."""
         id: str | None = self._cache.value(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from study.index.added_reviews import add_reviews
 from study.index.catalogue import Catalogue
-from study.index.note_files import FoundSource, NoteChanges, reread_changed
+from study.index.note_files import FoundSource, NoteChanges, rereading
 from study.index.open_matches import OpenMatches
 from study.index.placement import keep_in_place, place_notes, place_uncontested
 from study.index.put_away import choose_put_away, mark_put_away
@@ -49,7 +49,7 @@ class Index:
         replaying = tick if sources is None else stage(tick, 0, 0.35)
         reading = stage(tick, 0.35, 0.8)
         # Notes are stored mostly in order, and a large file of them needs the memory itself.
-        with cache.in_bulk(mebibytes=8), cache.transaction():
+        with cache.in_bulk(mebibytes=8), cache.transaction(), rereading(cache, sources) as reread:
             is_rebuild = not cache.value("SELECT 1 FROM items LIMIT 1")
             with indexed_afterwards(cache, log.size() if is_rebuild else 0):
                 with cache.in_bulk():
@@ -57,7 +57,7 @@ class Index:
                 changed -= keep_in_place(cache, worded)
                 # Before the files are reread, so as to know where the rated cards were.
                 lost = place_notes(cache, changed) & changed
-                batches = [] if sources is None else reread_changed(cache, sources, reading)
+                batches = reread(reading)
                 self._place(batches, lost, stage(tick, 0.8, 1))
             add_reviews(log, cache, settings, None if batches or changed - replayed else replayed)
             if sources is not None:

@@ -1,6 +1,8 @@
 """Reads into the cache the notes files that have changed, and no others."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +23,9 @@ from study.ticker import Ticker
 _encode = msgspec.msgpack.Encoder().encode
 _ROWS_BETWEEN_TICKS = 5000
 _NOTES_IN_A_BATCH = 5000
+_BYTES_WORTH_SHARING = 4_000_000
+# A source's chapter in each of its languages, and its faults.
+_Versions = tuple[list[Chapter], list[Fault]]
 # Most notes keep the id, the history and the key that they are given here. The history is that of
 # the wording, unless the log has one under the note's own id, as it has for a card from Anki.
 _STORE_NOTE = """INSERT INTO notes VALUES (
@@ -67,12 +72,32 @@ def look_for_notes(machine: Machine) -> tuple[dict[str, FoundSource], list[Fault
     return found, faults
 
 
-def reread_changed(
-    cache: Database, found: Mapping[str, FoundSource], tick: Ticker
+@contextmanager
+def rereading(
+    cache: Database, found: Mapping[str, FoundSource] | None
+) -> Iterator[Callable[[Ticker], list[NoteChanges]]]:
+    """Gives the function that stores the changed sources. Large ones are being read meanwhile."""
+    if found is None or not (stale := _stale_paths(cache, found)):
+        yield lambda tick: []
+        return
+    # Deferred: it takes 5 ms, and most starts find no change.
+    from study.second_process import shared
+
+    present = {path: found[path] for path in stale if path in found}
+    is_large = sum(each.source.size for each in present.values()) > _BYTES_WORTH_SHARING
+    with shared([partial(_read, each) for each in present.values()], worthwhile=is_large) as jobs:
+        yield partial(_reread, cache, found, stale, dict(zip(present, jobs, strict=True)))
+
+
+def _reread(
+    cache: Database,
+    found: Mapping[str, FoundSource],
+    stale: list[str],
+    readers: Mapping[str, Callable[[], _Versions]],
+    tick: Ticker,
 ) -> list[NoteChanges]:
     """The notes that it stores have no history until they are placed, one batch at a time."""
     batches, before, names = [NoteChanges()], {}, {}
-    stale = _stale_paths(cache, found)
     for path in stale:
         before[path] = chapter = cache.value("SELECT chapter FROM sources WHERE path = ?", path)
         sql = "SELECT written, fingerprint, history FROM notes WHERE chapter = ?"
@@ -94,7 +119,7 @@ def reread_changed(
         changes = batches[-1]
         changes.names.update(names.pop(each.source.path))
         changes.files.add(fingerprint(each.source.path, ""))
-        size, rows, families = _store_chapter(cache, each)
+        size, rows, families = _store_chapter(cache, each, *readers[each.source.path]())
         for start in range(0, size, _ROWS_BETWEEN_TICKS):
             tick(done + each.source.size * (size + start) // (2 * size), total)
             some = list(islice(rows, _ROWS_BETWEEN_TICKS))
@@ -104,7 +129,7 @@ def reread_changed(
         changes.size += size
         done += each.source.size
     batches[-1].names.update(*names.values())
-    return batches if stale else []
+    return batches
 
 
 def side_hash(text: str) -> int:
@@ -127,18 +152,26 @@ def _stale_paths(cache: Database, found: Mapping[str, FoundSource]) -> list[str]
     return stale
 
 
-def _store_chapter(cache: Database, found: FoundSource) -> tuple[int, Iterator[Row], list[Row]]:
-    """Reads and stores a source. Returns how many notes it has, their rows and their families'."""
+def _read(found: FoundSource) -> _Versions:
     # The parsers take about 20 ms to import, and a start with unchanged notes needs none.
     from study.course.formats.registry import read_chapter
-    from study.course.siblings import sibling_groups
 
-    built_in = found.root == str(BUILT_IN)
-    source = replace(found.source, is_checked=built_in)
+    source = replace(found.source, is_checked=found.root == str(BUILT_IN))
     languages = LANGUAGES[: len(source.languages) or 1]
     readings = [read_chapter(source, language) for language in languages]
     versions = [reading.chapter for reading in readings if reading.chapter]
     faults = list(dict.fromkeys(fault for reading in readings for fault in reading.faults))
+    return versions, faults
+
+
+def _store_chapter(
+    cache: Database, found: FoundSource, versions: list[Chapter], faults: list[Fault]
+) -> tuple[int, Iterator[Row], list[Row]]:
+    """Stores a source. Returns how many notes it has, their rows and their families'."""
+    # Deferred, like the parsers that it loads.
+    from study.course.siblings import sibling_groups
+
+    source, built_in = found.source, found.root == str(BUILT_IN)
     cache.run(
         "INSERT INTO sources (path, file, stamp, root, position, faults) VALUES (?,?,?,?,?,?)",
         *(source.path, fingerprint(source.path, ""), source.stamp, found.root, found.position),

@@ -28,12 +28,10 @@ from study.workspace.transfer.sync import sync
 )
 @click.argument("file", type=ANY_PATH, required=False)
 def export_command(file: Path | None) -> None:
-    with (
-        open_workspace(refreshed=False) as workspace,
-        progress_bar("Exporting", "正在导出") as tick,
-    ):
-        message = export(workspace, file or Path.cwd(), tick)
-    say(message)
+    with open_workspace(refreshed=False) as workspace:
+        with progress_bar("Exporting", "正在导出") as tick:
+            message = export(workspace, file or Path.cwd(), tick)
+        say(message)
 
 
 @command(

@@ -15,7 +15,7 @@ from study.tui.keys import Key
 from study.tui.widgets.dialog import Dialog, Notice
 from study.tui.widgets.lines import Lines, plain
 from study.views.layout import progress_bar
-from study.views.sentences.phrases import saved_before_stop
+from study.views.sentences.phrases import done_before_stop
 from study.workspace.workspace import Workspace
 
 
@@ -61,10 +61,11 @@ class JobDialog(Dialog[None]):
         size = workspace.log.size()
         try:
             return self._job(workspace, self._tick)
-        except _Stopped:
-            if workspace.log.has_saved():
-                return saved_before_stop(workspace.log.size() - size)
-            return tr("Stopped. Nothing is left half done.", "已停止，不会留下做了一半的改动。")
+        except _Stopped as stop:
+            saved = workspace.log.size() - size if workspace.log.has_saved() else 0
+            return done_before_stop(stop, saved) or tr(
+                "Stopped. Nothing is left half done.", "已停止，不会留下做了一半的改动。"
+            )
 
     def _finish(self, message: str | None) -> None:
         if message:

@@ -109,9 +109,13 @@ def next_reviews(forecast: Sequence[int], today: Day) -> str:
     return ""
 
 
-def saved_before_stop(events: int) -> str:
-    saved = counted(events, "event", "条记录")
-    return tr(
-        f"Stopped, but {saved} had already been saved to your progress.",
-        f"已停止，但此前已有 {saved}存入你的进度。",
-    )
+def done_before_stop(stop: BaseException, events: int) -> str:
+    """The events that a stopped job had saved, and its notes on the stop. Empty without either."""
+    saved, notes = counted(events, "event", "条记录"), getattr(stop, "__notes__", [])
+    opening = tr("Stopped.", "已停止。")
+    if events:
+        opening = tr(
+            f"Stopped, but {saved} had already been saved to your progress.",
+            f"已停止，但此前已有 {saved}存入你的进度。",
+        )
+    return "\n".join([opening, *notes]) if events or notes else ""

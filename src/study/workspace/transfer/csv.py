@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from functools import cache, partial
 from pathlib import Path
 
 import msgspec
@@ -11,7 +12,9 @@ import msgspec
 from study.files import replacing
 from study.progress.days import Day, date_of
 from study.progress.events import Response
+from study.progress.log import Log
 from study.progress.scheduling.replay import DayRating, steps_of
+from study.second_process import shared
 from study.text import printable
 from study.ticker import Ticker, silent, stage
 from study.workspace.workspace import Workspace
@@ -21,6 +24,8 @@ _RESPONSE_COLUMNS = ("typed", "right", "ticked", "missed")
 # Without the byte order mark, Excel reads the Chinese in the system's own encoding.
 _ENCODING = "utf-8-sig"
 _PAGE = 20_000
+_ITEMS_IN_A_JOB = 2000
+_EVENTS_WORTH_SHARING = 200_000
 _FRACTION = re.compile(rb"\.\d+")
 _NO_RESPONSE = b'"","","",""'
 
@@ -34,23 +39,45 @@ def is_spreadsheet_export(path: Path) -> bool:
 
 def export_spreadsheet(workspace: Workspace, path: Path, tick: Ticker = silent) -> int:
     """One row for each rating that stands, oldest first. Returns how many."""
-    log, catalogue = workspace.log, workspace.catalogue
-    entries = {entry.history: entry for entry in catalogue.entries(catalogue.search(""))}
+    log, labels = workspace.log, workspace.catalogue.labels()
+    size, day_starts_at = log.size(), workspace.settings.day_starts_at
+    ids = sorted(set(map(log.aliases(size).item, log.keys())))
+    read = partial(_timed_rows, log.path, size, day_starts_at)
+    jobs = [
+        partial(
+            read, {id: labels.get(id) or [id, "", "", ""] for id in ids[at : at + _ITEMS_IN_A_JOB]}
+        )
+        for at in range(0, len(ids), _ITEMS_IN_A_JOB)
+    ]
     times: list[float] = []
     rows: list[bytes] = []
-    for item, events in log.histories(log.keys(), tick=stage(tick, 0, 0.85)):
-        entry = entries.get(item)
-        about = (entry.id, entry.kind, entry.chapter, entry.title) if entry else (item, "", "", "")
-        if steps := steps_of(events, workspace.settings.day_starts_at):
-            times += [step.rating.at.timestamp() for step in steps]
-            rows += _rows(",".join(map(_text_cell, about)).encode(), steps)
+    with shared(jobs, worthwhile=size > _EVENTS_WORTH_SHARING) as started:
+        for done, job in enumerate(started):
+            stage(tick, 0, 0.7)(done, len(jobs))
+            more_times, more_rows = job()
+            times += more_times
+            rows += more_rows
     order = sorted(range(len(rows)), key=times.__getitem__)
     with replacing(path) as file:
         file.write(f"{','.join(_COLUMNS + _RESPONSE_COLUMNS)}\r\n".encode(_ENCODING))
         for start in range(0, len(rows), _PAGE):
-            stage(tick, 0.85, 1)(start, len(rows))
+            stage(tick, 0.7, 1)(start, len(rows))
             file.write(b"".join([rows[at] for at in order[start : start + _PAGE]]))
     return len(rows)
+
+
+def _timed_rows(
+    log_file: Path, size: int, day_starts_at: int, labels: Mapping[str, Sequence[str]]
+) -> tuple[list[float], list[bytes]]:
+    """The times and the rows of these histories' ratings, when the log had `size` events."""
+    times: list[float] = []
+    rows: list[bytes] = []
+    with closing(Log(log_file, may_create=False)) as log:
+        for id, events in log.histories(labels, size):
+            if steps := steps_of(events, day_starts_at):
+                times += [step.rating.at.timestamp() for step in steps]
+                rows += _rows(",".join(map(_text_cell, labels[id])).encode(), steps)
+    return times, rows
 
 
 def _rows(about: bytes, steps: Sequence[DayRating]) -> list[bytes]:

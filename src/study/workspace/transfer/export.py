@@ -18,9 +18,10 @@ def export(workspace: Workspace, path: Path, tick: Ticker = silent) -> str:
         path /= usual_backup_name(workspace)
     if not path.parent.is_dir():
         raise StudyError(f"There is no folder {path.parent}.", f"文件夹 {path.parent} 不存在。")
+    is_package = path.suffix.lower() == ".apkg"
     if path.suffix.lower() == ".csv":
         write, is_ours, noun = export_spreadsheet, is_spreadsheet_export, ("rating", "条评级")
-    elif path.suffix.lower() == ".apkg":
+    elif is_package:
         # Deferred: genanki and Markdown take 130 ms.
         from study.workspace.transfer.anki.exporting import export_anki, is_anki_export
 
@@ -32,14 +33,28 @@ def export(workspace: Workspace, path: Path, tick: Ticker = silent) -> str:
     if path.exists() and not (path.is_file() and (not path.stat().st_size or is_ours(path))):
         raise not_replaced(path, tr("It is not an earlier export.", "它不是之前导出的文件。"))
     workspace.refresh(stage(tick, 0, 0.05))
-    if path.suffix.lower() == ".apkg":
-        with suppress(StudyError):  # The export goes on where the home cannot be written.
-            keep_wordings(workspace, stage(tick, 0.05, 0.2))
-            # Taking in many wordings is slow, and the next start should not wait for it.
-            workspace.catch_up(stage(tick, 0.2, 0.6))
-        tick = stage(tick, 0.6, 1)
-    written = counted(write(workspace, path, tick), *noun)
+    earlier = _identity(path)
+    try:
+        if is_package:
+            with suppress(StudyError):  # The export goes on where the home cannot be written.
+                keep_wordings(workspace, stage(tick, 0.05, 0.2))
+                # Taking in many wordings is slow, and the next start should not wait for it.
+                workspace.catch_up(stage(tick, 0.2, 0.45))
+        written = counted(
+            write(workspace, path, stage(tick, 0.45 if is_package else 0.05, 1)), *noun
+        )
+    except BaseException as stop:
+        if _identity(path) == earlier:
+            stop.add_note(tr(f"Nothing was written to {path}.", f"没有向 {path} 写入任何内容。"))
+        else:
+            stop.add_note(tr(f"{path} is complete.", f"{path} 已完整写入。"))
+        raise
     return tr(
         f"Wrote {written} to {path}\nThis is not a backup: `study export` alone makes one.",
         f"已将 {written}写入 {path}\n这不是备份：备份请直接运行 `study export`。",
     )
+
+
+def _identity(path: Path) -> int | None:
+    """Changes when the file is replaced."""
+    return path.stat().st_ino if path.exists() else None

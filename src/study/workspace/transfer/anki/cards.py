@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from html import unescape
+from operator import attrgetter
 from typing import NamedTuple
 
 from study.course.conversion.clozes import anki_cloze, cloze_sides
@@ -62,9 +63,12 @@ class LeftOut(NamedTuple):
 
 
 def write_note(
-    collection: Collection, cards: Sequence[AnkiCard], ids: Mapping[int, str], media: Media
+    collection: Collection,
+    cards: Sequence[AnkiCard],
+    ids: Mapping[int, str],
+    images: Media | None = None,
 ) -> Iterator[Written | LeftOut]:
-    """Takes cards of one note that are in one deck."""
+    """Takes cards of one note that are in one deck. Give `images` if, and only if, it has masks."""
     note = collection.notes[cards[0].note]
     kind = collection.note_types[note.note_type]
     ending = tags_line(note.tags)
@@ -72,15 +76,11 @@ def write_note(
     if original and len(cards) == 1 and original.is_unedited(note.fields):
         yield Written([cards[0]], _as_exported(original, ids[cards[0].id]) + ending)
         return
-    # The field is that of the add-on which came before Anki's own image occlusion.
-    is_occlusion = "::image-occlusion:" in note.joined_fields or _MASK_FIELD in kind.fields
-    is_cloze = kind.is_cloze and not is_occlusion
+    is_cloze = kind.is_cloze and not images
     shown: list[tuple[AnkiCard, Sides]] = []
-    for card in cards:
+    for card in sorted(cards, key=attrgetter("ordinal")):
         sides = (
-            _occluded(note, kind, card, media)
-            if is_occlusion
-            else _sides(collection, note, kind, card)
+            _occluded(note, kind, card, images) if images else _sides(collection, note, kind, card)
         )
         if isinstance(sides, Sides):
             shown.append((card, sides))
@@ -103,6 +103,13 @@ def write_note(
         yield Written(
             [card], entry_of([(t, _safe(text)) for t, text in parts], ids[card.id]) + ending
         )
+
+
+def has_masks(collection: Collection, card: AnkiCard) -> bool:
+    note = collection.notes[card.note]
+    # The field is that of the add-on which came before Anki's own image occlusion.
+    is_add_on = _MASK_FIELD in collection.note_types[note.note_type].fields
+    return is_add_on or "::image-occlusion:" in note.joined_fields
 
 
 def tags_line(tags: str) -> str:

@@ -26,6 +26,7 @@ _WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.IGNO
 class DeckFolder:
     def __init__(self, path: Path, *, private: bool) -> None:
         self.path, self._private = path, private
+        self.was_written = False
 
     def imported_before(self) -> set[str]:
         """The ids of all cards that came into this folder, with those that were deleted since."""
@@ -59,6 +60,7 @@ class DeckFolder:
             raise cannot_write(path, error.strerror or str(error)) from error
         with replacing(path, private=self._private) as file:
             file.write(data)
+            self.was_written = True
 
 
 def card_ids_in(source: Source) -> list[str]:

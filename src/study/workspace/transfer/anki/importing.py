@@ -5,44 +5,31 @@ is missing, so after an interruption the same import finishes the work.
 """
 
 import gc
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 from study.course.sources import BUILT_IN, find_sources
 from study.errors import StudyError
+from study.language import tr
 from study.progress.batch import Batch, Record
 from study.progress.log import Log
 from study.text import printable
 from study.ticker import Ticker, silent, stage
 from study.workspace.notes import root_of
-from study.workspace.transfer.anki.cards import NO_NOTE, LeftOut, Written, write_note
+from study.workspace.transfer.anki.cards import LeftOut
+from study.workspace.transfer.anki.decks import Decks, converting, deck_name
 from study.workspace.transfer.anki.folder import DeckFolder, card_ids_in
 from study.workspace.transfer.anki.history import history_of, suspensions_of
 from study.workspace.transfer.anki.ids import card_ids
 from study.workspace.transfer.anki.media import Media
 from study.workspace.transfer.anki.outcome import AnkiImport, Omission
-from study.workspace.transfer.anki.own_clozes import whole_clozes
 from study.workspace.transfer.anki.own_notes import NOTE_TYPE, guid_of
-from study.workspace.transfer.anki.unpacking.collection import AnkiCard, Collection, read_collection
+from study.workspace.transfer.anki.unpacking.collection import Collection, read_collection
 from study.workspace.transfer.anki.unpacking.package import open_package
 from study.workspace.transfer.backup import store_imported
 from study.workspace.workspace import Workspace
-
-MAX_CHARACTERS = 500_000_000
-_NOTES_BETWEEN_TICKS = 200
-# Of decks within decks, only so many become folders.
-_DEEPEST = 8
-_Deck = tuple[str, ...]
-
-
-class _Decks(NamedTuple):
-    entries: dict[_Deck, list[str]]
-    ids: list[str]
-    left_out: list[LeftOut]
 
 
 def import_package(
@@ -64,28 +51,36 @@ def import_package(
         is_own = all(kind.name.startswith(NOTE_TYPE) for kind in collection.note_types.values())
         if new or (earlier and not is_own):
             media.check(stage(tick, 0.1, 0.15))
-        decks = _write_decks(collection, new, ids, media, stage(tick, 0.15, 0.35))
-        history = history_of(collection, ids, stage(tick, 0.35, 0.45))
-        size = workspace.log.size()
-        suspensions = suspensions_of(collection, ids, workspace.log)
-        records = _unseen(workspace.log, history.records + suspensions)
+        with converting(collection, new, ids, media) as finish_decks:
+            history = history_of(collection, ids, stage(tick, 0.15, 0.3))
+            size = workspace.log.size()
+            suspensions = suspensions_of(collection, ids, workspace.log)
+            batch = _unseen(workspace.log, history.records + suspensions)
+            decks = finish_decks(stage(tick, 0.3, 0.45))
         unread: list[str] = []
         if not dry_run:
-            media.write(stage(tick, 0.45, 0.5))
-            with workspace.log.transaction():  # The log's lock keeps two imports from racing here.
-                _store_decks(workspace, folder, decks, unlisted)
-            if records:
-                store_imported(workspace, Batch(records), path, size, stage(tick, 0.5, 0.8))
-            workspace.refresh(stage(tick, 0.8, 1))
+            try:
+                media.write(stage(tick, 0.45, 0.5))
+                with workspace.log.transaction():  # Its lock keeps two imports from racing here.
+                    _store_decks(workspace, folder, decks, unlisted)
+                if batch:
+                    store_imported(workspace, batch, path, size, stage(tick, 0.5, 0.6))
+                workspace.refresh(stage(tick, 0.6, 1))
+            except BaseException as stop:
+                if folder.was_written:
+                    stop.add_note(_unfinished(target))
+                raise
             absent = set(decks.ids).difference(workspace.catalogue.search(""))
             unread = sorted(id for id in absent if not workspace.find(id))
-    kinds = Counter([record[1] for record in records])
+    kinds = batch.count_types()
     return AnkiImport(
         folder=str(target),
         cards=len(decks.ids) - len(unread),
         decks=len(decks.entries),
         reviews=kinds["rating"],
-        suspended=sum(b'"suspended":true' in r[3] for r in records if r[1] == "suspension"),
+        suspended=sum(
+            b'"suspended":true' in g.bodies[0] for g in batch.groups if g.type == "suspension"
+        ),
         media=len(media.new),
         cards_already_here=len(present),
         reviews_already_here=history.reviews - kinds["rating"],
@@ -129,49 +124,8 @@ def _unlisted_ids(workspace: Workspace, folder: Path) -> set[str]:
     return {id for each in sources if read.get(each.path) != each.stamp for id in card_ids_in(each)}
 
 
-def _write_decks(
-    collection: Collection,
-    cards: Sequence[AnkiCard],
-    ids: Mapping[int, str],
-    media: Media,
-    tick: Ticker,
-) -> _Decks:
-    decks, size = _Decks(defaultdict(list), [], []), 0
-    notes: dict[tuple[int, int], list[AnkiCard]] = defaultdict(list)
-    for card in cards:
-        if card.id in ids:
-            notes[card.deck, card.note].append(card)
-        else:
-            decks.left_out.append(LeftOut(card, NO_NOTE))
-    clozes = whole_clozes(collection, [siblings[0] for siblings in notes.values()], ids)
-    for done, ((deck_id, _), siblings) in enumerate(notes.items()):
-        if not done % _NOTES_BETWEEN_TICKS:
-            tick(done, len(notes))
-        deck = _deck_name(collection, deck_id)
-        written: Iterable[Written | LeftOut] | None = clozes.get(siblings[0].id)
-        if written is None:
-            siblings.sort(key=lambda card: card.ordinal)
-            written = write_note(collection, siblings, ids, media)
-        for each in written:
-            if isinstance(each, LeftOut):
-                decks.left_out.append(each)
-                continue
-            decks.entries[deck].append(media.linked(each.markdown, len(deck) - 1))
-            decks.ids.extend(ids[card.id] for card in each.cards)
-            if (size := size + len(each.markdown)) > MAX_CHARACTERS:
-                raise StudyError(
-                    f"The cards have over {MAX_CHARACTERS:,} characters. Export fewer decks.",
-                    f"卡片合计超过 {MAX_CHARACTERS:,} 个字符，请分批导出牌组。",
-                )
-    return decks
-
-
-def _deck_name(collection: Collection, id: int) -> _Deck:
-    return tuple(collection.decks.get(id, ["Default"])[-_DEEPEST:])
-
-
 def _store_decks(
-    workspace: Workspace, folder: DeckFolder, decks: _Decks, unlisted: set[str]
+    workspace: Workspace, folder: DeckFolder, decks: Decks, unlisted: set[str]
 ) -> None:
     if not decks.ids and not unlisted:
         return
@@ -189,13 +143,20 @@ def _store_decks(
     workspace.remember(notes=added, anki_folder=str(folder.path))
 
 
-def _unseen(log: Log, records: list[Record]) -> list[Record]:
+def _unseen(log: Log, records: list[Record]) -> Batch:
     known = log.bodies_of([record[0] for record in records])
-    return [record for record in records if record[0] not in known] if known else records
+    return Batch([record for record in records if record[0] not in known] if known else records)
+
+
+def _unfinished(folder: Path) -> str:
+    return tr(
+        f"Files from the package are already in {folder}. Import it again to finish.",
+        f"牌组包里的文件已写入 {folder}。再导入一次即可完成。",
+    )
 
 
 def _omissions(collection: Collection, left_out: Sequence[LeftOut]) -> list[Omission]:
     return [
-        Omission(card.id, printable("::".join(_deck_name(collection, card.deck))), str(reason))
+        Omission(card.id, printable("::".join(deck_name(collection, card.deck))), str(reason))
         for card, reason in left_out
     ]
