@@ -36,7 +36,7 @@ class Side(NamedTuple):
 def filled(template: str, fields: Mapping[str, str], number: int, *, is_answer: bool) -> Side:
     """One side of a card. `number` counts the note's cards, or its clozes, from 1."""
     hints: list[str] = []
-    parts, spoken, size = [], "", 0
+    parts, spoken, size = list[str](), "", 0
     for text, name, filters in _applying(template, fields, number):
         value = fields.get(name, "")
         if "type" in filters:  # The answer box is always there, and a cloze shows its own answer.
