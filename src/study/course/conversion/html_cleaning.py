@@ -39,7 +39,15 @@ _LANGUAGE = re.compile(r"\b(?:lang(?:uage)?-|highlight-(?:source-)?|hl-|sourceCo
 _OUTPUT_CLASS = re.compile(r"\b(?:cell.output|output_area|jp-OutputArea)")
 
 
-class _Page(BeautifulSoup):
+class _Element(Tag):
+    def find_parent(self, name: Any = None, *arguments: Any, **options: Any) -> Tag | None:
+        """markdownify asks this of every element, and a general filter is slow to set up."""
+        if isinstance(name, str) and not arguments and not options:
+            return next((parent for parent in self.parents if parent.name == name), None)
+        return super().find_parent(name, *arguments, **options)
+
+
+class _Page(BeautifulSoup, _Element):
     def handle_starttag(self, name: str, *arguments: Any, **options: Any) -> Tag | None:
         # Code and formulas have room to spare, so that they stay whole at any depth.
         while self.tagStack[-1].name in _CLOSES.get(name, ()) or (
@@ -53,7 +61,7 @@ class _Page(BeautifulSoup):
 def parsed(html: str) -> BeautifulSoup:
     # Beautiful Soup warns of text that looks like XML or like a file's name.
     with warnings.catch_warnings(action="ignore"):
-        return _Page(html, "html.parser")
+        return _Page(html, "html.parser", element_classes={Tag: _Element})
 
 
 def content_of(html: str) -> tuple[BeautifulSoup, str]:

@@ -62,11 +62,9 @@ _LINE_OF_WORDS = re.compile(
 def field_as_markdown(html: str) -> str:
     """Anki's clozes stay as they are. Its kinds of maths become `$…$` and `$$…$$`."""
     held: list[str] = []
-    parts = _CODE.split(printable(html))
-    # The split gives prose, code and the code's tag by turns.
-    parts[::3] = [_ANKI_MATHS.sub(lambda m: _held_maths(m, held), part) for part in parts[::3]]
-    del parts[2::3]
-    html = _SOUND.sub(lambda m: _hold(held, unescape(m.expand(r"[♪ \1](<\1>)"))), "".join(parts))
+    html = printable(html)
+    if "\\" in html or "[" in html or "<anki-m" in html:
+        html = _with_maths_and_sounds_held(html, held)
     return _restored(_converted(html, _FIELD_CONVERTER), held)
 
 
@@ -81,6 +79,14 @@ def cell_as_markdown(cell: str) -> str:
         for kind, piece in pieces(cell)
     )
     return _restored(_converted(re.sub("\n\n++", "<br><br>", html), _CELL_CONVERTER), held)
+
+
+def _with_maths_and_sounds_held(html: str, held: list[str]) -> str:
+    parts = _CODE.split(html)
+    # The split gives prose, code and the code's tag by turns.
+    parts[::3] = [_ANKI_MATHS.sub(lambda m: _held_maths(m, held), part) for part in parts[::3]]
+    del parts[2::3]
+    return _SOUND.sub(lambda m: _hold(held, unescape(m.expand(r"[♪ \1](<\1>)"))), "".join(parts))
 
 
 def _hold(held: list[str], piece: str) -> str:
@@ -197,9 +203,12 @@ def _tidied(prose: str) -> str:
 
 def _mark_code_lines(page: Tag) -> None:
     """Pasted code is often a run of lines in a fixed-width font. Each run becomes a <pre>."""
-    for line in page.find_all(["div", "p"], style=_MONOSPACE):
+    # Setting up `find_all` would take a tenth of a field's whole time.
+    for line in [tag for tag in page.descendants if isinstance(tag, Tag) and "style" in tag.attrs]:
         if (
-            _HELD in line.text
+            line.name not in ("div", "p")
+            or not _MONOSPACE.search(str(line["style"]))
+            or _HELD in line.text
             or line.find(["img", "pre", "li", "table"])
             or line.find_parent("pre")
         ):
