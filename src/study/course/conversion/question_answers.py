@@ -27,7 +27,7 @@ _FOLD_TAG = re.compile(r"<(/?)details")
 _LINK = re.compile(r"(?<!!)\[[^\[\]]*+\]\((?:[^()]|\([^()]*+\))*+\)|(?<![(\"=])https?://[!-~]++")
 _FILLER = re.compile(
     r"#++ .*|.*[:：][\s*_]*+|\W*+(?:\d++\.|TODO|TBD|略|待\w{1,2}|不知道|参考\w{0,2}|References?"
-    r"|(?:insert|your) answer.*|answer here|coming soon)?\W*+",
+    r"|(?:insert|your) answer.*|answer here|coming soon|follow.?ups?\b.*)?\W*+",
     re.IGNORECASE,
 )
 _HEADING_OR_RULE = re.compile(r"#++(?: .*)?|[-*_>\s]*+")
@@ -97,7 +97,7 @@ def card_of(title: Title, text: str, prose: str, end: int) -> FoundCard:
 
 def _is_next_item(number: int, text: str) -> bool:
     """An answer's own list begins with 1. Markdown counts by itself, so all items may have a 1."""
-    first = re.match(r"(\d++)\. ", text)
+    first = re.match(r"(\d++)\.\s", text)
     return bool(first and (first[1] != "1" or (number == 1 and "\n2. " not in text)))
 
 
@@ -131,6 +131,8 @@ def file_as_card(text: str, start: int) -> list[FoundCard]:
 def _answer(body: str) -> str:
     """It is empty if no line of it says anything."""
     answer = _tidied(body)
+    if "\n" not in answer and answer.endswith((":", "：")):
+        return ""  # It leads in to something that is not there.
     return answer if any(map(_says_something, answer.split("\n"))) else ""
 
 

@@ -5,7 +5,7 @@ A title gets points for each sign that it is a question. With enough of them it 
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
@@ -96,7 +96,11 @@ class _Note:
             card = self._card(at) if title in self._questions and not is_inner else None
             if card and (card.answer or title.level < BOLD):
                 cards[title], answered_to = card, max(answered_to, card.last_line)
-        return self._in_context(cards) or file_as_card(self._text, self._start)
+        asked = self._in_context(cards)
+        # A learner could not tell which of its many answers a repeated "Why?" wants.
+        uses = Counter(card.question for card in asked)
+        distinct = [card for card in asked if uses[card.question] < _SHORTEST_SERIES]
+        return distinct or file_as_card(self._text, self._start)
 
     def topics(self, covered: set[int]) -> list[FoundCard]:
         """The other titles that have text below them, outside the `covered` lines."""

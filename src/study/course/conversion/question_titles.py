@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from study.course.conversion.inline_html import lines_without_html
+from study.course.conversion.inline_html import cell_without_html
 from study.course.conversion.question_wording import ANSWER_LABEL, LABEL, ends_asking, points_for
 from study.course.markdown.spans import block_masked
 
@@ -123,7 +123,7 @@ def _title(text: str, found: re.Match[str], line: int) -> Title | None:
     if label:
         is_clear = _CLEAR_LABEL.fullmatch(label) or not (words or label.startswith("问题"))
         points += 2 if is_clear and level < ITEM else 1
-    words = lines_without_html(words).strip() if level < ITEM or points or number else words
+    words = cell_without_html(words).strip() if level < ITEM or points or number else words
     return Title(found.start(), found.end() - 1, line, level, words, points, label, counts)
 
 
