@@ -117,6 +117,7 @@ def agreed(write):
             [("How to list pods?", "With get :-)")],
         ),
         ("## What does <div> do?\nIt groups.", [("What does <div> do?", "It groups.")]),
+        ("# ====\n# What is a heap?\n# ====\nA tree.\n# ====", [("What is a heap?", "A tree.")]),
         ("## 没什么用的参数\nb", []),
         (f"## 何为熵？\n{'甲' * 210}\n答：乙", [("何为熵？", f"{'甲' * 210}\n答：乙")]),
         ("**先判断是否为空。**\n\n甲", []),

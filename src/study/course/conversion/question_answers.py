@@ -39,7 +39,7 @@ _POINTS_AT_CODE = re.compile(
     re.IGNORECASE,
 )
 _OPENING_CODE = re.compile(r"(?P<block>[^`]{0,150}+```.*+\n(?:(?!```).*+\n)*+```)\s*+")
-_OPENING_RULE = re.compile(r"\A\s*+-{3,}+ *+\n")
+_OPENING_RULE = re.compile(r"\A\s*+(?:#++ )?[-=]{3,}+ *+\n")
 _RULE = re.compile(r"\S\s*?\n(?= *+(?:-{3,}+|\*{3,}+) *+\n)")
 _AT_MARGIN = re.compile(r"\n(?=[-*+] |\d++\. )")
 _LONGEST_QUESTION = 3000

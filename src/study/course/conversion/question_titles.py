@@ -43,6 +43,7 @@ _WHOLE_LINK = re.compile(r"\A([\d. ]*+)\[([^\[\]]++)\]\([^()]*+\)\Z")
 _ITALIC = re.compile(r"\A\*([^*]++)\*\Z")
 # Q2 may be a quarter, 问题 a problem, and "Question 2" the name of a section.
 _CLEAR_LABEL = re.compile(r"Q[\d .]*[:：.)]")
+_ONLY_RULE = re.compile(r"[-=.*_~ ]{3,}+")
 _DECLARED = re.compile(r"""^title *+[:=] *+["']?(.*[^"'\n])""", re.MULTILINE)
 _OPENS_ANSWER = re.compile(ANSWER_LABEL, re.IGNORECASE)
 
@@ -111,7 +112,8 @@ def _title(text: str, found: re.Match[str], line: int) -> Title | None:
     words = words.replace("**", "") if words.startswith("**") or words.count("**") == 1 else words
     words = _ITALIC.sub(r"\1", words)
     label = (number and number["label"]) or ""
-    if _OPENS_ANSWER.match(f"<summary>{words}") and not label:
+    # A heading such as `# =====` only decorates the one beside it.
+    if _ONLY_RULE.fullmatch(written) or (_OPENS_ANSWER.match(f"<summary>{words}") and not label):
         return None
     level = len(found["marks"] or "") or int(found["rank"] or 0)
     level = 1 + found["rule"].startswith("-") if found["rule"] else level
