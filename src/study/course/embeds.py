@@ -34,7 +34,7 @@ def with_embeds(markdown: str, base: Path) -> str:
             return line
         path = find_in_vault(base, page)
         if not (text := _quotable(path, place) if path else ""):
-            return f"{line} {_why_empty(path, place)}"
+            return f"{line.rstrip()} {_why_empty(path, place)}  "
         text = from_vault(text[:MAX_CHARACTERS]) + "\n\n…" * (len(text) > MAX_CHARACTERS)
         margin = "\n" + embed["margin"] + " " * len(embed["bullet"] or "")
         return line + "".join(f"{margin}> {each}" for each in text.split("\n")) + margin
