@@ -50,8 +50,10 @@ class Index:
         reading = stage(tick, 0.35, 0.8)
         # Notes are stored mostly in order, and a large file of them needs the memory itself.
         with cache.in_bulk(mebibytes=8), cache.transaction(), rereading(cache, sources) as reread:
-            is_rebuild = not cache.value("SELECT 1 FROM items LIMIT 1")
-            with indexed_afterwards(cache, log.size() if is_rebuild else 0):
+            # As in a rebuild, or a first large import: both steps then fill the table.
+            is_nearly_empty = not cache.value("SELECT 1 FROM items LIMIT 1 OFFSET 1000")
+            new_events = log.size() - (cache.value("SELECT place FROM replayed") or 0)
+            with indexed_afterwards(cache, new_events if is_nearly_empty else 0):
                 with cache.in_bulk():
                     replayed, changed, worded = replay_new_events(log, cache, settings, replaying)
                 changed -= keep_in_place(cache, worded)

@@ -56,6 +56,8 @@ def import_package(
             size = workspace.log.size()
             suspensions = suspensions_of(collection, ids, workspace.log)
             batch = _unseen(workspace.log, history.records + suspensions)
+            collection.log.clear()  # The later steps reuse the memory of these two.
+            history.records.clear()
             decks = finish_decks(stage(tick, 0.3, 0.45))
         unread: list[str] = []
         if not dry_run:
@@ -73,14 +75,13 @@ def import_package(
             absent = set(decks.ids).difference(workspace.catalogue.search(""))
             unread = sorted(id for id in absent if not workspace.find(id))
     kinds = batch.count_types()
+    changes = [group for group in batch.groups if group.type == "suspension"]
     return AnkiImport(
         folder=str(target),
         cards=len(decks.ids) - len(unread),
         decks=len(decks.entries),
         reviews=kinds["rating"],
-        suspended=sum(
-            b'"suspended":true' in g.bodies[0] for g in batch.groups if g.type == "suspension"
-        ),
+        suspended=sum(b'"suspended":true' in group.bodies[0] for group in changes),
         media=len(media.new),
         cards_already_here=len(present),
         reviews_already_here=history.reviews - kinds["rating"],
