@@ -1,12 +1,10 @@
 """Choosing an export's format by its file name, and saying what was written."""
 
-from contextlib import suppress
 from pathlib import Path
 
 from study.errors import StudyError
 from study.language import counted, tr
 from study.ticker import Ticker, silent, stage
-from study.workspace.card_edits import keep_wordings
 from study.workspace.transfer.backup import export_backup, not_replaced, usual_backup_name
 from study.workspace.transfer.csv import export_spreadsheet, is_spreadsheet_export
 from study.workspace.workspace import Workspace
@@ -18,10 +16,9 @@ def export(workspace: Workspace, path: Path, tick: Ticker = silent) -> str:
         path /= usual_backup_name(workspace)
     if not path.parent.is_dir():
         raise StudyError(f"There is no folder {path.parent}.", f"文件夹 {path.parent} 不存在。")
-    is_package = path.suffix.lower() == ".apkg"
     if path.suffix.lower() == ".csv":
         write, is_ours, noun = export_spreadsheet, is_spreadsheet_export, ("rating", "条评级")
-    elif is_package:
+    elif path.suffix.lower() == ".apkg":
         # Deferred: genanki and Markdown take 130 ms.
         from study.workspace.transfer.anki.exporting import export_anki, is_anki_export
 
@@ -35,14 +32,7 @@ def export(workspace: Workspace, path: Path, tick: Ticker = silent) -> str:
     workspace.refresh(stage(tick, 0, 0.05))
     earlier = _identity(path)
     try:
-        if is_package:
-            with suppress(StudyError):  # The export goes on where the home cannot be written.
-                keep_wordings(workspace, stage(tick, 0.05, 0.2))
-                # Taking in many wordings is slow, and the next start should not wait for it.
-                workspace.catch_up(stage(tick, 0.2, 0.45))
-        written = counted(
-            write(workspace, path, stage(tick, 0.45 if is_package else 0.05, 1)), *noun
-        )
+        written = counted(write(workspace, path, stage(tick, 0.05, 1)), *noun)
     except BaseException as stop:
         if _identity(path) == earlier:
             stop.add_note(tr(f"Nothing was written to {path}.", f"没有向 {path} 写入任何内容。"))

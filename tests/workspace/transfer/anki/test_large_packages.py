@@ -1,15 +1,17 @@
 """A large import or export is shared with a second process, and may be stopped at any point."""
 
 import os
+import sqlite3
 import time
-from contextlib import contextmanager
+import zipfile
+from contextlib import closing, contextmanager
 
 import pytest
 
 from study import second_process
 from study.index.catalogue import Catalogue
 from study.workspace.transfer import csv, export
-from study.workspace.transfer.anki import decks, importing
+from study.workspace.transfer.anki import decks, exporting, importing
 from study.workspace.transfer.anki.folder import DeckFolder
 
 
@@ -22,7 +24,7 @@ def package(anki):
     return anki.package()
 
 
-def test_a_second_process_gives_the_same_decks_cards_and_rows(
+def test_a_second_process_gives_the_same_decks_rows_and_notes(
     study, package, tmp_path, monkeypatch
 ):
     def outcome(home):
@@ -30,8 +32,13 @@ def test_a_second_process_gives_the_same_decks_cards_and_rows(
         study("due")
         came = study("import", package, "--to", folder := tmp_path / f"{home}-decks", "--json").json
         study("export", sheet := tmp_path / f"{home}.csv")
+        study("export", exported := tmp_path / f"{home}.apkg")
+        with zipfile.ZipFile(exported) as archive:
+            stored, media = archive.extract("collection.anki2", folder), archive.read("media")
+        with closing(sqlite3.connect(stored)) as collection:
+            notes = collection.execute("SELECT guid, flds FROM notes ORDER BY id").fetchall()
         texts = [file.read_bytes() for file in sorted(folder.glob("*.md"))]
-        return came | {"folder": ""}, texts, study.items(), sheet.read_bytes()
+        return came | {"folder": ""}, texts, study.items(), sheet.read_bytes(), notes, media
 
     alone, share, sizes = outcome("alone"), second_process.shared, []
 
@@ -45,12 +52,12 @@ def test_a_second_process_gives_the_same_decks_cards_and_rows(
             sizes.append(len(jobs))
             yield started
 
-    for module in second_process, csv, decks:
+    for module in second_process, csv, decks, exporting:
         monkeypatch.setattr(module, "shared", all_done_there)
     monkeypatch.setattr(decks, "_NOTES_IN_A_JOB", 3)
     monkeypatch.setattr(csv, "_ITEMS_IN_A_JOB", 2)
     assert outcome("shared") == alone
-    assert sizes[-3:] == [2, 2, 2]
+    assert sizes[-4:-1] == [2, 2, 2] and sizes[-1] > 2
 
 
 def stop_after(monkeypatch, owner, name):
@@ -83,7 +90,7 @@ def test_a_stopped_import_says_what_it_left(study, package, monkeypatch, owner, 
 @pytest.mark.parametrize(
     ("name", "owner", "step", "is_written"),
     [
-        ("out.apkg", export, "keep_wordings", False),
+        ("out.apkg", exporting, "keep_wordings", False),
         ("out.csv", Catalogue, "labels", False),
         ("out.csv", export, "export_spreadsheet", True),
     ],

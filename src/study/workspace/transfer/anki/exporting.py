@@ -4,7 +4,9 @@ import html
 import json
 import re
 import zipfile
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,16 +18,20 @@ from study.course.links import find_image, names_file, with_targets
 from study.course.model import Card, digest_of, wording_of
 from study.errors import StudyError
 from study.files import IMAGE_SUFFIXES, read_bytes, replacing
+from study.index.catalogue import Catalogue
 from study.language import tr
 from study.render.markdown.html import to_html
+from study.second_process import shared
 from study.ticker import Ticker, silent, stage
+from study.workspace.card_edits import keep_wordings
 from study.workspace.transfer.anki.new_collection import NewNote, new_collection
 from study.workspace.transfer.anki.own_notes import Original, guid_of, with_original
 from study.workspace.workspace import Workspace
 
 MAX_MEDIA_MB = 100  # the most that AnkiWeb syncs
 _MARK = b"exported by study"
-_CARDS_BETWEEN_TICKS = 1000
+_CARDS_IN_A_JOB = 1000
+_CARDS_WORTH_SHARING = 5000
 
 
 def is_anki_export(path: Path) -> bool:
@@ -37,31 +43,52 @@ def is_anki_export(path: Path) -> bool:
 
 def export_anki(workspace: Workspace, path: Path, tick: Ticker = silent) -> int:
     """Writes a deck for each chapter, and returns the number of cards."""
-    images: dict[Path, str] = {}
-    headings = workspace.catalogue.headings()
-    digits, converting = max(2, len(str(len(headings)))), stage(tick, 0, 0.9)
+    parts = list(_deck_parts(workspace.catalogue, stage(tick, 0, 0.05)))
+    is_large = sum(len(cards) for _, cards in parts) > _CARDS_WORTH_SHARING
+    images: dict[str, Path] = {}
     # `Connection.serialize` would spare the file, but Python lacks it with SQLite before 3.36.
-    with TemporaryDirectory() as folder:
+    with (
+        shared([partial(_notes, cards) for _, cards in parts], worthwhile=is_large) as jobs,
+        TemporaryDirectory() as folder,
+    ):
+        with suppress(StudyError):  # The export goes on where the home cannot be written.
+            keep_wordings(workspace, stage(tick, 0.05, 0.25))
+            # Taking in many wordings is slow, and the next start should not wait for it.
+            workspace.catch_up(stage(tick, 0.25, 0.55))
         with new_collection(stored := Path(folder, "collection.anki2")) as collection:
-            for done, heading in enumerate(headings):
-                items, notes = workspace.catalogue.items_in(heading.id), []
-                for position, item in enumerate(items):
-                    if not position % _CARDS_BETWEEN_TICKS:
-                        converting(done * len(items) + position, len(headings) * len(items))
-                    if isinstance(item, Card):
-                        notes.append(_note(item, images))
-                # Anki teaches decks in alphabetical order, and starts a subdeck at each "::".
-                title = re.sub(":+", ":", heading.title)
-                collection.add_deck(f"study::{done + 1:0{digits}} {title}", notes)
+            for done, ((deck, _), job) in enumerate(zip(parts, jobs, strict=True)):
+                stage(tick, 0.55, 0.9)(done, len(jobs))
+                notes, their_images = job()
+                collection.add_to_deck(deck, notes)
+                images |= their_images
         with replacing(path) as file, zipfile.ZipFile(file, "w") as package:
             package.write(stored, stored.name, zipfile.ZIP_DEFLATED, compresslevel=1)
-            names = {name: image for image, name in images.items()}
-            for number, image in enumerate(names.values()):
+            for number, image in enumerate(images.values()):
                 package.writestr(str(number), read_bytes(image, MAX_MEDIA_MB))
-                stage(tick, 0.9, 1)(number, len(names))
-            package.writestr("media", json.dumps(dict(enumerate(names))))
+                stage(tick, 0.9, 1)(number, len(images))
+            package.writestr("media", json.dumps(dict(enumerate(images))))
             package.comment = _MARK
     return collection.size
+
+
+def _deck_parts(catalogue: Catalogue, tick: Ticker) -> Iterator[tuple[str, list[Card]]]:
+    """Each chapter's cards, some at a time, with the name of their deck."""
+    headings = catalogue.headings()
+    digits = max(2, len(str(len(headings))))
+    for done, heading in enumerate(headings):
+        tick(done, len(headings))
+        # Anki teaches decks in alphabetical order, and starts a subdeck at each "::".
+        deck = f"study::{done + 1:0{digits}} {re.sub(':+', ':', heading.title)}"
+        cards = [item for item in catalogue.items_in(heading.id) if isinstance(item, Card)]
+        for start in range(0, len(cards), _CARDS_IN_A_JOB):
+            yield deck, cards[start : start + _CARDS_IN_A_JOB]
+
+
+def _notes(cards: Sequence[Card]) -> tuple[list[NewNote], dict[str, Path]]:
+    """The cards' notes, and their images by their names in the package."""
+    images: dict[Path, str] = {}
+    notes = [_note(card, images) for card in cards]
+    return notes, {name: image for image, name in images.items()}
 
 
 def _note(card: Card, images: dict[Path, str]) -> NewNote:

@@ -46,10 +46,8 @@ class NewCollection:
         genanki.Package([]).write_to_db(database.cursor(), self._now, iter(()))
         self._decks = json.loads(database.execute("SELECT decks FROM col").fetchone()[0])
 
-    def add_deck(self, name: str, notes: Sequence[NewNote]) -> None:
+    def add_to_deck(self, name: str, notes: Sequence[NewNote]) -> None:
         """Each note has one card, which is new and comes after all that were added before."""
-        if not notes:
-            return
         deck, first = int(digest_of(name.encode(), 5), 16), int(self._now * 1000)
         self._decks[str(deck)] = genanki.Deck(deck, name).to_json()
         self._database.executemany(
