@@ -1,6 +1,7 @@
 """The choices that hold for this machine alone, such as added notes. Backups leave them out."""
 
 import os
+from collections.abc import Iterable
 from datetime import date
 from pathlib import Path
 
@@ -46,18 +47,15 @@ class Machine(Struct, frozen=True, omit_defaults=True):
 
     def is_own(self, path: str) -> bool:
         """Whether the learner agreed to any Python at the path, now or later."""
-        return any(
-            self.trusted_code.get(own) == ANY_CODE
-            and (path == own or path.startswith(own.rstrip(os.sep) + os.sep))
-            for own in self.trusted
-        )
+        own = (root for root in self.trusted if self.trusted_code.get(root) == ANY_CODE)
+        return is_under(path, own)
 
     def practises(self, path: str) -> bool:
         """Whether the functions in a notes file are exercises. They stay so after an edit."""
         return path in self.trusted_notes or self.is_own(path)
 
 
-def is_under(path: str, roots: tuple[str, ...]) -> bool:
+def is_under(path: str, roots: Iterable[str]) -> bool:
     return any(f"{path}{os.sep}".startswith(os.path.join(root, "")) for root in roots)
 
 

@@ -4,6 +4,7 @@ import pytest
 from rich.cells import cell_len
 
 from study.tui.app import StudyApp
+from study.tui.dialogs.background_job import JobDialog
 from study.tui.today_screen import Today
 from study.workspace.workspace import Workspace
 
@@ -20,7 +21,11 @@ class User:
         return "\n".join(strip.text.rstrip() for strip in strips)
 
     async def press(self, *keys):
-        await self.pilot.press(*keys)
+        for key in keys:
+            # A running job takes every key, so a learner waits for it, or else stops it.
+            while isinstance(self.app.screen, JobDialog) and key not in ("escape", "ctrl+c"):
+                await self.pilot.pause(0.02)
+            await self.pilot.press(key)
         await self.pilot.pause()
 
     async def sees(self, text):

@@ -1,6 +1,8 @@
 import shutil
 from pathlib import Path
 
+import os
+
 import pytest
 
 from study.tui.app import screen_class
@@ -21,7 +23,7 @@ def vault(study, tmp_path):
 
 async def test_a_file_without_cards_is_hidden_and_can_be_read(open_app, vault):
     async with open_app() as user:
-        assert "▸ vault/" in user.screen
+        assert f"▸ vault{os.sep}" in user.screen
         assert "oil" not in user.screen
         await user.press("end", "right", "down")
         await user.click("open")
@@ -31,7 +33,7 @@ async def test_a_file_without_cards_is_hidden_and_can_be_read(open_app, vault):
         await user.press("end", "r", "r")
         await user.sees("Prose to read.")
         await user.press("escape", "escape", "left")
-        await user.sees("▌▸ law/")
+        await user.sees(f"▌▸ law{os.sep}")
 
 
 async def test_one_folder_is_studied_until_nothing_in_it_is_due(open_app, study, vault):
@@ -51,7 +53,7 @@ async def test_the_course_is_put_away_and_brought_back_with_one_key(open_app, st
         await user.press("x")
         await user.sees("The built-in course, put away")
         assert "4 new" in user.screen
-        assert "▸ art/" in user.screen
+        assert f"▸ art{os.sep}" in user.screen
         assert "Logistic" not in user.screen
         await user.press("x")
         assert len(study.due()) == 4

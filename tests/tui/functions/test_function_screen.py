@@ -72,9 +72,6 @@ async def test_changed_code_is_asked_about_and_keys_work_while_it_is_prepared(
         await user.sees("Run the Python")
         await user.press("n")
         await user.sees("was not run")
-        # The answer is stored in the background, behind a dialog that takes the keys.
-        while user.pilot.app.screen.is_modal:
-            await user.pilot.pause(0.05)
         assert workers == []
         await user.press("enter", "y")
         await user.sees("Preparing")
