@@ -6,6 +6,8 @@ import shutil
 
 import pytest
 
+from study.course.model import fingerprint
+
 BAYES = "Q: What does Bayes' rule compute?\nA: The posterior from the prior and the likelihood.\n\n"
 REWORDED = BAYES.replace("compute", "give")
 CORRECTED = BAYES.replace("prior and", "prior times")
@@ -349,3 +351,13 @@ def test_an_export_to_anki_leaves_the_cache_as_a_rebuild_would(notes, study_home
     shutil.rmtree(study_home / "cache")
     assert notes.cards() == edited
     assert edited[0]["id"] == before[0]["id"]
+
+
+@pytest.mark.parametrize(("under_wording", "letter"), [(False, "A"), (True, "B")])
+def test_a_history_under_the_wording_comes_before_one_under_the_id(
+    notes, backup_of, under_wording, letter
+):
+    at, wording = "2026-10-12T09:00:00+08:00", fingerprint("Why?", "Because.")
+    notes.study("import", backup_of(("q1", at, "A"), *[(wording, at, "B")] * under_wording))
+    notes.write(card("Why?", "Because.", "q1"))
+    assert [(each["id"], each["rating"]) for each in notes.cards()] == [("q1", letter)]
