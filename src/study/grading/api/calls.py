@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from inspect import Parameter
 from itertools import islice
@@ -158,4 +159,8 @@ def _as_array(value: object) -> Array | None:
 def _same(before: Any, after: Any) -> bool:
     if isinstance(before, np.ndarray):
         return bool(before.shape == after.shape and before.tobytes() == after.tobytes())
+    # A copy of a set may list its items in another order, and nan is not equal to itself.
+    with suppress(Exception):
+        if before == after:
+            return True
     return repr(before) == repr(after)
