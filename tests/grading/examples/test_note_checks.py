@@ -163,6 +163,49 @@ CASES = {
         "def f(w, steps): return w / 2**steps, w.sum() * 0.5 ** np.arange(steps)",
         ("arange(steps)", "arange(1, steps + 1)"),
     ),
+    "a table of which a loop reads a corner": (
+        """
+        def f(A, pi):
+            k = len(pi)
+            return [sum(pi[i] * A[i][j] for i in range(k)) for j in range(k)]
+        """,
+        "def f(A, pi): return np.array(pi) @ np.array(A)",
+        ("np.array(A)", "np.array(A).T"),
+    ),
+    "names that another function's call explains": (
+        """
+        def f(x, y, w, b): return np.sum((x * w + b - y) ** 2) / len(x)
+        def slope(x, y, w, b): return np.mean((x * w + b - y) * x)
+        slope(np.array([1.5, 2.2, 3.1, 0.4]), np.array([2.5, 3.7, 6.1, 1.2]), 0.5, 1.5)
+        """,
+        "def f(x, y, w, b): return np.mean((w * x + b - y) ** 2)",
+        ("+ b", "- b"),
+    ),
+    "a set whose copy has another order": (
+        """
+        def f(a, b): return len(a) + len(b) - len(a & b)
+        f(set(range(0, 4000, 111)) - set(range(0, 4000, 222)), {111, 5})
+        f({7, 15, 23, 31, 39}, {7})
+        """,
+        "def f(a, b): return len(a | b)",
+        ("|", "^"),
+    ),
+    "a value that stands twice": (
+        "def f(values): return max([list(values).count(each) for each in values])\n"
+        "f(np.array([1.5, 2.25, 7.75, 3.5]))",
+        "def f(values): return np.unique(values, return_counts=True)[1].max()",
+        ("max", "min"),
+    ),
+    "a negative number": (
+        "def f(x: float): return min(1, max(x, 0))",
+        "def f(x: float): return np.clip(x, 0, 1)",
+        ("clip(x", "clip(abs(x)"),
+    ),
+    "text with a separator": (
+        "def f(address): return address.lower().split('@')[-1]",
+        "def f(address): return address.partition('@')[2].lower()",
+        ("[2]", "[0]"),
+    ),
     "a table": (
         """
         import pandas as pd
@@ -241,12 +284,43 @@ def test_a_rewrite_that_the_guessed_inputs_do_not_fit_is_compared_on_others(prac
     assert not exercise.grade("def mean_gap(a, b): return (a - b).mean()").passed
 
 
+def test_a_rewrite_may_agree_on_another_reading_of_guessed_arguments(practice):
+    exercise = practice("def f(X, y, w): return np.sum((X @ w - y) ** 2 * y)", "f")
+    rewrite = "def f(X, y, w): return np.sum(((X @ w).reshape(-1, 1) - y) ** 2 * y)"
+    report = exercise.grade(rewrite)
+    assert report.passed
+    assert "compared on another kind" in report.remarks[0]
+    assert not exercise.grade(rewrite.replace("** 2", "** 3")).passed
+
+
+def test_a_demo_settles_the_reading(practice):
+    notes = """
+        def f(X, y, w): return np.sum((X @ w - y) ** 2 * y)
+        f(np.arange(8.0).reshape(4, 2) / 3, np.array([1.5, 0.2, 2.4, 3.3]), np.array([0.5, 1.2]))
+    """
+    rewrite = "def f(X, y, w): return np.sum(((X @ w).reshape(-1, 1) - y) ** 2 * y)"
+    assert not practice(notes, "f").grade(rewrite).passed
+
+
+@pytest.mark.parametrize(
+    ("notes", "before", "after"),
+    [
+        ("def f(y_true, y_pred): return np.mean((y_true - y_pred) ** 2)", "** 2", "!= 0"),
+        ("def f(values): return np.mean(values * 3)", "values *", "abs(values) *"),
+        ("def f(X): return X.sum(axis=1) / X.shape[1]", "shape[1]", "shape[0]"),
+    ],
+)
+def test_a_slip_does_not_pass_on_a_reading_with_less_variety(practice, notes, before, after):
+    assert not practice(notes, "f").grade(notes.replace(before, after)).passed
+
+
 @pytest.mark.parametrize(
     ("notes", "before", "after"),
     [
         ("def f(X): return np.dot(X.T, X) / len(X)", "X.T", "X"),
         ("def f(A, B): return np.tanh(np.dot(A, B)) + A.shape[0] * B.shape[1]", "(A,", "(A.T,"),
         ("def f(X): return X - X.mean(axis=0), X.std(axis=0)", "std(axis=0)", "std()"),
+        ("def f(X): return X - X.mean(0)", "mean(0)", "mean()"),
     ],
 )
 def test_a_slip_of_shape_does_not_pass_on_inputs_that_hide_it(practice, notes, before, after):

@@ -4,24 +4,28 @@ import re
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 
 import numpy as np
 
 from study.grading.api.calls import Arguments, Array, Implementation
 from study.grading.examples.inputs.argument_sources import ArgumentSource
+from study.grading.examples.inputs.narrowing import narrowed
+from study.grading.examples.inputs.random_values import UNUSUAL_DRAWS
 from study.grading.examples.inputs.recipes import LONGEST_RUN
 from study.grading.examples.plan import TOLERANCE, Example, size_of
-from study.grading.examples.proving_slips import computing_statements, slips_of
+from study.grading.examples.proving_slips import EVERYDAY, RARER, computing_statements, slips_of
 from study.grading.examples.running.results import Part, distance, parts_to_compare, results_of
 from study.grading.examples.running.subject import ScriptRun, Subject, run
 from study.grading.examples.steadiness import Tried, steady_view, try_input
 
 # The numbers of the draws that are always tried, that replace unsteady ones, and that may show
 # a hidden slip.
-_FIRST_DRAWS, _SPARE_DRAWS, _PROVING_DRAWS = range(10), range(10, 36), range(36, 46)
+_FIRST_DRAWS, _SPARE_DRAWS = range(10), range(10, 36)
+_PROVING_DRAWS = (*range(36, 46), *UNUSUAL_DRAWS)
 _ENOUGH = 5
-_MOST_SLIPS = 20
+# So many everyday slips measure the strength. Further ones only call for more inputs.
+_MEASURED_SLIPS, _FURTHER_SLIPS = 20, 30
 # In CPU seconds, for each stage of the work on one function.
 _BUDGET = 1.0
 _LARGEST_RECORDED = 3000
@@ -74,8 +78,8 @@ class Selection:
             for tried, example in self._kept
         )
 
-    def slips(self) -> Iterator[Implementation]:
-        return slips_of(self.subject, self._lines)
+    def slips(self, costs: tuple[float, float]) -> Iterator[Implementation]:
+        return slips_of(self.subject, self._lines, costs)
 
     def usable(self, arguments: Arguments) -> tuple[Tried, Example] | None:
         """If the notes run properly on the input, and every right version gives the same."""
@@ -110,10 +114,10 @@ class Selection:
                 self._keep(each, example)
 
     def _drawn(self, numbers: Iterable[int]) -> Iterator[Arguments]:
-        recipe = self.source.recipe
-        for number in numbers if recipe else ():
-            with suppress(Exception):
-                yield recipe.arguments(number)  # type: ignore[union-attr]
+        if recipe := self.source.recipe:
+            for number in numbers:
+                with suppress(Exception):
+                    yield narrowed(self.subject, self.script, recipe.arguments(number))
 
     def _tried(self, inputs: Iterable[Arguments]) -> Iterator[Tried]:
         spent, limit, takes_gaps = 0.0, LONGEST_RUN, "nan" in self.subject.code
@@ -141,17 +145,15 @@ class Selection:
 
     def _prove(self) -> None:
         """Tries slips of the notes' code on the examples, and adds inputs that show the rest."""
-        deadline = time.process_time() + _BUDGET / 2
-        hidden: list[Implementation] = []
-        for count, slip in enumerate(islice(self.slips(), _MOST_SLIPS), 1):
-            hidden += [] if self.shows(slip) else [slip]
-            self._slips_caught = count - len(hidden)
-            if time.process_time() > deadline and count >= 4:
-                break
-        own_lines = self._own_lines()
+        everyday = self.slips(EVERYDAY)
+        measured = list(self._each_shown(islice(everyday, _MEASURED_SLIPS), _BUDGET / 2))
+        rest = filter(None, chain.from_iterable(zip_longest(self.slips(RARER), everyday)))
+        further = self._each_shown(islice(rest, _FURTHER_SLIPS), _BUDGET / 5)
+        hidden = [slip for slip, is_shown in (*measured, *further) if not is_shown]
+        own_lines, deadline = self._own_lines(), time.process_time() + _BUDGET / 2
         for arguments in self._drawn(_PROVING_DRAWS):
             unreached = own_lines - self._lines
-            if time.process_time() > deadline + _BUDGET / 2 or not (hidden or unreached):
+            if time.process_time() > deadline or not (hidden or unreached):
                 break
             right = self.subject.run_watched(self.script, arguments, LONGEST_RUN / 4)
             if right.outcome is None:
@@ -160,9 +162,19 @@ class Selection:
             shown = [slip for slip in hidden if self._differs(slip, Example(arguments), right)]
             if (shown or is_new) and (usable := self.usable(arguments)):
                 self._keep(*usable)
-                self._slips_caught += len(shown)
                 hidden = [slip for slip in hidden if slip not in shown]
-        self._slips_hidden = len(hidden)
+        self._slips_hidden = sum(slip in hidden for slip, _ in measured)
+        self._slips_caught = len(measured) - self._slips_hidden
+
+    def _each_shown(
+        self, slips: Iterable[Implementation], seconds: float
+    ) -> Iterator[tuple[Implementation, bool]]:
+        """Each slip and whether it shows, for as many as there is time for."""
+        deadline = time.process_time() + seconds
+        for count, slip in enumerate(slips, 1):
+            yield slip, self.shows(slip)
+            if time.process_time() > deadline and count >= 4:
+                return
 
     def _differs(self, version: Implementation, example: Example, right: ScriptRun) -> bool:
         outcome = run(self.script, version, example.arguments, 0.01 + 5 * right.seconds).outcome

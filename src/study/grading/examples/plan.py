@@ -55,6 +55,8 @@ class GradingPlan(NamedTuple):
     accepted: Sequence[list[Results]] = ()
     # Little in the notes speaks for this kind of argument.
     is_doubtful: bool = False
+    # The note's own demos, or the learner, showed this kind of argument.
+    is_from_demos: bool = False
 
 
 def size_of(value: Any) -> int:

@@ -15,6 +15,7 @@ from study.grading.examples.extremes import extremes_of
 from study.grading.examples.input_selection import Selection
 from study.grading.examples.inputs.argument_sources import ArgumentSources
 from study.grading.examples.inputs.demos import demo_recordings, with_examples
+from study.grading.examples.inputs.evidence import namesakes
 from study.grading.examples.inputs.recipes import LONGEST_RUN
 from study.grading.examples.plan import TOLERANCE, GradingPlan, rows_of
 from study.grading.examples.recognition import Recognition
@@ -57,7 +58,8 @@ class _Note:
     def __init__(self, code: str, calls: Sequence[str], names: Sequence[str]) -> None:
         self._program = program = ParsedNote(with_examples(code, ()))
         names = [name for name in names if name in program.definitions]
-        demos = demo_recordings(program, names)
+        alike = [other for name in names for other in namesakes(program, name)]
+        demos = demo_recordings(program, [*dict.fromkeys(names + alike)])
         if calls:
             longer = ParsedNote(with_examples(code, calls))
             given = demo_recordings(longer, names, len(program.statements))
@@ -145,6 +147,7 @@ def _graded(selection: Selection, wanted: NoteFunctions) -> _Graded:
         known.match,
         list(filter(None, accepted)),
         bool(recipe and not recipe.is_confident and not selection.source.recorded),
+        selection.source.is_from_demos,
     )
     fields = {
         "name": script.name,

@@ -13,8 +13,12 @@ from study.grading.examples.running.subject import Subject
 from study.grading.mutation.rewrites import rewrites
 from study.grading.mutation.splicing import Edit, ParsedCode, parse
 
+_TRANSPOSE_OR_AXIS = re.compile(
+    r"\.T$|(?:, *)?axis *= *-?\d(?=\)$)|(\.(?:sum|mean|std|var|(?:arg)?m(?:ax|in))\()-?\d(?=\)$)"
+)
 _COMPUTING = ast.Assign | ast.AugAssign | ast.Return | ast.If | ast.For
-_HIGHEST_COST = 1.25
+# The costs of the edits that are everyday slips, and of those that are less likely.
+EVERYDAY, RARER = (0, 1.25), (1.25, 2)
 
 
 def computing_statements(subject: Subject, reached: Collection[int]) -> list[ast.stmt]:
@@ -46,10 +50,13 @@ def _is_never_read(statement: ast.stmt, function: ast.FunctionDef) -> bool:
     return False
 
 
-def slips_of(subject: Subject, reached: Collection[int]) -> Iterator[Implementation]:
+def slips_of(
+    subject: Subject, reached: Collection[int], costs: tuple[float, float]
+) -> Iterator[Implementation]:
     """Versions with one slip each, taken from each line in turn, starting from the last."""
     code = subject.parsed
-    by_line = [_edits(code, each) for each in reversed(computing_statements(subject, reached))]
+    statements = computing_statements(subject, reached)
+    by_line = [_edits(code, each, *costs) for each in reversed(statements)]
     return _versions(subject, (edit for edits in zip_longest(*by_line) for edit in edits if edit))
 
 
@@ -64,7 +71,7 @@ def slips_of_shape(subject: Subject) -> Iterator[Implementation]:
             if isinstance(node, ast.Call) and called_name(node) in ("dot", "matmul"):
                 factors = node.args
             edits += [code.edit(each, f"({code.text(each)}).T", 0) for each in factors]
-            shorter = re.sub(r"\.T$|(, *)?axis *= *-?\d(?=\)$)", "", code.text(node))
+            shorter = re.sub(_TRANSPOSE_OR_AXIS, r"\1", code.text(node))
             edits += [code.edit(node, shorter, 0)] * (shorter != code.text(node))
     return _versions(subject, edits)
 
@@ -76,13 +83,13 @@ def _versions(subject: Subject, edits: Iterable[Edit]) -> Iterator[Implementatio
                 yield slip
 
 
-def _edits(code: ParsedCode, statement: ast.stmt) -> list[Edit]:
+def _edits(code: ParsedCode, statement: ast.stmt, above: float, up_to: float) -> list[Edit]:
     edits = [
         code.edit(node, f"({text})", cost)
         for node in code.sites(statement)
         if not _is_epsilon(node)
         for cost, text in rewrites(code, node)
-        if cost <= _HIGHEST_COST
+        if above < cost <= up_to
         and _strict(text) != _strict(code.text(node))
         # Nothing can interrupt Python while it raises one huge number to another.
         and text.count("**") <= code.text(node).count("**")

@@ -16,7 +16,7 @@ from study.language import current_language, tr
 from study.ticker import Ticker, silent
 
 # Raise it whenever preparing would find or store something else.
-_VERSION = 5
+_VERSION = 6
 _OUTCOME = "preparation.json"
 # So many exercises share a worker, and each adds this many CPU seconds to its limit.
 _BATCH = 20

@@ -138,16 +138,16 @@ class _NoteChecks:
             trial.failures.append(CaseResult(problem.message, problem=problem))
 
     def _agree_elsewhere(self, trial: Trial) -> None:
-        """For a rewrite that most inputs do not fit. Other values are a real difference."""
+        """For a rewrite that most inputs do not fit, or that differs on most guessed ones."""
         rewrite, plan = trial.implementation(self.function), None
-        errors = [
-            call(self.function, rewrite, each.arguments).error for each in self._plan.examples
-        ]
-        if 2 * sum(isinstance(error, _MISFITS) for error in errors) > len(errors):
-            # Deferred: it takes 30 ms to load, and few rewrites need it.
-            from study.grading.examples.second_guess import plan_for_both
+        calls = [failure.call for _, failure in self._differing(trial) if failure.call]
+        misfits = sum(isinstance(each.error, _MISFITS) for each in calls)
+        differences = 0 if self._plan.is_from_demos else sum(not each.error for each in calls)
+        if 2 * (misfits + differences) > len(self._plan.examples):
+            # Deferred: it takes 30 ms to load, and a right rewrite seldom needs it.
+            from study.grading.examples.other_reading import plan_for_other_reading
 
-            plan = plan_for_both(self._plan, self._code, rewrite)
+            plan = plan_for_other_reading(self._plan, self._code, rewrite, differences > misfits)
         if plan is None:
             trial.failures.append(CaseResult(""))
             return

@@ -2,15 +2,15 @@
 
 import ast
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
-from study.grading.api.calls import Arguments, Implementation
+from study.grading.api.calls import Arguments
 from study.grading.examples.inputs.class_use import UNDOES, recipe_for_class
 from study.grading.examples.inputs.demos import Recorder, Recording
-from study.grading.examples.inputs.evidence import Evidence, Parameter, words
+from study.grading.examples.inputs.evidence import Evidence, Parameter, namesakes, words
 from study.grading.examples.inputs.guessing import Guess, guesses_for, layout_doubts, one_of
 from study.grading.examples.inputs.random_values import Draw, Layout
 from study.grading.examples.inputs.recipes import (
@@ -18,6 +18,7 @@ from study.grading.examples.inputs.recipes import (
     MOST_DOUBT,
     QUERIES,
     Choices,
+    Condition,
     Recipe,
     RecipeSearch,
 )
@@ -37,6 +38,8 @@ class ArgumentSource(NamedTuple):
     script: Script
     recorded: list[Arguments]
     recipe: Recipe | None
+    # The note's own demos, or the learner, made these calls.
+    is_from_demos: bool = False
 
 
 class ArgumentSources:
@@ -46,10 +49,10 @@ class ArgumentSources:
         self,
         program: ParsedNote,
         demos: Mapping[str, list[Recording]],
-        rewrite: Implementation | None = None,
+        conditions: Mapping[str, Condition] | None = None,
     ) -> None:
-        """With a `rewrite` of a function, its guess is one on which both run."""
-        self._program, self._demos, self._rewrite = program, demos, rewrite
+        """The guess for a function that has one of the `conditions` must meet it."""
+        self._program, self._demos, self._conditions = program, demos, conditions or {}
         self.subject = cache(lambda name: Subject(program, name))
         self.evidence = cache(lambda name: Evidence(program, name))
         self._guessed: dict[str, Recipe | None] = {}
@@ -60,14 +63,16 @@ class ArgumentSources:
     def of(self, name: str) -> Iterator[ArgumentSource]:
         """The most trustworthy first."""
         if source := self._from_recordings(name, self._demos.get(name, [])):
-            yield source
+            yield source._replace(is_from_demos=True)
         recipe = self.guess(name)
         if source and recipe:
             # However well a guess tells right from wrong, it may not contradict the demos.
             pairs = _axes(self._demos[name][0], recipe)
             recipe = None if any(0 < given != guessed for given, guessed in pairs) else recipe
-        users = [] if self.evidence(name).is_class else self._program.users_of(name)[:3]
-        calls = (each for user in users for each in self._calls_by(user).get(name, ()))
+        alike = namesakes(self._program, name)
+        if not source:
+            yield from self._borrowed(name, (self._demos.get(other, ()) for other in alike))
+        calls = self._calls_of(name)
         first = list(islice(calls, 1))
         # A caller's own arguments are mostly guesses too, and it passes on only a few kinds. But
         # where it passes more axes, the guess is a special case in which shapes go untested.
@@ -78,9 +83,27 @@ class ArgumentSources:
         if source := self._from_recordings(name, [*first, *calls]):
             yield source
         yield from clear if is_overruled else ()
+        if not first:
+            yield from self._borrowed(name, (self._calls_of(other, name) for other in alike))
         # Arguments that took many changes to find mostly run by accident. It is better to ask.
         if recipe and not recipe.is_confident and recipe.doubt < MOST_DOUBT:
             yield from guessed
+
+    def _calls_of(self, name: str, besides: str = "") -> Iterator[Recording]:
+        """Those that the note's other functions make."""
+        users = [] if self.evidence(name).is_class else self._program.users_of(name)[:3]
+        for user in users:
+            yield from self._calls_by(user).get(name, ()) if user != besides else ()
+
+    def _borrowed(
+        self, name: str, others: Iterable[Iterable[Recording]]
+    ) -> Iterator[ArgumentSource]:
+        """Arguments like those of the first other function that has calls, if they run cleanly."""
+        for recordings in filter(None, map(list, others)):
+            source = self._from_recordings(name, recordings[:1])
+            if source and source.recipe and source.recipe.doubt == 0:
+                yield source._replace(recorded=[])
+            return
 
     def _from_recordings(self, name: str, recordings: list[Recording]) -> ArgumentSource | None:
         if not recordings:
@@ -140,10 +163,9 @@ class ArgumentSources:
         evidence, subject = self.evidence(name), self.subject(name)
         if subject.implementation is None:
             return None
-        rewrite = self._rewrite if getattr(self._rewrite, "__name__", "") == name else None
-        # A verdict waits for the search with a rewrite.
-        budget = _SEARCH_BUDGET / (4 if self._rewrite else 1)
-        search = RecipeSearch(subject, layout_doubts(evidence), budget, rewrite)
+        # A verdict waits for a search with a condition.
+        budget = _SEARCH_BUDGET / (4 if self._conditions else 1)
+        search = RecipeSearch(subject, layout_doubts(evidence), budget, self._conditions.get(name))
         given = dict(recording)
         training = [value for _, step in recording[:2] for value in step.values()]
         symbols = symbols_for(training)

@@ -47,6 +47,22 @@ def words(name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower().strip("_")
 
 
+def namesakes(program: ParsedNote, name: str) -> list[str]:
+    """The note's other functions that have all of this one's required parameters, if it has
+    several. Within a note, the same names mostly stand for the same data."""
+    functions = {
+        other: parameters_of(each.node, False)
+        for other, each in program.definitions.items()
+        if isinstance(each.node, ast.FunctionDef)
+    }
+    required = {each.name for each in functions.pop(name, ()) if not each.default}
+    return [
+        other
+        for other, parameters in functions.items()
+        if len(required) > 1 and required <= {each.name for each in parameters}
+    ][:3]
+
+
 class Evidence:
     """About one function or class, with the helpers that it calls."""
 

@@ -81,6 +81,9 @@ def guesses_for(evidence: Evidence, method: str, parameter: Parameter) -> list[G
         # People write `x: float` for an array too, so the other guesses stay.
         fitting = [g for g in by_rule[:2] if not g.is_blind and (not g.lengths or g.kind == "size")]
         found += [g for g in fitting if (parameter.annotation == "int") == _is_whole(g)]
+        if parameter.annotation == "float" and len(evidence.parameters(method)) == 1:
+            # The one argument of a function is its variable, which may well be negative.
+            found.append(_parsed("real"))
         found += map(_parsed, scalars.split("; "))
     if lengths := _symbols(evidence.documented_shape(method, parameter.name), evidence, method):
         arrays = [guess for guess in by_rule if guess.lengths and guess.kind != "size"]
@@ -93,6 +96,9 @@ def guesses_for(evidence: Evidence, method: str, parameter: Parameter) -> list[G
         found += [_parsed(f"{g.kind} {last + 1}") for g in by_rule[:1] if len(g.lengths) == 1]
     if re.search(r"isinstance\(§, \S*DataFrame\)$", uses, re.M):
         found += [_series_or_table(each.kind) for each in by_rule[:1] if each.lengths]
+    separator = re.search(r"\.r?(?:split|partition)\('([^' \\]+)'", evidence.code)
+    if separator and by_rule[0].kind == "text" and not by_rule[0].lengths:
+        found.append(_joined_words(separator[1]))
     found += by_rule
     if _pattern("@data_frame").search(origins) and not re.search(r"§\[[^]]*[:,]|§\[\w\]", uses):
         found[:0] = [_as_data_frame(each) for each in found[:1] if each.lengths == ["n", "d"]]
@@ -140,6 +146,11 @@ def _parsed(text: str) -> Guess:
 
 def one_of(values: Sequence[object]) -> Guess:
     return Guess(repr(values), [], lambda draw, _: values[int(draw.rng.integers(len(values)))])
+
+
+def _joined_words(separator: str) -> Guess:
+    two = maker_of("word", ["2"])
+    return Guess("joined words", [], lambda draw, layout: separator.join(two(draw, layout)))
 
 
 def _series_or_table(kind: str) -> Guess:

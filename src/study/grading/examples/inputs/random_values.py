@@ -21,6 +21,8 @@ _SIZES = [
         *((20, 11, 4, 2, 3), (31, 8, 3, 4, 5), (11, 6, 5, 2, 4), (44, 15, 2, 3, 5)),
     )
 ]
+# The numbers of the draws that are made only to show a slip which ordinary ones hide.
+UNUSUAL_DRAWS = range(46, 58)
 _COLUMNS = ascii_letters
 _WORDS = ("the", "cat", "dog", "sat", "ran", "on", "a", "mat", "Big", "red")
 
@@ -53,6 +55,11 @@ class Draw:
         self.spread = (1, 1, 0.4, 2.5, 1)[number % 5]
         # Long enough for a loop to reach what it does every hundred steps.
         self.is_long = number % 7 == 5
+        is_unusual = number in UNUSUAL_DRAWS
+        self.sets_every_option = is_unusual
+        self.repeats_a_row = is_unusual and number % 2 == 0
+        # Large numbers, such as a demo's house prices, can leave a sigmoid at 0 or 1 throughout.
+        self.is_small = is_unusual and number % 4 < 2
         # By the parameter's name.
         self.values: dict[str, Any] = {}
         self._scores: dict[int, Numbers] = {}

@@ -5,18 +5,19 @@ import re
 import time
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import deepcopy
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from study.grading.api.calls import Arguments, Implementation
+from study.grading.api.calls import Arguments
 from study.grading.examples.inputs.guessing import Guess
 from study.grading.examples.inputs.random_values import Draw, Layout
 from study.grading.examples.running.namespace import FILE_NAME
 from study.grading.examples.running.results import as_numbers
 from study.grading.examples.running.scripts import OMITTED, Outcome, Script, storable
-from study.grading.examples.running.subject import Subject, run
+from study.grading.examples.running.subject import Subject
 from study.grading.guard import Forbidden
 from study.grading.locating.containment import OutOfTime
 
@@ -67,11 +68,26 @@ class Recipe(NamedTuple):
             is_query = is_fitted and QUERIES.match(self.script.methods[slot.step])
             # Labels show an error only at the points near a border, so there are many points.
             draw.sizes["n"] = (rows + 1 if rows < 6 else 3 * rows) if is_query else rows
-            if option and number > 1 and draw.rng.random() < 0.6:
+            if option and number > 1 and (draw.rng.random() < 0.6 or draw.sets_every_option):
                 guess = option
             value = guess.make(draw, layout) if guess else OMITTED
+            if draw.repeats_a_row and guess and "n" in guess.lengths:
+                value = _with_a_row_repeated(value, draw.sizes["n"])
             arguments.append(draw.values.setdefault(f"{slot.step} {slot.name}", storable(value)))
         return tuple(arguments)
+
+
+def _with_a_row_repeated(value: Any, rows: int) -> Any:
+    """The first row stands in for the second too, unless the rows are shares that add up to 1."""
+    shape = np.shape(value)
+    if shape.count(rows) != 1 or np.allclose(as_numbers(value).sum(), 1):
+        return value
+    picks = [0, 0, *range(2, rows)]
+    if hasattr(value, "iloc"):
+        return value.iloc[picks].set_axis(value.index)
+    if isinstance(value, list):
+        return [deepcopy(value[at]) for at in picks]
+    return value.take(picks, shape.index(rows))
 
 
 class Choices(NamedTuple):
@@ -82,6 +98,8 @@ class Choices(NamedTuple):
     options: Sequence[Guess] = ()
 
 
+# What a recipe must meet besides running properly. It is given the outcome of the recipe's draw 0.
+Condition = Callable[[Recipe, Outcome], bool]
 # For each new slot, which of its guesses is taken and in which layout.
 _State = tuple[tuple[int, Layout], ...]
 
@@ -92,9 +110,9 @@ class RecipeSearch:
         subject: Subject,
         layouts: Mapping[Layout, float],
         seconds: float,
-        rewrite: Implementation | None = None,
+        condition: Condition | None = None,
     ) -> None:
-        self._subject, self._layouts, self._rewrite = subject, layouts, rewrite
+        self._subject, self._layouts, self._condition = subject, layouts, condition
         self._deadline = time.process_time() + seconds
         self._lines = subject.code.split("\n")
         # Of the trial that got furthest.
@@ -107,12 +125,19 @@ class RecipeSearch:
         for at, choice in enumerate(choices if recipe else (), len(known.ingredients)):
             assert recipe
             usual = recipe.ingredients[at]
-            for option in choice.options:
-                changed = recipe.having(at, usual._replace(guess=option))
-                if (len(choice.options) == 1 and not option.lengths) or self._try(changed)[0] == 0:
-                    recipe = recipe.having(at, usual._replace(option=option))
-                    break
+            recipe = recipe.having(at, usual._replace(option=self._option(recipe, at, choice)))
         return recipe
+
+    def _option(self, recipe: Recipe, at: int, choice: Choices) -> Guess | None:
+        """The first that runs properly. The condition may choose among them, but not drop them."""
+        if len(choice.options) == 1 and not choice.options[0].lengths:
+            return choice.options[0]
+        for condition in dict.fromkeys([self._condition, None]):
+            for option in choice.options:
+                changed = recipe.having(at, recipe.ingredients[at]._replace(guess=option))
+                if self._try(changed, condition)[0] == 0:
+                    return option
+        return None
 
     def _least_doubtful(
         self, known: Recipe, script: Script, choices: Sequence[Choices]
@@ -154,7 +179,7 @@ class RecipeSearch:
             recipe = known._replace(
                 script=script, ingredients=ingredients, layout=layout, doubt=known.doubt + doubt
             )
-            flaw, reached, error = self._try(recipe)
+            flaw, reached, error = self._try(recipe, self._condition)
             if flaw is not None and _parts_twins(recipe):
                 flaw += 2
             if flaw == 0:
@@ -172,7 +197,9 @@ class RecipeSearch:
                 add(layout, changed, credit, max(reached, before), 0.7 * (names[at] not in blamed))
         return min((entry[-1] for entry in queue if entry[-1]), key=lambda r: r.doubt, default=None)
 
-    def _try(self, recipe: Recipe) -> tuple[float | None, int, BaseException | None]:
+    def _try(
+        self, recipe: Recipe, condition: Condition | None = None
+    ) -> tuple[float | None, int, BaseException | None]:
         """How flawed the run is, or None if it failed; how many lines it reached; its error."""
         subject, lines = self._subject, self._subject.watch.lines
         try:
@@ -180,10 +207,8 @@ class RecipeSearch:
         except Exception:
             return None, 0, None
         outcome, error, _ = subject.run_watched(recipe.script, arguments, LONGEST_RUN)
-        if outcome and self._rewrite:
-            other, error, _ = run(recipe.script, self._rewrite, arguments, LONGEST_RUN)
-            if other and not _guarded(lambda: _shapes(other) == _shapes(outcome)):
-                return None, len(lines), None
+        if outcome and condition and not _guarded(lambda: condition(recipe, outcome)):
+            return None, len(lines), None
         if error is None:
             assert outcome is not None
             flaw = _guarded(lambda: _flaw(recipe.script, arguments, outcome))
@@ -211,12 +236,6 @@ def _parts_twins(recipe: Recipe) -> bool:
         if guess and (twin := re.fullmatch(r"(\w+?)_?[12ij]|[abpq]", slot.name)):
             ranks.setdefault((slot.step, twin[1]), set()).add(len(guess.lengths))
     return any(len(each) > 1 for each in ranks.values())
-
-
-def _shapes(outcome: Outcome) -> list[tuple[int, ...]]:
-    """Of what was returned."""
-    keys = (key for key in outcome if not key.startswith(("self.", "argument ")))
-    return [as_numbers(outcome[key]).shape for key in keys]
 
 
 def _guarded(work: Callable[[], float]) -> float | None:

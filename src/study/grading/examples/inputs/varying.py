@@ -276,6 +276,8 @@ def _column(
         low, high = (0.1, 0.9) if high > 0.2 else (max(low, high / 10), high)
     elif low == high or low == 0:
         low, high = sorted([high / 10, high * 2])
+    if draw.is_small and number is float and max(-low, high) > 3:
+        low, high = (3 * end / max(-low, high) for end in (low, high))
     share = draw.rng.random(size) if base is None else (np.tanh(base / 2) + 1) / 2
     digits = 3 - int(np.floor(np.log10(high - low or 1)))
     return np.round(low + share * (high - low), digits if number is float else 0).astype(number)

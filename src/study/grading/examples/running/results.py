@@ -56,6 +56,12 @@ def results_of(parts: Sequence[Part], outcome: Outcome) -> Results:
     return tuple(part.numbers(outcome) for part in parts)
 
 
+def returned_numbers(outcome: Outcome) -> Results:
+    """What each step returned, for a comparison before the parts are chosen."""
+    keys = (key for key in outcome if not key.startswith(("self.", "argument ")))
+    return tuple(as_numbers(outcome[key]) for key in keys)
+
+
 def distance(got: Results, right: Results) -> float:
     """The largest error: absolute near 0, and relative beyond 1."""
     largest = 0.0
