@@ -5,7 +5,7 @@ An event's id comes from what happened in Anki, so no later import, on any machi
 
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
+from functools import cache
 from typing import NamedTuple
 
 import msgspec
@@ -118,7 +118,7 @@ def _local_time(milliseconds: int) -> datetime:
     return (_EPOCH + _MILLISECOND * milliseconds).astimezone()
 
 
-@lru_cache(maxsize=1)
+@cache
 def _start_of_steady_day(day: int) -> datetime | None:
     """None if the clocks change on it. Asking the system for each review's zone is slow."""
     start, end = ((_EPOCH + timedelta(each)).astimezone() for each in (day, day + 1))

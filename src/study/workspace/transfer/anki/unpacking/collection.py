@@ -82,7 +82,7 @@ class Collection(Struct):
     notes: dict[int, AnkiNote]
     # In the order in which Anki would teach them, had none been studied.
     cards: list[AnkiCard]
-    # Oldest first.
+    # Each card's entries together, oldest first.
     log: list[LogEntry]
     scheduler: int
 
@@ -129,7 +129,9 @@ class _Reader:
                FROM cards ORDER BY type = 0, CASE WHEN type = 0 THEN due END, nid, ord""",
         )
         columns = ", ".join(f"CAST({name} AS INTEGER)" for name in ("factor", "time"))
-        log = self._rows(LogEntry, f"SELECT id, cid, ease, type, {columns} FROM revlog ORDER BY id")
+        # Sorting is quicker than jumping about by Anki's index, which the plus sign turns off.
+        sql = f"SELECT id, cid, ease, type, {columns} FROM revlog ORDER BY +cid, id"
+        log = self._rows(LogEntry, sql)
         note_types, decks, scheduler = self._modern() if self._is_modern else self._legacy()
         return Collection(note_types, decks, {n.id: n for n in notes}, cards, log, scheduler)
 
