@@ -22,6 +22,7 @@ from terminal import Terminal
 STUDY = str(Path(sys.executable).with_name("study"))
 PEER = str(Path(__file__).with_name("anki_peer.py"))
 BARE_IMPORT = Path(__file__).with_name("bare_import.py")
+BARE_ANKI_LOOPS = Path(__file__).with_name("bare_anki_loops.py")
 EMPTY_APP = """
 from textual.app import App
 from textual.widgets import Static
@@ -47,7 +48,9 @@ RATIOS = (
     ("Bare loop: import of a backup", "Anki: import"),
     ("Memory in a review, MiB", "Anki: memory, MiB"),
     ("study import of an .apkg", "Anki: import"),
+    ("Bare loop: import of an .apkg", "Anki: import"),
     ("study export all.csv", "Anki: export"),
+    ("Bare loop: export to .csv", "Anki: export"),
     ("study export all.apkg", "Anki: export"),
     ("study export again.apkg", "Anki: export"),
     ("study recover", "Anki: import"),
@@ -196,6 +199,9 @@ class Bench:
         self.move_to("from-anki")
         self.study("due", "study due, the first ever")
         self.study("import out.apkg", "study import of an .apkg")
+        bare = [sys.executable, BARE_ANKI_LOOPS]
+        self.run([*bare, "import", "out.apkg", "bare"], "Bare loop: import of an .apkg")
+        self.run([*bare, "csv", "home/progress.sqlite3", "bare.csv"], "Bare loop: export to .csv")
 
     def grading(self) -> None:
         """A function from the notes, right and wrong, and a project."""
