@@ -8,6 +8,7 @@ COLUMNS = "#separator:tab\n#guid column:1\n#notetype column:2\n#deck column:3\n#
     [
         ('#separator:tab\n#html:true\n<b>a</b>\t"say ""b"""\n', [("**a**", 'say "b"')]),
         ("#separator:Semicolon\n#html:false\n<b>a</b>;b\n# a remark\n", [("<b>a</b>", "b")]),
+        ("#html:true\nWhy?\tWhy?<br><br>So.\n", [("Why?", "So.")]),
         ("#tags column:1\nt,a,b\n", [("a", "b")]),
         ("#separator:|\n#columns:Back|Front\nb|a\n", [("a", "b")]),
         ("#separator:comma,\nFront,Back\na,b\n", [("a", "b")]),

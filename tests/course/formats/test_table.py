@@ -167,3 +167,11 @@ def test_a_row_of_totals_is_reported_and_a_word_is_not(read, header, total):
 def test_comments_above_a_short_table_do_not_hide_it(read):
     reading = read("# Exported: today\n# By: me\nbias\terror\nvariance\tspread\n", "t.txt")
     assert [card.answer for card in reading.chapter.items] == ["error", "spread"]
+
+
+@pytest.mark.parametrize(
+    ("row", "count"), [("mot{0},word{0},noun", 12), ("Ann{0},Lee{0},sales", 0)]
+)
+def test_a_list_of_words_may_have_a_column_of_tags_but_a_list_of_people_is_data(read, row, count):
+    chapter = read("\n".join(map(row.format, range(12))), "a.csv").chapter
+    assert len(chapter.items if chapter else ()) == count

@@ -95,6 +95,8 @@ def _add_note(
     filled = [field for field in fields if field[1]]
     filled.sort(key=lambda field: not ANKI_CLOZE.search(field[1]))
     (front, question), (back, answer), *rest = [*filled, ("", ""), ("", "")]
+    # An export of cards, unlike one of notes, has the front at the top of the back.
+    answer = answer.removeprefix(f"{question}\n\n")
     more = "\n\n".join(text for _, text in rest).strip()
     add_row(draft, line, (front, back), (question, answer), more=more)
     if is_reversed and answer and not ANKI_CLOZE.search(question):

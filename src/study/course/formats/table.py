@@ -30,6 +30,7 @@ NO_HEADER = Phrase(
 )
 _ROWS_ABOVE_HEADER = 50
 _SAMPLED_LINES = 500
+_ROWS_PER_TAG = 5
 _SEPARATORS = "\t,;|，；"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*+\n', re.IGNORECASE)
 _TAGGED_CARD = re.compile(r"^[QqC] ?[:：]", re.MULTILINE)
@@ -152,16 +153,25 @@ def _guess(file: NotesFile, separators: str) -> _Layout | None:
             continue
         columns = sorted({at for cells in rows.values() for at, cell in enumerate(cells) if cell})
         filled = [[cell for cell in cells if cell] for cells in rows.values()]
-        if _are_cards(filled):
+        is_tagged = _has_tags(filled)
+        if _are_cards([row[:2] if is_tagged and len(row) == 3 else row for row in filled]):
             widths = Counter(map(len, rows.values()))
             # A tab is never part of a sentence, as a comma is.
             width = max(widths) if separator == "\t" else widths.most_common(1)[0][0]
-            roles = [""] * max(width, columns[1] + 1)
+            roles = [""] * max(width, columns[1 + is_tagged] + 1)
             roles[columns[0]], roles[columns[1]] = "question", "answer"
             if all(map(_COLUMN_NAME.fullmatch, filled[0][:2])):
                 return _Layout(separator, min(rows), roles)
             return _Layout(separator, start, roles, has_header=False)
     return None
+
+
+def _has_tags(rows: list[list[str]]) -> bool:
+    """A list of words may sort them in a third column. Data there has names in the first two."""
+    tags = Counter(row[2] for row in rows if len(row) == 3)
+    names = sum(row[0].istitle() and row[1].istitle() for row in rows)
+    repeat = 0 < _ROWS_PER_TAG * len(tags) <= tags.total()
+    return repeat and all(map(_LETTER.search, tags)) and 2 * names < len(rows)
 
 
 def _are_cards(rows: list[list[str]]) -> bool:
