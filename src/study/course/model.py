@@ -224,8 +224,8 @@ class Chapter(Struct, frozen=True):
     short_cards: bool = False
     # How many headings and bold lines would be cards, if the learner agreed.
     questions_offered: int = 0
-    # Once they are: how many titles that only name a topic could be cards too.
-    topics_offered: int = 0
+    # The lines of the titles that could be cards too, though they do not clearly ask.
+    topics_offered: tuple[int, ...] = ()
 
     @property
     def has_prose(self) -> bool:

@@ -10,7 +10,7 @@ from study.home import clear_cache
 from study.progress.database import Database
 
 # Raise this whenever a parser or the scheduler would derive something else: the file is rebuilt.
-_VERSION = 8
+_VERSION = 9
 _SCHEMA = (
     # A row for each history or new card. It is narrow, so that the queue is quick at any size.
     """CREATE TABLE items (

@@ -13,6 +13,8 @@ from study.language import counted, tr
 from study.ticker import Ticker, silent
 from study.workspace.workspace import Workspace
 
+_MANY_TOPICS = 10
+
 
 class ChapterContents(NamedTuple):
     heading: ChapterEntry
@@ -78,10 +80,27 @@ def _contents(
     return ChapterContents(heading, cards, exercises - functions * practised, functions)
 
 
+def topic_lines(workspace: Workspace, root: Path) -> dict[str, tuple[int, ...]]:
+    """The lines, in each file, of the titles that the second choice would make cards of.
+
+    It follows the first choice, unless the notes have many topics and nothing else to study.
+    """
+    headings = [h for h in workspace.catalogue.headings() if Path(h.path).is_relative_to(root)]
+    if not any(map(root.is_relative_to, workspace.machine.questions_in)):
+        if any(any(workspace.catalogue.counts(heading.id)) for heading in headings):
+            return {}
+        chapters = [workspace.chapter(heading.id) for heading in headings]
+        topics = sum(len(each.topics_offered) for each in chapters)
+        if topics < _MANY_TOPICS or any(each.questions_offered for each in chapters):
+            return {}
+    return {h.path: lines for h in headings if (lines := workspace.chapter(h.id).topics_offered)}
+
+
 def titles_offer(workspace: Workspace, root: Path, *, topics: bool) -> str:
     """What to tell of the questions, or topics, that are not cards yet. Empty if there are none."""
     chapters = map(workspace.chapter, _chapters_under(workspace, root))
-    counts = [each.topics_offered if topics else each.questions_offered for each in chapters]
+    lines = topic_lines(workspace, root).values() if topics else ()
+    counts = list(map(len, lines)) if topics else [each.questions_offered for each in chapters]
     total, files = sum(counts), sum(map(bool, counts))
     if not total:
         return ""

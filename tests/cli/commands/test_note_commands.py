@@ -112,6 +112,14 @@ def test_topics_are_a_second_choice_that_is_forgotten_with_the_notes(study, tmp_
     assert "1 card" in study("add", "--questions", notes).out
 
 
+def test_notes_with_only_topics_get_the_second_offer(study, tmp_path):
+    notes = tmp_path / "a.md"
+    notes.write_text("".join(f"## Layer {n}\nText.\n" for n in range(10)))
+    offer = study("add", notes).out
+    assert ("study add --topics" in offer, "(lines 1, 3, 5," in offer) == (True, True)
+    assert "10 cards" in study("add", "--topics", notes).out
+
+
 def test_questions_in_headings_are_offered_and_stay_cards_once_agreed(study, tmp_path):
     notes = tmp_path / "interview"
     notes.mkdir()

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from study.course.formats.registry import read_chapter
@@ -118,6 +120,18 @@ def agreed(write):
         ),
         ("## What does <div> do?\nIt groups.", [("What does <div> do?", "It groups.")]),
         ("# ====\n# What is a heap?\n# ====\nA tree.\n# ====", [("What is a heap?", "A tree.")]),
+        (
+            "# ✅ **1. Why?**\na\n# 2️⃣ How?\nb\n# 第3题 什么是熵\nc",
+            [("Why?", "a"), ("How?", "b"), ("什么是熵", "c")],
+        ),
+        (
+            "**1**. **What is bias?**\n\na\n\n**2**. **What is noise?**\n\nb",
+            [("What is bias?", "a"), ("What is noise?", "b")],
+        ),
+        (
+            "## Q1: Why?\n**Question:**\nx or y\n\n**Answer:** x",
+            [("Why?\n\n**Question:**\nx or y", "x")],
+        ),
         ("## 没什么用的参数\nb", []),
         (f"## 何为熵？\n{'甲' * 210}\n答：乙", [("何为熵？", f"{'甲' * 210}\n答：乙")]),
         ("**先判断是否为空。**\n\n甲", []),
@@ -140,20 +154,13 @@ def test_other_cards_stay_and_a_question_without_an_answer_is_reported(agreed):
 @pytest.mark.parametrize(
     ("text", "cards", "lines"),
     [
-        ("## Why?\na\n## Bias\nb", 1, "line 3"),
         ("## Why?\na\n## Contents\nAnd how?\n\nc", 1, "line 4"),
         ("3. **What is a heap?**\n7. Trees", 0, "line 1"),
-        ("## 问题 1：配置\n甲\n## 问题 2：示例\n乙\n## 问题 3：打包\n丙", 0, "lines 1, 3, 5"),
-        ("## Q2 2026\nPlans.", 0, "line 1"),
         ("## Why?\na\n## Why?\nb\n## Why?\nc", 0, "lines 1, 3, 5"),
         ("**What is a heap?**\n- Follow-up: Draw one.", 0, "line 1"),
         (f"**What is a heap?**\n{'It goes on. ' * 20}Like this:", 0, "line 1"),
-        ("- Ready?\n\nGo on.", 0, "line 1"),
         ("**Why is it so?**\n\nAnswer here", 0, "line 1"),
-        ("**为什么这样有效：**\n\n甲", 0, "line 1"),
         ("## What is in this repository?\nNotes.", 0, "line 1"),
-        ("## 1. Bias\na\n## 2. Variance\nb\n## 3. Noise\nc", 0, "lines 1, 3, 5"),
-        ("<summary>List pods</summary>\nls\n" * 3, 0, "lines 1, 3, 5"),
         ("- Why?\n- Cost\n- How?\n- Speed\n- When?\n- Size", 0, "lines 1, 3, 5"),
         ("## Why?\na\n$$\nx\n## How?\n$$\nb", 1, "line 5"),
         ("## Why?\na\n\n\t### How?\n\tb", 1, "line 4"),
@@ -170,21 +177,67 @@ def test_other_cards_stay_and_a_question_without_an_answer_is_reported(agreed):
 )
 def test_whatever_else_may_be_a_question_is_reported_with_its_line(agreed, text, cards, lines):
     reading = agreed(text)
-    [fault] = reading.faults
-    assert (len(reading.chapter.items), lines in fault.message) == (cards, True)
+    listed = re.findall(r"\(lines? ([\d, ]+)\)", " ".join(it.message for it in reading.faults))
+    reported = sorted(", ".join(listed).split(", "), key=int)
+    assert (len(reading.chapter.items), reported) == (cards, re.findall(r"\d+", lines))
+
+
+@pytest.mark.parametrize(
+    ("text", "cards", "lines"),
+    [
+        ("## Why?\na\n## Bias\nb", 1, (3,)),
+        ("## 问题 1：配置\n甲\n## 问题 2：示例\n乙\n## 问题 3：打包\n丙", 0, (1, 3, 5)),
+        ("## Q2 2026\nPlans.", 0, (1,)),
+        ("- Ready?\n\nGo on.", 0, (1,)),
+        ("**为什么这样有效：**\n\n甲", 0, (1,)),
+        ("## 1. Bias\na\n## 2. Variance\nb\n## 3. Noise\nc", 0, (1, 3, 5)),
+        ("<summary>List pods</summary>\nls\n" * 3, 0, (1, 3, 5)),
+    ],
+)
+def test_topics_are_offered_with_their_lines_and_are_no_faults(agreed, text, cards, lines):
+    reading = agreed(text)
+    assert (len(reading.chapter.items), reading.chapter.topics_offered) == (cards, lines)
+    assert not reading.faults
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("## Why scale?\n- [ ] TODO\n- Dropout", 1),
+        ("## Why scale?\nFor speed.\n\nIt goes like this:\n## Contents", 1),
+        ("## How to scale?\n```python\nimport numpy\n# Contents", 1),
+        ("## 方差的作?\n它?来衡量?组数据的离散程度，是?种统计量。", 1),
+        ("## ??????\nAVL ?????????? 1", 1),
+        ("**Q1: Why?**\n\n**Q2: How?**\n\n**Q3: When?**\n\nThe answers are in my book.", 5),
+        ("1. Why?\n2. How?\n\nAdvanced\n\n3. When?\n4. Who?\n5. Where?", 2),
+    ],
+)
+def test_a_question_with_a_doubtful_answer_is_reported_and_left_to_the_second_choice(
+    agreed, text, line
+):
+    first, both = agreed(text), agreed(text, topics=True)
+    assert (first.chapter.items, first.chapter.topics_offered) == ((), (line,))
+    assert [it.place.line for it in first.faults if "unfinished" in it.message] == [line]
+    assert [card.place.line for card in both.chapter.items] == [line]
+
+
+def test_a_stray_pair_among_answers_is_no_card_unless_it_asks(agreed):
+    reading = agreed("## Why?\nSo.\n# Contents\n记为Mode::FRICTION即可\n\nText.\n\nHow?::Thus.")
+    assert [card.question for card in reading.chapter.items] == ["Why?", "How?"]
+    assert [fault.place.line for fault in reading.faults] == [4]
 
 
 def test_topics_are_a_second_choice(agreed):
     text = "# All\n## Why?\na\n## Bias\nb\n## 1. Noise\nc\n### Cost\nd\n## Licence\ne\n## Empty"
     first, both = agreed(text), agreed(text, topics=True)
-    assert (len(first.chapter.items), first.chapter.topics_offered) == (1, 2)
+    assert (len(first.chapter.items), first.chapter.topics_offered) == (1, (4, 6))
     assert [(card.question, card.answer) for card in both.chapter.items] == [
         ("Why?", "a"),
         ("Bias", "b"),
         ("Noise", "c\n### Cost\nd"),
     ]
     assert both.chapter.items[0].id == first.chapter.items[0].id
-    assert (both.faults, both.chapter.topics_offered) == ((), 0)
+    assert (both.faults, both.chapter.topics_offered) == ((), ())
 
 
 @pytest.mark.parametrize(
@@ -192,7 +245,7 @@ def test_topics_are_a_second_choice(agreed):
 )
 def test_a_lone_question_in_a_projects_own_file_is_only_offered(agreed, name, cards):
     reading = agreed("# Tool\n## Install\na\n## Why use it?\nb\n## Run\nc", name)
-    assert (len(reading.chapter.items), reading.chapter.topics_offered) == (cards, 3 - cards)
+    assert (len(reading.chapter.items), len(reading.chapter.topics_offered)) == (cards, 3 - cards)
 
 
 def test_a_question_about_code_that_holds_its_answer_is_reported(agreed):

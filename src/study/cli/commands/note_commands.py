@@ -27,6 +27,7 @@ from study.workspace.notes import (
     root_of,
     take_titles,
     titles_offer,
+    topic_lines,
 )
 from study.workspace.trust import not_trusted, trust
 from study.workspace.workspace import Workspace
@@ -108,11 +109,17 @@ def _add(workspace: Workspace, path: Path, *, questions: bool, topics: bool) -> 
         contents, faults = take(topics=topics)
     elif agrees(topics=False):
         contents, faults = take(topics=False)
-        if agrees(topics=True):
-            contents, faults = take(topics=True)
+    if not (questions or topics) and agrees(topics=True):
+        contents, faults = take(topics=True)
     _print_contents(root, contents)
     for fault in faults:
         say(str(fault))
+    for file, lines in topic_lines(workspace, root).items():
+        numbers, noun = ", ".join(map(str, lines)), "lines" if len(lines) > 1 else "line"
+        say(
+            f"{file}: Titles left out ({noun} {numbers}).",
+            f"{file}: 未收录的标题（第 {numbers} 行）。",
+        )
     for option in ("--questions", "--topics"):
         if offer := titles_offer(workspace, root, topics=option == "--topics"):
             again = f"study add {option} {as_argument(str(root))}"

@@ -3,7 +3,7 @@
 import re
 
 from study.course.conversion.inline_html import lines_without_html
-from study.course.conversion.question_titles import BOLD, ITEM, SUMMARY, Title
+from study.course.conversion.question_titles import ITEM, SUMMARY, Title, prose_of
 from study.course.conversion.question_wording import ANSWER_LABEL, ends_asking, points_for
 from study.course.markdown.blocks import FoundCard
 from study.course.markdown.spans import without_comments
@@ -27,9 +27,13 @@ _FOLD_TAG = re.compile(r"<(/?)details")
 _LINK = re.compile(r"(?<!!)\[[^\[\]]*+\]\((?:[^()]|\([^()]*+\))*+\)|(?<![(\"=])https?://[!-~]++")
 _FILLER = re.compile(
     r"#++ .*|.*[:：][\s*_]*+|\W*+(?:\d++\.|TODO|TBD|略|待\w{1,2}|不知道|参考\w{0,2}|References?"
-    r"|(?:insert|your) answer.*|answer here|coming soon|follow.?ups?\b.*)?\W*+",
+    r"|(?:insert|your) answer.*|answer here|coming soon|(?:follow.?ups?|difficulty)\b.*)?\W*+",
     re.IGNORECASE,
 )
+# A note to finish it, or an end that leads in to something that is not there.
+_UNFINISHED = re.compile(r"\A\W*+(?:TODO|TBD)\b|(?: \w++|[^\0-\x7f])[:：][*_]*+\Z")
+# Saving text in the wrong encoding leaves these in place of its characters.
+_LOST = re.compile(r"\?\?|\ufffd|(?<=[一-龥])(?<![么吗呢])\?(?=[一-龥])")
 _HEADING_OR_RULE = re.compile(r"#++(?: .*)?|[-*_>\s]*+")
 _ONE_CARD = re.compile(r"\s*+((?:[^\n#][^\n]*+\n)++)\s*+(?:(?=<details)|-{3,}+\n)")
 _POINTS_AT_CODE = re.compile(
@@ -42,6 +46,8 @@ _OPENING_CODE = re.compile(r"(?P<block>[^`]{0,150}+```.*+\n(?:(?!```).*+\n)*+```
 _OPENING_RULE = re.compile(r"\A\s*+(?:#++ )?[-=]{3,}+ *+\n")
 _RULE = re.compile(r"\S\s*?\n(?= *+(?:-{3,}+|\*{3,}+) *+\n)")
 _AT_MARGIN = re.compile(r"\n(?=[-*+] |\d++\. )")
+# An answer's own list begins with 1 and goes on with 2.
+_LATER_ITEM = re.compile(r"(?!1\.(?s:.*)\n *+2\.)\d++\.\s")
 _LONGEST_QUESTION = 3000
 # In bytes, which weigh Chinese and English alike. More prose below a question already answers it.
 _LONGEST_SETTING = 300
@@ -86,19 +92,23 @@ def card_of(title: Title, text: str, prose: str, end: int) -> FoundCard:
         answer = answer[code.end() :] if code else ""
     if _ONLY_CLOSES_BOLD.match(answer):
         answer = f"**{answer}"  # The label took the opening marks with it.
-    if title.number and title.level >= BOLD and _is_next_item(title.number, answer):
-        answer = ""  # It is the next question of a list without answers.
-    lines = [line for line in answer.split("\n") if line.strip()]
-    if title.level >= ITEM and 3 * sum(map(ends_asking, lines)) >= len(lines):
-        answer = ""  # It is an outline.
     last = title.line + text.count("\n", title.start, end - 1)
     return FoundCard(title.line, last, question, answer, wording)
 
 
-def _is_next_item(number: int, text: str) -> bool:
-    """An answer's own list begins with 1. Markdown counts by itself, so all items may have a 1."""
-    first = re.match(r"(\d++)\.\s", text)
-    return bool(first and (first[1] != "1" or (number == 1 and "\n2. " not in text)))
+def is_doubtful(title: Title, card: FoundCard, in_bare_list: bool) -> bool:
+    """Whether the answer looks unfinished or garbled, or like more questions of the same list."""
+    answer, lost = card.answer, len(_LOST.findall(prose_of(f"{card.question}\n{card.answer}")))
+    lines = [line for line in answer.split("\n") if line.strip()]
+    return bool(
+        _UNFINISHED.search(answer)
+        or (answer.count("```") % 2 and "\n```" in f"\n{answer}")
+        # In a list that has few answers, a little text is a remark or names the next part.
+        or (in_bare_list and len(answer) < _LONGEST_SETTING)
+        or lost > max(2, len(answer) / 200)
+        or (title.number and not title.is_heading and _LATER_ITEM.match(answer))
+        or (title.level >= ITEM and 3 * sum(map(ends_asking, lines)) >= len(lines))
+    )
 
 
 def _is_setting(title: Title, above: str, label: str) -> bool:
@@ -131,8 +141,6 @@ def file_as_card(text: str, start: int) -> list[FoundCard]:
 def _answer(body: str) -> str:
     """It is empty if no line of it says anything."""
     answer = _tidied(body)
-    if "\n" not in answer and answer.endswith((":", "：")):
-        return ""  # It leads in to something that is not there.
     return answer if any(map(_says_something, answer.split("\n"))) else ""
 
 

@@ -1,7 +1,8 @@
 """Makes cards of the titles in a note, as far as the learner has agreed to that.
 
 A title gets points for each sign that it is a question. With enough of them it is one of the
-"questions". The other titles are "topics", which the learner is asked about separately.
+"questions". The other titles, and the questions whose answers are in doubt, are "topics", which
+the learner is asked about separately.
 """
 
 import re
@@ -15,6 +16,7 @@ from study.course.conversion.question_answers import (
     end_of_container,
     file_as_card,
     has_answer_label,
+    is_doubtful,
 )
 from study.course.conversion.question_titles import BOLD, ITEM, SUMMARY, Title, prose_of, titles_in
 from study.course.conversion.question_wording import ends_asking, is_about_the_notes
@@ -25,7 +27,6 @@ from study.course.notes_file import NotesFile
 _NEEDED_BY_HEADING, _NEEDED_BY_BOLD, _NEEDED_BY_ITEM = 2, 3, 5
 _SHORTEST_SERIES = 3
 _FEW = 5
-_NEW_PARAGRAPH = re.compile(r"\n\n++\S")
 _PROJECT_FILE = re.compile(r"[A-Z_]{5,}+(?:[-.]\w++)*+")
 _OWN_CARD = re.compile(r"\n[QC] ?[:：]")
 # This is looked for in code too, where a stray fence may have put it.
@@ -35,9 +36,9 @@ _ASKING_HEADING = re.compile(r"\s*+#{2,6} .*[?？][^\w?？]*+$")
 class TitleCards(NamedTuple):
     # One with nothing below its title has an empty answer.
     cards: Sequence[FoundCard] = ()
-    # How many more there would be, if the learner agreed.
+    # What there would be besides, if the learner agreed: how many questions, and the topics' lines.
     questions_offered: int = 0
-    topics_offered: int = 0
+    topics_offered: tuple[int, ...] = ()
 
 
 def cards_from_titles(
@@ -47,27 +48,31 @@ def cards_from_titles(
     if is_deck and not file.takes_questions:
         return TitleCards()
     note = _Note(file, start, {card.line for card in found})
-    questions = note.questions()
+    questions, doubtful = note.questions()
+    offered = sum(bool(card.answer) for card in questions)
+    if offered and not file.takes_questions:
+        return TitleCards(questions_offered=offered)
+    covered = {line for it in questions + doubtful for line in range(it.line, it.last_line + 1)}
+    topics = doubtful + (note.topics(covered) if covered or not is_deck else [])
+    offers = tuple(sorted(card.line for card in topics))
     if not file.takes_questions:
-        return TitleCards(questions_offered=sum(bool(card.answer) for card in questions))
-    covered = {line for card in questions for line in range(card.line, card.last_line + 1)}
-    topics = note.topics(covered) if questions or not is_deck else []
-    doubtful = note.asking_lines(covered, in_prose=bool(questions) or not is_deck)
+        return TitleCards(topics_offered=offers)
+    asking = note.asking_lines(covered, in_prose=bool(covered) or not is_deck)
     file.report_lines(
-        sorted(doubtful - {card.line for card in (*found, *questions, *topics)}),
+        sorted(asking - {card.line for card in (*found, *questions, *topics)}),
         "These may be questions too, and are not taken. Make each a heading that ends with ?, "
         "above its answer",
         "以下各行也可能是问题，但未收录。请改成以问号结尾的标题，并在下方写出答案",
     )
     if file.takes_topics:
         return TitleCards(questions + topics)
-    likely = {title.line for title in note.titles if title.asks or title.is_listed}
     file.report_lines(
-        [card.line for card in topics if questions or card.line in likely],
-        "These titles do not clearly ask, and are not taken. `study add --topics` takes them",
-        "以下标题没有明确提问，未收录。可用 `study add --topics` 收录",
+        [card.line for card in doubtful],
+        "These questions are not taken, since their answers look unfinished or misplaced. "
+        "`study add --topics` takes them",
+        "以下问题的答案似乎不完整或位置不对，未收录。可用 `study add --topics` 收录",
     )
-    return TitleCards(questions, topics_offered=len(topics))
+    return TitleCards(questions, topics_offered=offers)
 
 
 class _Note:
@@ -76,31 +81,39 @@ class _Note:
         self._text, self._start, self._prose = text, start, prose_of(text)
         self._other_cards = other_cards
         self.titles = titles_in(text, self._prose, start)
-        self._in_series = {
-            title for each in _lists_of(self.titles) if _is_series(each) for title in each
-        }
         pairs = list(zip_longest(self.titles, self.titles[1:]))
         self._next_start = {title: later.start if later else len(text) for title, later in pairs}
-        self._questions = {title for title, later in pairs if self._is_question(title, later)}
+        lists = _lists_of(self.titles)
+        self._in_series = {title for each in lists if _is_series(each) for title in each}
+        tight = {it for it, later in pairs if later and it.level == later.level >= BOLD}
+        bare = {title for title in tight if not self._has_text(title)}
+        bare_lists = (each for each in lists if 2 * len(bare.intersection(each)) >= len(each))
+        self._in_bare_list = {title for each in bare_lists for title in each}
+        self._questions = set(filter(self._is_question, self.titles))
         # A few sections of a project's README or CONTRIBUTING ask about that project.
         sections = {title for title in self.titles[1:] if title.level <= 2} & self._questions
         is_few = len(sections) <= _FEW and 3 * len(self._questions) < len(self.titles)
         if is_few and _PROJECT_FILE.fullmatch(file.stem):
             self._questions -= sections
 
-    def questions(self) -> list[FoundCard]:
-        """A question within an answer is a card too, unless it is only an item of a list there."""
-        cards, answered_to = {}, 0
+    def questions(self) -> tuple[list[FoundCard], list[FoundCard]]:
+        """The sure cards and the doubtful ones. An answer may hold more, but not as its items."""
+        cards, doubtful, answered_to = {}, set(), 0
         for at, title in enumerate(self.titles):
-            is_inner = title.level >= ITEM and not title.label and title.line <= answered_to
+            is_part = not title.text if title.label else title.level >= ITEM
+            is_inner = is_part and title.line <= answered_to
             card = self._card(at) if title in self._questions and not is_inner else None
+            if card and card.answer and is_doubtful(title, card, title in self._in_bare_list):
+                doubtful.add(card.line)
             if card and (card.answer or title.level < BOLD):
                 cards[title], answered_to = card, max(answered_to, card.last_line)
         asked = self._in_context(cards)
         # A learner could not tell which of its many answers a repeated "Why?" wants.
         uses = Counter(card.question for card in asked)
-        distinct = [card for card in asked if uses[card.question] < _SHORTEST_SERIES]
-        return distinct or file_as_card(self._text, self._start)
+        asked = [card for card in asked if uses[card.question] < _SHORTEST_SERIES]
+        sure = [card for card in asked if card.line not in doubtful]
+        rest = [card for card in asked if card.line in doubtful]
+        return sure or file_as_card(self._text, self._start), rest
 
     def topics(self, covered: set[int]) -> list[FoundCard]:
         """The other titles that have text below them, outside the `covered` lines."""
@@ -117,7 +130,7 @@ class _Note:
     def asking_lines(self, covered: set[int], *, in_prose: bool) -> set[int]:
         """The titles that ask, wherever they are, and other such lines outside `covered`."""
         written, prose = self._text.split("\n"), self._prose.split("\n")
-        sure = {title.line for title in self.titles if title.asks and title.level < ITEM}
+        sure = {it.line for it in self.titles if it.asks and it.text and it.level < ITEM}
         sure.update(n for n, line in enumerate(written, 1) if _ASKING_HEADING.match(line))
         others = {title.line for title in self.titles if title.asks or title in self._questions}
         others.update(n for n, line in enumerate(prose, 1) if ends_asking(line))
@@ -125,10 +138,7 @@ class _Note:
         others = {line for line in others - covered if "](#" not in written[line - 1]}
         return sure | others if in_prose and (covered or len(others) >= _SHORTEST_SERIES) else sure
 
-    def _is_question(self, title: Title, following: Title | None) -> bool:
-        # Like "Question 3: Loops", it may only name the section of the question below it.
-        if following and following.asks and not (title.asks or self._has_text(title)):
-            return False
+    def _is_question(self, title: Title) -> bool:
         in_series = title in self._in_series
         points = title.points + in_series + (title.is_listed and (in_series or title.asks))
         points += 2 * has_answer_label(title, self._prose, self._next_start[title])
@@ -144,8 +154,6 @@ class _Note:
         later = (self.titles[each] for each in range(at + 1, len(self.titles)))
         end = next((it.start for it in later if self._ends(title, it)), len(self._text))
         end = end_of_container(title, self._text, self._prose, end)
-        if at and _ends_bare_list(self.titles[at - 1], title, self._text):
-            end = title.end
         card = card_of(title, self._text, self._prose, end)
         is_free = self._other_cards.isdisjoint(range(card.line, card.last_line + 1))
         return card if is_free and not _OWN_CARD.search(self._prose, title.end, end) else None
@@ -160,8 +168,9 @@ class _Note:
         is_next = title.number and later.number == title.number + 1
         if later.level > title.level:
             # People slip in the level of a question, or put a whole series under a first one.
-            is_apart = later.level < ITEM and (is_next or (is_peer and later in self._in_series))
-            return is_question and bool(is_apart or later.label) and self._has_text(title)
+            is_alike = later.level < ITEM and is_peer and later in self._in_series
+            is_apart = is_next or is_alike or (later.label and (later.text or later.number))
+            return is_question and bool(is_apart) and self._has_text(title)
         if is_question or later.asks or later.level >= ITEM:
             return is_peer or bool(later.label)
         if title.is_listed or title in self._in_series:
@@ -190,13 +199,6 @@ class _Note:
             if title.is_heading or title in cards:
                 above.append(title)
         return list(cards.values())
-
-
-def _ends_bare_list(previous: Title, title: Title, text: str) -> bool:
-    """The text below a list of questions without answers is no answer to the last of them."""
-    is_item = title.level >= ITEM or (title.level == BOLD and title.is_listed)
-    is_tight = previous.level == title.level and previous.line + 1 == title.line
-    return is_item and is_tight and bool(_NEW_PARAGRAPH.match(text, title.end))
 
 
 def _lists_of(titles: list[Title]) -> list[list[Title]]:

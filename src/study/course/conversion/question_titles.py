@@ -13,6 +13,7 @@ SUMMARY, BOLD, ITEM = 7, 8, 9
 
 _NUMBER = re.compile(
     rf"(?:(?P<label>{LABEL})|[(（]\d++[)）]|[一二三四五六七八九十]++、"
+    r"|第 ?\d++ ?题[：:.、]?|(?:\d\ufe0f?\u20e3)++"
     r"|\d++(?:[._-]\d++)*+(?:\\?[.)）、．:：]| (?=[^\0-\x7f]))"
     r"|\d++(?:[.-]\d++)++(?: |(?=\[))|\d{1,3}+ (?=[A-Z`]))\s*+"
 )
@@ -24,7 +25,7 @@ _TITLE = re.compile(
       | <h(?P<rank>[1-6])[^<>\n]*+>(?P<element>.+?)</h(?P=rank)>
       | (?:(?<![^\n]\n)|(?=.*[?？]\n))(?P<ruled>[\w*].*+)(?<![.。|])
             \n(?P<rule>={{3,}}+|-{{4,}}+)[ ]*+$
-      | (?P<bold>{_MARKER}\*\*(?:[^*\n]|\*(?!\*))++\*\*[^\w\n\0]{{0,12}}+$)
+      | (?P<bold>{_MARKER}(?:\*\*(?:[^*\n]|\*(?!\*))++\*\*[^\w\n\0*]{{0,12}}+)++\**+$)
       | (?:<details[^<>\n]*+>[ ]*+)?<summary>(?P<summary>(?:(?!</?summary>)(?s:.))++)</summary>
       | (?P<opening>{_MARKER}\*\*(?:[^*\n]++(?<=[?？])|(?:{LABEL})[^*\n]++)\*\*)
       | (?P<item>(?:[-*+][ ]|[(（]?\d{{1,4}}[.)）、．]|(?!Q[ ]?[:：])(?:\*\*)?(?:{LABEL})).++)
@@ -36,7 +37,7 @@ _FENCED = re.compile(
         (?:(?![ \t>]*+\1)(?!.*[^`\s]\1$).*+\n)*+(?:[ \t>]*+\1[`~]*+[ \t]*+$|.*[^`\s]\1$)""",
     re.MULTILINE | re.VERBOSE,
 )
-_BULLET = re.compile(r"\A[-*+] ++(?:\[[ xX]\] ++)?")
+_BULLET = re.compile(r"\A(?:[-*+] ++(?:\[[ xX]\] ++)?|[☀-⭕🌀-🫿\ufe0f ]++(?=[*\dQ]))")
 _WRAPPER = re.compile(r"</?(?:b|strong|h\d|span|font|a)(?: [^<>]*+)?>")
 _SOURCE = re.compile(r"\[\[[^\[\]]*+\](?:\([^()]*+\)\]|\]\([^()]*+\))")
 _WHOLE_LINK = re.compile(r"\A([\d. ]*+)\[([^\[\]]++)\]\([^()]*+\)\Z")
@@ -106,7 +107,7 @@ def _title(text: str, found: re.Match[str], line: int) -> Title | None:
     written = _WRAPPER.sub("", _SOURCE.sub("", written)).strip().removesuffix("#").rstrip("# ")
     if group in ("bold", "opening") or written.startswith("**"):
         written = written.replace("**", "").strip()
-    written = _WHOLE_LINK.sub(r"\1\2", written)
+    written = _WHOLE_LINK.sub(r"\1\2", _BULLET.sub("", written))
     number = _NUMBER.match(written := _ITALIC.sub(r"\1", written))
     words = written[number.end() :] if number else written
     words = words.replace("**", "") if words.startswith("**") or words.count("**") == 1 else words

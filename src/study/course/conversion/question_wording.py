@@ -42,7 +42,7 @@ _MARKUP = re.compile(r"(?<=\])\([^()]*+\)|</\w++>|<br ?/?>")
 _ABOUT_THE_NOTES = re.compile(
     r"\W*+(?:(?:参考|推荐|相关)(?:资料|文献|链接|文章|阅读)?|[总小]结|目录|前言|导航|(?:写在)?最后|todo|展开"
     r"|references?|(?:table of )?contents|summary|conclusion|licen[cs]e|resources"
-    r"|what.{1,3} (?:next|here|inside|included)|(?:any )?questions|need .*help)\W*+"
+    r"|what.{1,3} (?:next|here|inside|included)|(?:any )?questions|need .*help|want \w++)\W*+"
     r"|.*(?:\bthis (?:repo(?:sitory)?|guide|book|course|document|template)\b"
     r"|\bcontribut(?:e|ing)\W*+$|(?:本|这[个份])(?:仓库|文档|指南|资料|笔记)).*",
     re.IGNORECASE,

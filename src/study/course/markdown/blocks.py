@@ -70,7 +70,7 @@ def read_blocks(
     """The blocks from offset `start` on. A task has hints of its own, and no cloze cards."""
     text, found = file.text, find_marks(file, start)
     if one_liners and not task:
-        settle_pairs(text, found)
+        settle_pairs(text, found, among_answers=file.takes_questions and bool(file.settled))
     opening = Mark(_RULE, text.count("\n", 0, start) + 1, start, start)
     marks = [opening, *_boundaries(file, found, task)]
     ends = [mark.start for mark in marks[1:]] + [len(text)]

@@ -44,7 +44,7 @@ _FIELD_NAME = re.compile(
     re.IGNORECASE,
 )
 _FIELD_VALUE = re.compile(r"\[\[|#\w|\[.*\]\(|https?:|\{\{|<%|$|(?<= )(?:true$|false$|\d{4}-\d\d-)")
-_LONG_LIST = 7
+_STRAY, _LONG_LIST = 2, 7
 
 
 class _Shape(Enum):
@@ -58,8 +58,11 @@ class _Shape(Enum):
     NO_CARD = auto()
 
 
-def settle_pairs(text: str, marks: list[Mark]) -> None:
-    """Gives each mark of a line with :: its final kind. A card's mark then ends at its ::."""
+def settle_pairs(text: str, marks: list[Mark], *, among_answers: bool = False) -> None:
+    """Gives each mark of a line with :: its final kind. A card's mark then ends at its ::.
+
+    Among answers in prose, a stray line that does not ask is far more often code than a card.
+    """
     if "::" not in text:
         return
     in_formulas = {
@@ -75,6 +78,9 @@ def settle_pairs(text: str, marks: list[Mark]) -> None:
     for run in _runs(text, pairs):
         has_field = any(_FIELD_NAME.match(text, mark.start) for mark in run)
         shapes = [_shape(text, mark, values_tell, has_field) for mark in run]
+        asks = (_ASKS.match(text, mark.end) for mark in run)
+        if among_answers and len(run) <= _STRAY and not any(asks):
+            shapes = [_Shape.LIKE_CODE if each is _Shape.CARD else each for each in shapes]
         is_long = len(run) >= _LONG_LIST or (fills_file and (len(run) > 1 or not has_field))
         clear, doubtful = shapes.count(_Shape.CARD), shapes.count(_Shape.DOUBTFUL)
         doubtful += shapes.count(_Shape.LIKE_SENTENCE) * (len(run) >= _LONG_LIST)
