@@ -9,6 +9,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import median
 
+import psutil
+
 from study.grading.host.debug import pytest_command, pytest_environment
 from study.grading.host.grader import Grader
 from study.grading.source_code import reference_code
@@ -18,8 +20,6 @@ FOLDERS = {
     for file in sorted(Path(__file__).parents[1].glob("content/*/exercises/*/checks.py"))
 }
 ROUNDS = 15
-# Long enough for a worker to finish loading.
-PAUSE = 0.8
 
 
 def milliseconds(work: Callable[[], object]) -> float:
@@ -34,6 +34,14 @@ def whole_process(command: Sequence[str], environment: dict[str, str]) -> float:
     )
 
 
+def wait_for_children_to_rest() -> None:
+    """A worker that has finished loading uses no more CPU time."""
+    before = None
+    while before != (used := [child.cpu_times() for child in psutil.Process().children()]):
+        before = used
+        time.sleep(0.3)
+
+
 def on_a_started_worker(folder: Path, path: Path) -> float:
     code = reference_code(folder).encode()
 
@@ -41,8 +49,8 @@ def on_a_started_worker(folder: Path, path: Path) -> float:
         assert grader.grade(folder, code, path, figures=path.parent).passed
 
     with Grader() as grader:
-        grader.warm()
-        time.sleep(PAUSE)
+        grader.warm(folder)
+        wait_for_children_to_rest()
         return milliseconds(grade)
 
 
@@ -66,7 +74,7 @@ def main(scratch: Path) -> None:
     started, pytest, cold, numpy = map(median, zip(*rounds, strict=True))
     print(f"loss-grad, medians of {ROUNDS}")
     print(f"  started worker {started:6.1f} ms   cold pytest  {pytest:6.1f} ms", end="")
-    print(f"   ratio {started / pytest:.2f} (goal 0.1)")
+    print(f"   ratio {started / pytest:.2f} (goal 0.06)")
     print(f"  study submit   {cold:6.1f} ms   import numpy {numpy:6.1f} ms", end="")
     print(f"   ratio {cold / numpy:.2f} (goal 2)")
     print("each reference on a started worker, median of 3 (goal 1000 ms)")

@@ -2,6 +2,7 @@ import json
 import signal
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -110,6 +111,17 @@ def test_the_untouched_starter_is_no_attempt(study, monkeypatch, command):
     study("--lang", "zh", "start", "sigmoid")
     assert "still the starter" in study(command, "sigmoid", status=command == "submit").out
     assert not recorded(study, "sigmoid", "attempt")
+
+
+def test_only_the_course_s_checks_are_loaded_before_they_are_asked_for(study):
+    study("new", "mine")
+    study("add", "mine")
+    loaded = []
+    with Workspace() as workspace:
+        workspace.refresh()
+        for id in "sigmoid", "mine-trip":
+            ExerciseSession(workspace, workspace.item(id)).warm(SimpleNamespace(warm=loaded.append))
+    assert [folder and folder.name for folder in loaded] == ["sigmoid", None]
 
 
 SLIP = """import numpy as np

@@ -28,7 +28,7 @@ def grade_each_save(session: ExerciseSession, grader: Grader, path: Path) -> Non
         for ticket in tickets:
             with suppress(Cancelled):
                 _grade(session, grader, path, ticket)
-                grader.warm()
+                session.warm(grader)
 
 
 def _grade(session: ExerciseSession, grader: Grader, path: Path, ticket: int) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from study.course.model import Exercise
+from study.course.sources import is_built_in
 from study.errors import StudyError
 from study.grading.report import PlantedBug, ProgramRun, Report
 from study.grading.source_code import read_solution, reference_code, solution_text
@@ -160,6 +161,11 @@ class ExerciseSession(ItemSession[Exercise]):
     def _cards_for_mistakes(self) -> list[Entry]:
         mistakes = self.report.mistakes if self.report else ()
         return self.workspace.catalogue.entries(list({m.card: m for m in mistakes if m.card}))
+
+    def warm(self, grader: Grader) -> None:
+        """Starts a worker, with the checks if they are the course's: others may yet be edited."""
+        checks = self.work.source
+        grader.warm(checks if checks and is_built_in(checks) else None)
 
     def submit(
         self, grader: Grader, path: Path, seed: int | None = None, ticket: int | None = None

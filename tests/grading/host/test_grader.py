@@ -241,6 +241,22 @@ def test_a_cancel_before_the_grading_thread_starts_is_not_missed(loss_grad, righ
             grader.grade(loss_grad, right.encode(), tmp_path, figures=tmp_path, ticket=ticket)
 
 
+def test_checks_loaded_in_advance_give_the_same_report(grade, loss_grad, right, tmp_path):
+    use_language("zh")
+    code = right + "print('many', *range(9999))\n" + "logistic_loss_grad = lambda Z, y, t: (1, t)\n"
+    with Grader() as grader:
+        grader.warm(loss_grad)
+        path, figures = tmp_path / "solution.py", tmp_path / "figures"
+        report = grader.grade(loss_grad, code.encode(), path, seed=1, figures=figures)
+    assert not report.passed and report.output.endswith(" 9998\n")
+    assert report == grade(code)
+
+
+def test_a_worker_that_has_answered_is_not_left_behind(grade, right, tmp_path):
+    assert grade(STUCK + right).passed
+    assert wait_until(lambda: not psutil.pid_exists(pid_in(tmp_path)))
+
+
 def test_warm_starts_one_worker_and_close_ends_it():
     before = set(psutil.Process().children())
     with Grader() as grader:

@@ -52,13 +52,19 @@ class Grader:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def warm(self, fork: bool = False) -> None:
+    def warm(self, checks: Path | None = None, fork: bool = False) -> None:
         """Starts the next worker, unless one is waiting. Does not wait for it.
 
+        With `preload`, it loads the `checks` in advance: they must be trusted, and not change.
         Only a process that has just started may `fork`, since the worker inherits all its state.
         """
+        arguments = ["--preload"] * self._preload
+        if checks and self._preload:
+            from study.language import current_language
+
+            arguments += [str(checks.absolute()), current_language()]
         with self._lock:
-            self._waiting = self._waiting or WorkerProcess(self._preload, fork)
+            self._waiting = self._waiting or WorkerProcess(arguments, fork)
 
     def ticket(self) -> int:
         """A token for a later `grade` on another thread, so that any `cancel` from now stops it."""
@@ -163,7 +169,7 @@ class Grader:
             if worker and worker.exit_status() is not None:
                 worker.end()
                 worker = None
-            worker = worker or WorkerProcess(preload=False)
+            worker = worker or WorkerProcess([])
             self._running.add(worker)
         try:
             transcript = follow(worker, request)

@@ -53,14 +53,14 @@ class ClippedOutput:
         return (self._head + gap + self._tail).decode(errors="replace").replace("\r\n", "\n")
 
 
-def _start(preload: bool, fork: bool) -> "Popen[bytes] | forking.ForkedWorker":
+def _start(arguments: list[str], fork: bool) -> "Popen[bytes] | forking.ForkedWorker":
     if fork and forking.can_fork():
         return forking.ForkedWorker(_ENVIRONMENT)
 
     import subprocess  # Deferred: it takes 2 ms to load, and a fork does without it.
 
     return subprocess.Popen(
-        [sys.executable, "-P", "-c", _LAUNCH, *["--preload"] * preload],
+        [sys.executable, "-P", "-c", _LAUNCH, *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
@@ -72,20 +72,18 @@ def _start(preload: bool, fork: bool) -> "Popen[bytes] | forking.ForkedWorker":
 
 
 class WorkerProcess:
-    def __init__(self, preload: bool, fork: bool = False) -> None:
-        self._process = _start(preload, fork)
+    def __init__(self, arguments: list[str], fork: bool = False) -> None:
+        self._process = _start(arguments, fork)
         # The worker's messages. An empty one means that there is no point in waiting for more.
         self.lines: SimpleQueue[bytes] = SimpleQueue()
         self.printed = 0
         self.section_end = b""
         # What was printed on loading, during each check, and after the last.
         self.sections = [ClippedOutput()]
-        self._readers = [
-            threading.Thread(target=read, daemon=True)
-            for read in (self._read_messages, self._read_output)
-        ]
-        for reader in self._readers:
-            reader.start()
+        self._message_reader = threading.Thread(target=self._read_messages, daemon=True)
+        self._output_reader = threading.Thread(target=self._read_output, daemon=True)
+        self._message_reader.start()
+        self._output_reader.start()
 
     def send(self, request: bytes) -> None:
         assert self._process.stdin
@@ -142,18 +140,26 @@ class WorkerProcess:
                     ended += 1
         return ended
 
-    def end(self) -> None:
+    def end(self, *, has_answered: bool = False) -> None:
+        """An answer does not wait while the system frees the memory of the worker that gave it."""
         if sys.platform != "win32":
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
         # A fork that has only just been made is not yet in its own group.
         self._process.kill()
+        # On Windows, a folder cannot be deleted until the process that works in it is gone.
+        if has_answered and sys.platform != "win32":
+            threading.Thread(target=self._wait).start()
+        else:
+            self._wait()
+        self._output_reader.join(timeout=0.5)
+
+    def _wait(self) -> None:
         self._process.wait()
         assert self._process.stdin
         with suppress(OSError):
             self._process.stdin.close()
-        for reader in self._readers:
-            reader.join(timeout=0.5)
+        self._message_reader.join(timeout=0.5)
 
     def _read_messages(self) -> None:
         assert self._process.stdout

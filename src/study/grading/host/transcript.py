@@ -122,7 +122,7 @@ def follow(worker: WorkerProcess, request: Request) -> Transcript:
             if heard.spawner or is_cut_short:
                 heard.strays = worker.end_strays(heard.spawner) * bool(heard.spawner)
         finally:
-            worker.end()
+            worker.end(has_answered=bool(heard.answer) and not accident)
     if accident or not heard.answer:
         if worker.printed > (_FLOOD if accident else OUTPUT_LIMIT):
             accident = problem_of("output")

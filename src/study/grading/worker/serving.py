@@ -70,6 +70,11 @@ class Channel:
         _flush_prints()
         if "multiprocessing.process" in sys.modules:
             self.send(protocol.Spawned(self._pid))
+        # Closing the output tells the main process that it has had all of it.
+        with suppress(OSError):
+            nowhere = os.open(os.devnull, os.O_WRONLY)
+            for descriptor in 1, 2, self._output:
+                os.dup2(nowhere, descriptor)
         self.send(answer)
         self.die_with_parent()
 
@@ -90,10 +95,7 @@ def _flush_prints() -> None:
 def main() -> None:
     channel = Channel()
     if "--preload" in sys.argv:
-        # Deferred: SciPy would add over 100 ms to a cold run. A waiting worker has time.
-        import scipy.special  # noqa: F401
-
-        import study.grading.diagnosis.root_causes  # noqa: F401
+        _preload(*sys.argv[2:])
     # What is loaded by now stays, and need not be searched for garbage while grading.
     gc.freeze()
     gc.enable()
@@ -108,6 +110,18 @@ def main() -> None:
         channel.answer(_serve(request, channel))
     except BaseException as error:
         channel.answer(protocol.Stopped(broken_exercise(error, Path(request.folder))))
+
+
+def _preload(checks: str = "", language: str = "") -> None:
+    # Deferred: SciPy would add over 100 ms to a cold run. A waiting worker has time.
+    import scipy.special  # noqa: F401
+
+    import study.grading.diagnosis.root_causes  # noqa: F401
+
+    if checks:
+        use_language("zh" if language == "zh" else "en")
+        with suppress(Exception):  # It is raised again, and reported, when they are asked for.
+            load_suite(Path(checks))
 
 
 def _serve(request: protocol.Request, channel: Channel) -> protocol.Answer:

@@ -56,7 +56,7 @@ class ResultSheet(VerticalScroll):
 
     def on_mount(self) -> None:
         if self._session.item.is_code:
-            self.call_after_refresh(self._run.grader.warm)
+            self.call_after_refresh(self._session.warm, self._run.grader)
 
     def on_unmount(self) -> None:
         self._run.grader.close()
@@ -119,7 +119,7 @@ class ResultSheet(VerticalScroll):
 
     def _ended(self, result: object) -> None:
         self.notes[self._waiting] = result if isinstance(result, str) else ""
-        self._run.grader.warm()
+        self._session.warm(self._run.grader)
         self.post_message(self.Filled(self._waiting))
 
     def _ran(self, result: ProgramRun | str) -> None:
