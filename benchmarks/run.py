@@ -23,6 +23,7 @@ STUDY = str(Path(sys.executable).with_name("study"))
 PEER = str(Path(__file__).with_name("anki_peer.py"))
 BARE_IMPORT = Path(__file__).with_name("bare_import.py")
 BARE_ANKI_LOOPS = Path(__file__).with_name("bare_anki_loops.py")
+BARE_CARD = str(Path(__file__).with_name("bare_card.py"))
 EMPTY_APP = """
 from textual.app import App
 from textual.widgets import Static
@@ -43,6 +44,7 @@ RATIOS = (
     ("study due", "Anki: first due card"),
     ("study, to the first screen", "Empty Textual app"),
     ("study review, to the first card", "Empty Textual app"),
+    ("A bare card, on the same libraries", "Empty Textual app"),
     ("study export", "Anki: export"),
     ("study import", "Anki: import"),
     ("Bare loop: import of a backup", "Anki: import"),
@@ -148,6 +150,8 @@ class Bench:
         for _ in range(QUICK_RUNS):
             with Terminal([sys.executable, "-c", EMPTY_APP], self.environment) as app:
                 self.note("Empty Textual app", app.until("ready"))
+            with Terminal([sys.executable, BARE_CARD], self.environment) as app:
+                self.note("A bare card, on the same libraries", app.until("Review"))
             with Terminal([STUDY, "review"], self.environment) as app:
                 self.note("study review, to the first card", app.until("Review|New"))
             with Terminal([STUDY], self.environment) as app:

@@ -5,7 +5,7 @@ import gc
 import signal
 from collections.abc import Callable
 from contextlib import suppress
-from pkgutil import resolve_name
+from importlib import import_module
 from threading import Event
 from typing import Any, ClassVar
 from urllib.parse import unquote, urlsplit
@@ -13,6 +13,7 @@ from urllib.parse import unquote, urlsplit
 from textual import work
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
+from textual.theme import Theme
 from textual.worker import get_current_worker
 
 from study.course.model import Fault
@@ -40,6 +41,7 @@ _SCREENS = {
     "add": "functions.consent_dialogs:AddDialog",
     "new card": "dialogs.new_card_dialog:NewCardDialog",
     "stuck": "dialogs.stuck_dialog:StuckDialog",
+    "match": "dialogs.match_dialog:MatchDialog",
     "reader": "reader_screen:Reader",
     "lab": "lab.lab_screen:LabScreen",
     "browser": "browser_screen:Browser",
@@ -47,9 +49,9 @@ _SCREENS = {
     "export": "dialogs.transfer_dialogs:ExportDialog",
     "import": "dialogs.transfer_dialogs:ImportDialog",
 }
-_PREPARATION = "study.tui.functions.background_preparation:BackgroundPreparation"
-_OUTSIDE_CHANGES = "study.tui.outside_changes:outside_changes"
-_IMAGE_OPENING = "study.tui.dialogs.image_opening:open_one_of"
+_PREPARATION = "functions.background_preparation:BackgroundPreparation"
+_OUTSIDE_CHANGES = "outside_changes:outside_changes"
+_IMAGE_OPENING = "dialogs.image_opening:open_one_of"
 # A link in someone's notes must not be able to start a program.
 _VIEWABLE = (".pdf", ".mp3", ".wav", ".ogg", ".opus", ".m4a", ".flac", ".mp4", ".webm")
 # The first screen should wait neither for the watcher, which takes 30 ms to load, nor for a
@@ -59,8 +61,13 @@ _CRASHED = 70
 
 
 def screen_class(name: str) -> Callable[..., Screen[Any]]:
-    found: Callable[..., Screen[Any]] = resolve_name(f"study.tui.{_SCREENS[name]}")
+    found: Callable[..., Screen[Any]] = _imported(_SCREENS[name])
     return found
+
+
+def _imported(place: str) -> Any:
+    module, name = place.split(":")
+    return getattr(import_module(f"study.tui.{module}"), name)
 
 
 class StudyApp(TerminalApp, BaseApp):
@@ -69,6 +76,7 @@ class StudyApp(TerminalApp, BaseApp):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+t", "other_theme", priority=True)]
 
     def __init__(self, workspace: Workspace, first_page: Callable[[], Screen[Any]]) -> None:
+        self._first_theme = THEMES["light" if workspace.machine.theme == "light" else "dark"]
         super().__init__()
         self.workspace = workspace
         self._first_page = first_page
@@ -80,12 +88,13 @@ class StudyApp(TerminalApp, BaseApp):
         self._preparation: Any = None
         self._prepared_for: object = None
         self.animation_level = "none"
-        for theme in THEMES:
+        for theme in THEMES.values():
             self.register_theme(theme)
-        # Assigning a theme makes Textual parse all of its CSS again, so the usual one is preset.
-        self.set_reactive(StudyApp.theme, "dark")
-        self.stylesheet.set_variables(self.get_css_variables())
-        self.theme = "light" if workspace.machine.theme == "light" else "dark"
+        self.set_reactive(StudyApp.theme, self._first_theme.name)
+
+    def get_theme(self, theme_name: str) -> Theme:
+        """Textual starts in our theme too, since a change makes it parse all of its CSS again."""
+        return THEMES.get(theme_name, self._first_theme)
 
     def run_to_end(self) -> None:
         """Runs the app. Closing the terminal, or `kill`, ends it as quitting does."""
@@ -160,7 +169,7 @@ class StudyApp(TerminalApp, BaseApp):
                 self.open("review", [self.workspace.entry(name).id])
 
     def open_image(self, links: list[str], first: int = 0) -> None:
-        resolve_name(_IMAGE_OPENING)(self, links, first)
+        _imported(_IMAGE_OPENING)(self, links, first)
 
     def on_lines_followed(self, followed: Lines.Followed) -> None:
         link = followed.target
@@ -179,8 +188,9 @@ class StudyApp(TerminalApp, BaseApp):
     @work(thread=True)
     def _keep_up(self) -> None:
         stop = get_current_worker().cancelled_event
+        # A timer in place of this wait could start the thread as the app ends, never to be stopped.
         if not stop.wait(_SETTLED_AFTER_SECONDS):
-            for _ in resolve_name(_OUTSIDE_CHANGES)(self.workspace.home, stop, self._look_wanted):
+            for _ in _imported(_OUTSIDE_CHANGES)(self.workspace.home, stop, self._look_wanted):
                 self._read_changes()
 
     def _read_changes(self) -> None:
@@ -206,7 +216,7 @@ class StudyApp(TerminalApp, BaseApp):
     def _prepare_functions(self, notes: object) -> None:
         if notes != self._prepared_for:
             self._prepared_for = notes
-            self._preparation = self._preparation or resolve_name(_PREPARATION)(self)
+            self._preparation = self._preparation or _imported(_PREPARATION)(self)
             self._preparation.restart()
 
     def on_unmount(self) -> None:

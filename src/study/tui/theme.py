@@ -34,10 +34,11 @@ def _theme(name: str, palette: Palette, text: str, page: str, surface: str, pane
     )
 
 
-THEMES = (
+_BOTH = (
     _theme("dark", DARK, text="#d8dee9", page="#161922", surface="#1e222e", panel="#2c3243"),
     _theme("light", LIGHT, text="#23272f", page="#fbfaf7", surface="#f0eee8", panel="#dddad1"),
 )
+THEMES = {theme.name: theme for theme in _BOTH}
 
 
 def palette_of(app: App[Any]) -> Palette:

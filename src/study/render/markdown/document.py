@@ -10,7 +10,6 @@ from rich.text import Text
 
 from study.course.links import EMBED_TITLE
 from study.course.markdown.spans import TexFormula
-from study.render.images.image_cells import picture_lines
 from study.render.markdown.inline import formula_line, image_file, maths_text, styled
 from study.render.markdown.markdown_parser import parse
 from study.render.markdown.tables import table_lines
@@ -121,6 +120,11 @@ class _Page(NamedTuple):
 
     def pictures(self, tokens: list[Token], width: int) -> list[Text]:
         files = [image_file(token, self.base) for token in tokens if token.type == "image"]
+        if not files:
+            return []
+        # Deferred: it takes 2 ms to load, and most texts have no image.
+        from study.render.images.image_cells import picture_lines
+
         return [Text(line) for file in files if file for line in picture_lines(file, width)]
 
     def display(self, formula: TexFormula, width: int) -> list[Text]:

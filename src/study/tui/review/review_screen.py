@@ -13,7 +13,6 @@ from study.language import tr
 from study.progress.events import Letter
 from study.render.markdown.title import plain_line
 from study.render.palette import Palette
-from study.tui.dialogs.match_dialog import MatchDialog, ask_about_edits, question_for_key
 from study.tui.page import Page
 from study.tui.review import answer_lines, card_lines, letter_choice
 from study.tui.review.answer_box import AnswerBox
@@ -185,11 +184,16 @@ class Review(Page):
             self.study.edit_outside(Path(place.path), place.line)
             self.workspace.refresh()
             if open_matches(self.workspace):
+                # Deferred, here and below: it takes 2 ms to load, and few sittings meet an edit.
+                from study.tui.dialogs.match_dialog import ask_about_edits
+
                 ask_about_edits(self.study)
             else:
                 self.reload()
 
     def action_match(self) -> None:
+        from study.tui.dialogs.match_dialog import question_for_key
+
         if self._turn and (question := question_for_key(self.study, self._turn.item.id)):
             self._ask(question)
 
@@ -202,7 +206,7 @@ class Review(Page):
                 self._next()
 
         self._covered = True
-        self.app.push_screen(MatchDialog(self.workspace, question), answered)
+        self.study.open("match", self.workspace, question, then=answered)
 
     def _next(self) -> None:
         # Cleared first: if the next card cannot be read, the last must not be rated twice.
