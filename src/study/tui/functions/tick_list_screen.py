@@ -133,7 +133,7 @@ class TickList(Page):
     def _draw_above(self, width: int, palette: Palette) -> list[Text]:
         most = counted(self.workspace.settings.exercises_per_day, "exercise", "个练习")
         text = tr(
-            f"Ticked functions join your queue in turn. It takes up to {most} a day.",
+            f"Ticked functions join your queue in turn: at most {most} a day.",
             f"勾选的函数会依次进入队列，每天总共不超过 {most}。",
         )
         if not (self._exercises or self._unagreed):

@@ -315,5 +315,5 @@ class Review(Page):
     def _draw_strip(self, width: int, palette: Palette) -> list[Text]:
         last = card_lines.last_step_text(self._sitting, palette)
         done = self._sitting.letters.total()
-        share = done / (done + self._sitting.left or 1)
+        share = done / (done + self._sitting.left + self._sitting.left_over or 1)
         return [Text.assemble(progress_bar(share, width - last.cell_len, palette), last)]

@@ -39,6 +39,7 @@ class Dialog(ModalScreen[Answer | None]):
     Dialog VerticalScroll {
         height: auto; max-height: 75vh; margin: 1 0; scrollbar-size-vertical: 1;
     }
+    Dialog > ToastRack { margin-bottom: 2; }
     Dialog Rows { margin: 1 0; background: $surface; }
     Dialog Input { margin-bottom: 1; background: $panel; }
     """
