@@ -48,10 +48,11 @@ class Index:
         cache = self._cache
         replaying = tick if sources is None else stage(tick, 0, 0.35)
         reading = stage(tick, 0.35, 0.8)
-        # Notes are stored mostly in order, and a large file of them needs the memory itself.
-        with cache.in_bulk(mebibytes=8), cache.transaction(), rereading(cache, sources) as reread:
-            # As in a rebuild, or a first large import: both steps then fill the table.
-            is_nearly_empty = not cache.value("SELECT 1 FROM items LIMIT 1 OFFSET 1000")
+        # In a rebuild or a first large import, the events and the notes both fill the table.
+        is_nearly_empty = not cache.value("SELECT 1 FROM items LIMIT 1 OFFSET 1000")
+        # Otherwise the memory is needed for comparing edited cards.
+        mebibytes = 96 if is_nearly_empty else 8
+        with cache.in_bulk(mebibytes), cache.transaction(), rereading(cache, sources) as reread:
             new_events = log.size() - (cache.value("SELECT place FROM replayed") or 0)
             with indexed_afterwards(cache, new_events if is_nearly_empty else 0):
                 with cache.in_bulk():

@@ -76,9 +76,9 @@ class Database:
 
     @contextmanager
     def in_bulk(self, mebibytes: int = 32) -> Iterator[None]:
-        """Lets SQLite keep more of a large file in memory for a while."""
+        """Lets SQLite keep at least so much of a large file in memory for a while."""
         usual = self.value("PRAGMA cache_size")
-        self.run(f"PRAGMA cache_size = -{1024 * mebibytes}")
+        self.run(f"PRAGMA cache_size = {min(usual, -1024 * mebibytes)}")
         try:
             yield
         finally:
