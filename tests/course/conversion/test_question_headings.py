@@ -5,6 +5,8 @@ import pytest
 from study.course.formats.registry import read_chapter
 from study.course.sources import find_sources
 
+PUZZLES = "Output", "What is logged", "Why does this fail", "Hoisting"
+
 
 @pytest.fixture
 def agreed(write):
@@ -132,6 +134,14 @@ def agreed(write):
             "## Q1: Why?\n**Question:**\nx or y\n\n**Answer:** x",
             [("Why?\n\n**Question:**\nx or y", "x")],
         ),
+        (
+            "## 哪个对？\nA 甲\nB 乙\n## 正确答案：B\n因为乙。",
+            [("哪个对？\n\nA 甲\nB 乙", "B\n因为乙。")],
+        ),
+        (
+            "".join(f"## {title}?\n```\n{n}\n```\nSo.\n" for n, title in enumerate(PUZZLES)),
+            [(f"{title}?\n\n```\n{n}\n```", "So.") for n, title in enumerate(PUZZLES)],
+        ),
         ("## 没什么用的参数\nb", []),
         (f"## 何为熵？\n{'甲' * 210}\n答：乙", [("何为熵？", f"{'甲' * 210}\n答：乙")]),
         ("**先判断是否为空。**\n\n甲", []),
@@ -159,6 +169,7 @@ def test_other_cards_stay_and_a_question_without_an_answer_is_reported(agreed):
         ("## Why?\na\n## Why?\nb\n## Why?\nc", 0, "lines 1, 3, 5"),
         ("**What is a heap?**\n- Follow-up: Draw one.", 0, "line 1"),
         (f"**What is a heap?**\n{'It goes on. ' * 20}Like this:", 0, "line 1"),
+        ("**为何要归一化？**\n\n见 2-3", 0, "line 1"),
         ("**Why is it so?**\n\nAnswer here", 0, "line 1"),
         ("## What is in this repository?\nNotes.", 0, "line 1"),
         ("- Why?\n- Cost\n- How?\n- Speed\n- When?\n- Size", 0, "lines 1, 3, 5"),
@@ -241,7 +252,7 @@ def test_topics_are_a_second_choice(agreed):
 
 
 @pytest.mark.parametrize(
-    ("name", "cards"), [("README.md", 0), ("README-fr.md", 0), ("heaps.md", 1)]
+    ("name", "cards"), [("README.md", 0), ("README-fr.md", 0), ("HEAPS.md", 1)]
 )
 def test_a_lone_question_in_a_projects_own_file_is_only_offered(agreed, name, cards):
     reading = agreed("# Tool\n## Install\na\n## Why use it?\nb\n## Run\nc", name)

@@ -21,13 +21,14 @@ _OPENING_LABEL = re.compile(
 _LABEL_LINE = re.compile(rf"\n[ #>*_]*+(?!A[*_ ]*+[:：]){ANSWER_LABEL}", re.I | re.M)
 _SOLUTION = re.compile("solution|解析", re.IGNORECASE)
 _ONLY_CLOSES_BOLD = re.compile(r"[^*\n]++\*\*(?:\n|$)")
-_CHOICE = re.compile(r"^\W*+(?:[Bb][.)、:：]|\[[ x]\])", re.MULTILINE)
+_CHOICE = re.compile(r"^\W*+(?:[Bb][.)、:：]|B\s|\[[ x]\])", re.MULTILINE)
 _FOLD = re.compile(r"\A\s*+<details[^<>]*+>(?:\s*+<summary>[^<>?？]{0,12}+</summary>)?")
 _FOLD_TAG = re.compile(r"<(/?)details")
 _LINK = re.compile(r"(?<!!)\[[^\[\]]*+\]\((?:[^()]|\([^()]*+\))*+\)|(?<![(\"=])https?://[!-~]++")
 _FILLER = re.compile(
     r"#++ .*|.*[:：][\s*_]*+|\W*+(?:\d++\.|TODO|TBD|略|待\w{1,2}|不知道|参考\w{0,2}|References?"
-    r"|(?:insert|your) answer.*|answer here|coming soon|(?:follow.?ups?|difficulty)\b.*)?\W*+",
+    r"|(?:insert|your) answer.*|answer here|coming soon|(?:[参详]?见|同上|see |refer to ).{0,30}"
+    r"|(?:follow.?ups?|difficulty)\b.*)?\W*+",
     re.IGNORECASE,
 )
 # A note to finish it, or an end that leads in to something that is not there.
@@ -38,7 +39,9 @@ _HEADING_OR_RULE = re.compile(r"#++(?: .*)?|[-*_>\s]*+")
 _ONE_CARD = re.compile(r"\s*+((?:[^\n#][^\n]*+\n)++)\s*+(?:(?=<details)|-{3,}+\n)")
 _POINTS_AT_CODE = re.compile(
     r"\b(?:below|following|this) (?:\w++ )?(?:code|snippet|program|expression)|code below"
+    r"|\b(?:does|will|is) this (?:log|print|output|return|fail|work|true)\W*+$"
     r"|\b(?:the|each) output\b(?: of (?:each|(?:the )?(?:below|following))| in | and why|\W*+$)"
+    r"|^(?:predict )?output\W*+$|what (?:is|gets) (?:logged|printed|output)\W*+$"
     r"|(?:[以如]下|下[面列]|这段).{0,6}(?:代码|程序)|输出(?:结果)?是?什么",
     re.IGNORECASE,
 )
@@ -75,7 +78,7 @@ def end_of_container(title: Title, text: str, prose: str, end: int) -> int:
     return title.end + outside.end() if outside else end
 
 
-def card_of(title: Title, text: str, prose: str, end: int) -> FoundCard:
+def card_of(title: Title, text: str, prose: str, end: int, *, is_puzzle: bool) -> FoundCard:
     """What stands above an `Answer:` line, such as code or choices, is part of the question."""
     question, answer = title.text, _answer(text[title.end : end])
     label = _LABEL_LINE.search(prose, title.end, min(end, title.end + _LONGEST_QUESTION))
@@ -85,7 +88,8 @@ def card_of(title: Title, text: str, prose: str, end: int) -> FoundCard:
     # The wording identifies the card. What follows changes only how it is shown.
     wording = question, answer
     has_code = answer.startswith("```") if "`" in question else "```" in answer
-    if has_code and question == title.text and _POINTS_AT_CODE.search(question):
+    is_puzzle = is_puzzle and answer.startswith("```") and not answer.endswith("```")
+    if has_code and question == title.text and (is_puzzle or points_at_code(title)):
         # Where the code cannot be told from its answer, the question cannot be asked.
         code = _OPENING_CODE.match(answer)
         question += f"\n\n{code['block']}" if code else ""
@@ -94,6 +98,10 @@ def card_of(title: Title, text: str, prose: str, end: int) -> FoundCard:
         answer = f"**{answer}"  # The label took the opening marks with it.
     last = title.line + text.count("\n", title.start, end - 1)
     return FoundCard(title.line, last, question, answer, wording)
+
+
+def points_at_code(title: Title) -> bool:
+    return bool(_POINTS_AT_CODE.search(title.text))
 
 
 def is_doubtful(title: Title, card: FoundCard, in_bare_list: bool) -> bool:
@@ -113,11 +121,7 @@ def is_doubtful(title: Title, card: FoundCard, in_bare_list: bool) -> bool:
 
 def _is_setting(title: Title, above: str, label: str) -> bool:
     """Whether the text above an answer's label sets the question, and does not answer it."""
-    if (
-        not (title.asks and title.text)
-        or _POINTS_AT_CODE.search(title.text)
-        or _CHOICE.search(above)
-    ):
+    if not (title.asks and title.text) or points_at_code(title) or _CHOICE.search(above):
         return True
     # An answer that has explained a problem goes on with "Solution:", or may have sections.
     longest = 0 if _SOLUTION.search(label) or "\n#" in above else _LONGEST_SETTING

@@ -7,7 +7,7 @@ the learner is asked about separately.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from study.course.conversion.question_answers import (
     file_as_card,
     has_answer_label,
     is_doubtful,
+    points_at_code,
 )
 from study.course.conversion.question_titles import BOLD, ITEM, SUMMARY, Title, prose_of, titles_in
 from study.course.conversion.question_wording import ends_asking, is_about_the_notes
@@ -25,9 +26,9 @@ from study.course.notes_file import NotesFile
 
 # Prose uses bold type too, and lists even more, so those need more points than a heading.
 _NEEDED_BY_HEADING, _NEEDED_BY_BOLD, _NEEDED_BY_ITEM = 2, 3, 5
-_SHORTEST_SERIES = 3
+_SERIES = 3
 _FEW = 5
-_PROJECT_FILE = re.compile(r"[A-Z_]{5,}+(?:[-.]\w++)*+")
+_PROJECT_FILE = re.compile(r"(?:README|CONTRIBUTING|[A-Z]++_[A-Z]).*")
 _OWN_CARD = re.compile(r"\n[QC] ?[:：]")
 # This is looked for in code too, where a stray fence may have put it.
 _ASKING_HEADING = re.compile(r"\s*+#{2,6} .*[?？][^\w?？]*+$")
@@ -83,15 +84,17 @@ class _Note:
         self.titles = titles_in(text, self._prose, start)
         pairs = list(zip_longest(self.titles, self.titles[1:]))
         self._next_start = {title: later.start if later else len(text) for title, later in pairs}
-        lists = _lists_of(self.titles)
-        self._in_series = {title for each in lists if _is_series(each) for title in each}
         tight = {it for it, later in pairs if later and it.level == later.level >= BOLD}
         bare = {title for title in tight if not self._has_text(title)}
-        bare_lists = (each for each in lists if 2 * len(bare.intersection(each)) >= len(each))
-        self._in_bare_list = {title for each in bare_lists for title in each}
+        lists = _lists_of(self.titles)
+        self._in_series = _where_common(lists, lambda title: title.asks, 3 / 4)
+        self._in_bare_list = _where_common(lists, bare.__contains__, 1 / 2, least=2)
+        self._in_puzzles = _where_common(lists, points_at_code, 1 / 3)
         self._questions = set(filter(self._is_question, self.titles))
         # A few sections of a project's README or CONTRIBUTING ask about that project.
-        sections = {title for title in self.titles[1:] if title.level <= 2} & self._questions
+        sections = {
+            it for it in self.titles[1:] if it.level <= 2 or "README" not in file.stem
+        } & self._questions
         is_few = len(sections) <= _FEW and 3 * len(self._questions) < len(self.titles)
         if is_few and _PROJECT_FILE.fullmatch(file.stem):
             self._questions -= sections
@@ -110,7 +113,7 @@ class _Note:
         asked = self._in_context(cards)
         # A learner could not tell which of its many answers a repeated "Why?" wants.
         uses = Counter(card.question for card in asked)
-        asked = [card for card in asked if uses[card.question] < _SHORTEST_SERIES]
+        asked = [card for card in asked if uses[card.question] < _SERIES]
         sure = [card for card in asked if card.line not in doubtful]
         rest = [card for card in asked if card.line in doubtful]
         return sure or file_as_card(self._text, self._start), rest
@@ -136,7 +139,7 @@ class _Note:
         others.update(n for n, line in enumerate(prose, 1) if ends_asking(line))
         # A table of contents repeats the questions.
         others = {line for line in others - covered if "](#" not in written[line - 1]}
-        return sure | others if in_prose and (covered or len(others) >= _SHORTEST_SERIES) else sure
+        return sure | others if in_prose and (covered or len(others) >= _SERIES) else sure
 
     def _is_question(self, title: Title) -> bool:
         in_series = title in self._in_series
@@ -154,7 +157,7 @@ class _Note:
         later = (self.titles[each] for each in range(at + 1, len(self.titles)))
         end = next((it.start for it in later if self._ends(title, it)), len(self._text))
         end = end_of_container(title, self._text, self._prose, end)
-        card = card_of(title, self._text, self._prose, end)
+        card = card_of(title, self._text, self._prose, end, is_puzzle=title in self._in_puzzles)
         is_free = self._other_cards.isdisjoint(range(card.line, card.last_line + 1))
         return card if is_free and not _OWN_CARD.search(self._prose, title.end, end) else None
 
@@ -169,6 +172,7 @@ class _Note:
         if later.level > title.level:
             # People slip in the level of a question, or put a whole series under a first one.
             is_alike = later.level < ITEM and is_peer and later in self._in_series
+            is_alike = is_alike and (title.is_listed or title.level > 1)
             is_apart = is_next or is_alike or (later.label and (later.text or later.number))
             return is_question and bool(is_apart) and self._has_text(title)
         if is_question or later.asks or later.level >= ITEM:
@@ -215,6 +219,9 @@ def _lists_of(titles: list[Title]) -> list[list[Title]]:
     return list(lists.values())
 
 
-def _is_series(titles: list[Title]) -> bool:
-    asking = sum(title.asks for title in titles)
-    return asking >= _SHORTEST_SERIES and 4 * asking >= 3 * len(titles)
+def _where_common(
+    lists: list[list[Title]], sign: Callable[[Title], bool], share: float, least: int = _SERIES
+) -> set[Title]:
+    """All the titles of each list in which at least that share and number have the sign."""
+    common = (each for each in lists if sum(map(sign, each)) >= max(least, share * len(each)))
+    return {title for each in common for title in each}

@@ -12,7 +12,7 @@ from study.course.markdown.spans import block_masked
 SUMMARY, BOLD, ITEM = 7, 8, 9
 
 _NUMBER = re.compile(
-    rf"(?:(?P<label>{LABEL})|[(（]\d++[)）]|[一二三四五六七八九十]++、"
+    rf"(?:(?P<label>{LABEL})|[(（]\d++[)）]|[一二三四五六七八九十]++[、 ]"
     r"|第 ?\d++ ?题[：:.、]?|(?:\d\ufe0f?\u20e3)++"
     r"|\d++(?:[._-]\d++)*+(?:\\?[.)）、．:：]| (?=[^\0-\x7f]))"
     r"|\d++(?:[.-]\d++)++(?: |(?=\[))|\d{1,3}+ (?=[A-Z`]))\s*+"

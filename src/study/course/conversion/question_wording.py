@@ -9,7 +9,8 @@ LABEL = (
 ANSWER_LABEL = (
     r"(?:<details[^<>\n]*+>\s*+)?(?:<summary>)?(?:<b>|<strong>)?"
     r"(?:(?<=>)[^\w<\n]*+(?:(?:show|view|see|reveal|click)[a-z ]{0,20}? |点?击?(?:查看|显示))?)?"
-    r"(?:A\d*+(?=[*_ ]*+[:：])|Ans|Answers?|Solution|(?:参考)?(?:答案?|回答|解答|解析))"
+    r"(?:A\d*+(?=[*_ ]*+[:：])|Ans|(?:Correct[ ]|Expected[ ])?Answers?|Solution"
+    r"|(?:参考|正确)?(?:答案?|回答|解答|解析))"
     r"[*_ ]*+(?:[:：][*_]*+(?:</b>)?(?:</summary>)?|(?:</b>|</strong>)?</summary>|$)"
 )
 _AUXILIARY = r"(?:is|are|was|were|do|does|did|can|could|should|would|will)"
