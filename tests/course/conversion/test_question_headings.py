@@ -142,6 +142,17 @@ def agreed(write):
             "".join(f"## {title}?\n```\n{n}\n```\nSo.\n" for n, title in enumerate(PUZZLES)),
             [(f"{title}?\n\n```\n{n}\n```", "So.") for n, title in enumerate(PUZZLES)],
         ),
+        (
+            "#### Wahr?\n- A: ja\n- B: nein\n\n<details><summary>Antwort</summary>\n"
+            "\n## B\nx\n</details>",
+            [("Wahr?\n\n- A: ja\n- B: nein", "## B\nx")],
+        ),
+        ("## 何为熵？\n知识点：甲\n\n回答：乙", [("何为熵？", "知识点：甲\n\n回答：乙")]),
+        (
+            "## 1. Why?\na\n### 1.2 How?\nb",
+            [("Why?", "a\n### 1.2 How?\nb"), ("How?\n\n> ↑ Why?", "b")],
+        ),
+        ("## 18. Why?\na\n#### 19. Bias\nb", [("Why?", "a")]),
         ("## 没什么用的参数\nb", []),
         (f"## 何为熵？\n{'甲' * 210}\n答：乙", [("何为熵？", f"{'甲' * 210}\n答：乙")]),
         ("**先判断是否为空。**\n\n甲", []),
@@ -216,6 +227,8 @@ def test_topics_are_offered_with_their_lines_and_are_no_faults(agreed, text, car
     [
         ("## Why scale?\n- [ ] TODO\n- Dropout", 1),
         ("## Why scale?\nFor speed.\n\nIt goes like this:\n## Contents", 1),
+        ("## Which is odd?\n- [ ] 2\n- [x] 3", 1),
+        ("## Which is odd?\nA. 2\nB. 3\nC. 4\nD. 6", 1),
         ("## How to scale?\n```python\nimport numpy\n# Contents", 1),
         ("## 方差的作?\n它?来衡量?组数据的离散程度，是?种统计量。", 1),
         ("## ??????\nAVL ?????????? 1", 1),

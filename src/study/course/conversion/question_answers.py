@@ -15,11 +15,14 @@ _BACK_TO_TOP = re.compile(
     r"^[^\w\n\[]*+\[[^\[\]\n]*+\]\((?:#|(?<=[Tt]op\]\())[^()\n]*+\)[^\w\n]*+$", re.MULTILINE
 )
 _OPENING_LABEL = re.compile(
-    rf"\A(?:(?:[\s#>*_✅👉-]|<p>)*+(?:{ANSWER_LABEL}|A[.)][*_]*+\s(?!(?s:.*)\n\W*+B[.)]))){{1,2}}",
+    r"\A(?!\W*+A[.):：](?s:.*)\n\W*+B[.):：])"
+    rf"(?:(?:[\s#>*_✅👉-]|<p>)*+(?:{ANSWER_LABEL}|A[.)][*_]*+\s)){{1,2}}",
     re.I | re.M,
 )
 _LABEL_LINE = re.compile(rf"\n[ #>*_]*+(?!A[*_ ]*+[:：]){ANSWER_LABEL}", re.I | re.M)
-_SOLUTION = re.compile("solution|解析", re.IGNORECASE)
+# In any language, what is folded away below the choices is their answer.
+_FOLD_BELOW_CHOICES = re.compile(r"\n\W*+B[.):：].*+(?:\n(?!<details).*+)*+(?=\n<details)")
+_EXPLAINS = re.compile("solution|解析|知识点|相关资料|\n#", re.IGNORECASE)
 _ONLY_CLOSES_BOLD = re.compile(r"[^*\n]++\*\*(?:\n|$)")
 _CHOICE = re.compile(r"^\W*+(?:[Bb][.)、:：]|B\s|\[[ x]\])", re.MULTILINE)
 _FOLD = re.compile(r"\A\s*+<details[^<>]*+>(?:\s*+<summary>[^<>?？]{0,12}+</summary>)?")
@@ -33,6 +36,11 @@ _FILLER = re.compile(
 )
 # A note to finish it, or an end that leads in to something that is not there.
 _UNFINISHED = re.compile(r"\A\W*+(?:TODO|TBD)\b|(?: \w++|[^\0-\x7f])[:：][*_]*+\Z")
+# The choices of a quiz, with nothing below them or with the right one ticked.
+_ONLY_CHOICES = re.compile(
+    r"(?:\A|```)\W*+A[.):：,、].{1,80}\W+B[.):：,、](?s:.{,150})\WD[.):：,、].{,80}\Z"
+    r"|(?:\A|```\n)\s*+(?=(?:.*\n){,5}- \[ \])(?:- \[ \].*+\n++)*+- \[x\]"
+)
 # Saving text in the wrong encoding leaves these in place of its characters.
 _LOST = re.compile(r"\?\?|\ufffd|(?<=[一-龥])(?<![么吗呢])\?(?=[一-龥])")
 _HEADING_OR_RULE = re.compile(r"#++(?: .*)?|[-*_>\s]*+")
@@ -81,10 +89,9 @@ def end_of_container(title: Title, text: str, prose: str, end: int) -> int:
 def card_of(title: Title, text: str, prose: str, end: int, *, is_puzzle: bool) -> FoundCard:
     """What stands above an `Answer:` line, such as code or choices, is part of the question."""
     question, answer = title.text, _answer(text[title.end : end])
-    label = _LABEL_LINE.search(prose, title.end, min(end, title.end + _LONGEST_QUESTION))
-    if label and _is_setting(title, prose[title.end : label.start()], label[0]):
-        question = f"{question}\n\n{_tidied(text[title.end : label.start()])}".strip()
-        answer = _answer(text[label.start() : end])
+    if parting := _end_of_setting(title, text, prose, min(end, title.end + _LONGEST_QUESTION)):
+        question = f"{question}\n\n{_tidied(text[title.end : parting])}".strip()
+        answer = _answer(text[parting:end])
     # The wording identifies the card. What follows changes only how it is shown.
     wording = question, answer
     has_code = answer.startswith("```") if "`" in question else "```" in answer
@@ -113,19 +120,24 @@ def is_doubtful(title: Title, card: FoundCard, in_bare_list: bool) -> bool:
         or (answer.count("```") % 2 and "\n```" in f"\n{answer}")
         # In a list that has few answers, a little text is a remark or names the next part.
         or (in_bare_list and len(answer) < _LONGEST_SETTING)
+        or _ONLY_CHOICES.search(answer)
         or lost > max(2, len(answer) / 200)
         or (title.number and not title.is_heading and _LATER_ITEM.match(answer))
         or (title.level >= ITEM and 3 * sum(map(ends_asking, lines)) >= len(lines))
     )
 
 
-def _is_setting(title: Title, above: str, label: str) -> bool:
-    """Whether the text above an answer's label sets the question, and does not answer it."""
+def _end_of_setting(title: Title, text: str, prose: str, end: int) -> int:
+    """Where the answer begins, if text above it sets the question and does not answer it."""
+    if not (label := _LABEL_LINE.search(prose, title.end, end)):
+        choices = _FOLD_BELOW_CHOICES.search(prose, title.end, end)
+        return choices.end() if choices else 0
+    above = prose[title.end : label.start()]
     if not (title.asks and title.text) or points_at_code(title) or _CHOICE.search(above):
-        return True
+        return label.start()
     # An answer that has explained a problem goes on with "Solution:", or may have sections.
-    longest = 0 if _SOLUTION.search(label) or "\n#" in above else _LONGEST_SETTING
-    return len(above.replace("\0", "").strip().encode()) <= longest
+    longest = 0 if _EXPLAINS.search(above + label[0].lstrip()) else _LONGEST_SETTING
+    return label.start() if len(above.replace("\0", "").strip().encode()) <= longest else 0
 
 
 def has_answer_label(title: Title, prose: str, end: int) -> bool:

@@ -27,7 +27,7 @@ from study.course.notes_file import NotesFile
 # Prose uses bold type too, and lists even more, so those need more points than a heading.
 _NEEDED_BY_HEADING, _NEEDED_BY_BOLD, _NEEDED_BY_ITEM = 2, 3, 5
 _SERIES = 3
-_FEW = 5
+_FEW, _MOST_STEPS = 5, 12
 _PROJECT_FILE = re.compile(r"(?:README|CONTRIBUTING|[A-Z]++_[A-Z]).*")
 _OWN_CARD = re.compile(r"\n[QC] ?[:：]")
 # This is looked for in code too, where a stray fence may have put it.
@@ -92,9 +92,8 @@ class _Note:
         self._in_puzzles = _where_common(lists, points_at_code, 1 / 3)
         self._questions = set(filter(self._is_question, self.titles))
         # A few sections of a project's README or CONTRIBUTING ask about that project.
-        sections = {
-            it for it in self.titles[1:] if it.level <= 2 or "README" not in file.stem
-        } & self._questions
+        sections = {it for it in self._questions - set(self.titles[:1]) if not it.is_listed}
+        sections = {it for it in sections if it.level <= 2 or "README" not in file.stem}
         is_few = len(sections) <= _FEW and 3 * len(self._questions) < len(self.titles)
         if is_few and _PROJECT_FILE.fullmatch(file.stem):
             self._questions -= sections
@@ -155,7 +154,8 @@ class _Note:
         """None if there are cards in another syntax below the title."""
         title = self.titles[at]
         later = (self.titles[each] for each in range(at + 1, len(self.titles)))
-        end = next((it.start for it in later if self._ends(title, it)), len(self._text))
+        ends = (it for it in later if self._ends(title, it) and not self._is_folded(title, it))
+        end = next((it.start for it in ends), len(self._text))
         end = end_of_container(title, self._text, self._prose, end)
         card = card_of(title, self._text, self._prose, end, is_puzzle=title in self._in_puzzles)
         is_free = self._other_cards.isdisjoint(range(card.line, card.last_line + 1))
@@ -168,13 +168,15 @@ class _Note:
         is_question, is_peer = later in self._questions, later.is_listed >= title.is_listed
         if title not in self._questions:
             return is_question or (is_peer and later.level <= max(title.level, SUMMARY))
-        is_next = title.number and later.number == title.number + 1
+        is_next = title.number and 0 < (later.number or 0) - title.number <= 1 + is_question
         if later.level > title.level:
             # People slip in the level of a question, or put a whole series under a first one.
             is_alike = later.level < ITEM and is_peer and later in self._in_series
-            is_alike = is_alike and (title.is_listed or title.level > 1)
-            is_apart = is_next or is_alike or (later.label and (later.text or later.number))
-            return is_question and bool(is_apart) and self._has_text(title)
+            is_alike = is_next or (is_alike and (title.is_listed or title.level > 1))
+            is_labelled = later.label and (later.text or later.number)
+            is_apart = is_labelled or (is_alike and not 0 < title.depth < later.depth)
+            may_ask = is_question or (later.is_heading and (later.number or 0) > _MOST_STEPS)
+            return bool(is_apart and may_ask and self._has_text(title))
         if is_question or later.asks or later.level >= ITEM:
             return is_peer or bool(later.label)
         if title.is_listed or title in self._in_series:
@@ -182,6 +184,17 @@ class _Note:
         # One bold title among others ends at the next, unless its answer has not begun.
         above = self._text[title.end : later.start].strip()
         return bool(above) and not (later.is_listed or above[-1] in ":：" or above[:2] == "**")
+
+    def _is_folded(self, title: Title, later: Title) -> bool:
+        """Whether the later title only names a part of what is folded away below the title."""
+        span = title.end, later.end
+        is_open = self._prose.rfind("<details", *span) > self._prose.rfind("</details", *span)
+        return (
+            is_open
+            and title.is_heading
+            and title in self._questions
+            and later not in self._questions
+        )
 
     def _has_text(self, title: Title) -> bool:
         return bool(self._text[title.end : self._next_start[title]].strip())

@@ -61,6 +61,8 @@ class Title(NamedTuple):
     label: str
     # The number that it has in a list.
     number: int | None
+    # How many parts that has: two in 5.1.
+    depth: int = 0
 
     @property
     def asks(self) -> bool:
@@ -127,7 +129,9 @@ def _title(text: str, found: re.Match[str], line: int) -> Title | None:
         is_clear = _CLEAR_LABEL.fullmatch(label) or not (words or label.startswith("问题"))
         points += 2 if is_clear and level < ITEM else 1
     words = cell_without_html(words).strip() if level < ITEM or points or number else words
-    return Title(found.start(), found.end() - 1, line, level, words, points, label, counts)
+    return Title(
+        found.start(), found.end() - 1, line, level, words, points, label, counts, len(digits)
+    )
 
 
 def _without_plain_items(titles: Iterable[Title]) -> Iterator[Title]:
