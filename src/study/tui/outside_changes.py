@@ -15,7 +15,7 @@ from study.home import Home
 from study.machine import read_machine
 
 # The watcher gathers notices in a thread of its own, and can only be asked whether it has any.
-_ASK_EVERY_SECONDS = 0.5
+_ASK_EVERY_SECONDS = 1
 # An editor may empty a file before it writes it, so a change is read once no more follow.
 _QUIET_SECONDS = 0.1
 _MOST_WAITS_FOR_QUIET = 15
