@@ -196,6 +196,11 @@ CASES = {
         "def f(values): return np.unique(values, return_counts=True)[1].max()",
         ("max", "min"),
     ),
+    "names with a suffix": (
+        "def f(x_param, y_param, w_param): return np.sum((x_param @ w_param - y_param) ** 2)",
+        "def f(X, y, w): return sum((row @ w - each) ** 2 for row, each in zip(X, y))",
+        ("- each", "+ each"),
+    ),
     "a negative number": (
         "def f(x: float): return min(1, max(x, 0))",
         "def f(x: float): return np.clip(x, 0, 1)",
@@ -291,6 +296,22 @@ def test_a_rewrite_may_agree_on_another_reading_of_guessed_arguments(practice):
     assert report.passed
     assert "compared on another kind" in report.remarks[0]
     assert not exercise.grade(rewrite.replace("** 2", "** 3")).passed
+
+
+def test_the_courses_checks_do_not_count_against_a_rewrite_for_another_reading(practice):
+    notes = """
+        def cost(X, y, w):
+            p = 1 / (1 + np.exp(-X @ w))
+            return -np.mean(y * np.log(p) + (1 - y) * np.log(1 - p))
+        def gradient(X, y, w):
+            return X.T @ (1 / (1 + np.exp(-X @ w)) - y) / len(y)
+    """
+    rewrite = "def gradient(X, y, w): return ((1 / (1 + np.exp(-X @ w)) - y) * X).mean(axis=0)"
+    exercise = practice(notes, "gradient")
+    report = exercise.grade(rewrite)
+    assert len(report.checks) > 2
+    assert (report.passed, len(report.remarks)) == (True, 1)
+    assert not exercise.grade(rewrite.replace("mean", "sum")).passed
 
 
 def test_a_demo_settles_the_reading(practice):

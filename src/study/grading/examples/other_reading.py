@@ -27,7 +27,7 @@ from study.grading.locating.containment import contain
 
 _MOST_SLIPS = 60
 _STRONG_ENOUGH, _SLACK = 0.6, 0.2
-_LABELS = ("binary", "sign", "label", "label-from-1")
+_LABELS = ("binary", "sign", "label", "label-from-1", "one-hot")
 
 # For each argument, what its values are like.
 _Variety = dict[Slot, set[str]]

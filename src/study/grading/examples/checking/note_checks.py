@@ -44,10 +44,13 @@ def functions_of(checks_file: str) -> dict[str, Function]:
     plans: list[GradingPlan] = pickle.loads((folder / PLAN_FILE).read_bytes())
     functions = []
     for plan in plans:
-        if plan.course and not plan.accepted:
-            functions.append(course_function(plan.course, plan.script.name))
-        functions.append(_NoteChecks(plan, namespace[plan.script.name], code).function)
-    return {f"function{at}": function for at, function in enumerate(functions) if function}
+        name = plan.script.name
+        notes = _NoteChecks(plan, namespace[name], code)
+        if plan.course and not plan.accepted and (course := course_function(plan.course, name)):
+            course.checks = [replace(each, second_chance=notes.excuse) for each in course.checks]
+            functions.append(course)
+        functions.append(notes.function)
+    return {f"function{at}": function for at, function in enumerate(functions)}
 
 
 class _NoteChecks:
@@ -58,6 +61,7 @@ class _NoteChecks:
             self._by_rows.setdefault(rows_of(example.arguments), []).append(example)
         # Of the latest call, as it was before it became numbers.
         self._outcome: Outcome = {}
+        self._other_plans: dict[Implementation, GradingPlan | None] = {}
 
         def via(implementation: Implementation, *arguments: Any) -> Any:
             return self._perform(implementation, arguments)
@@ -138,21 +142,32 @@ class _NoteChecks:
             trial.failures.append(CaseResult(problem.message, problem=problem))
 
     def _agree_elsewhere(self, trial: Trial) -> None:
+        rewrite = trial.implementation(self.function)
+        if rewrite not in self._other_plans:
+            self._other_plans[rewrite] = self._other_plan(trial, rewrite)
+        if plan := self._other_plans[rewrite]:
+            _NoteChecks(plan, self._reference, self._code)._agree(trial)
+            trial.remarks.append(messages.text("other-inputs"))
+        else:
+            trial.failures.append(CaseResult(""))
+
+    def _other_plan(self, trial: Trial, rewrite: Implementation) -> GradingPlan | None:
         """For a rewrite that most inputs do not fit, or that differs on most guessed ones."""
-        rewrite, plan = trial.implementation(self.function), None
         calls = [failure.call for _, failure in self._differing(trial) if failure.call]
         misfits = sum(isinstance(each.error, _MISFITS) for each in calls)
         differences = 0 if self._plan.is_from_demos else sum(not each.error for each in calls)
-        if 2 * (misfits + differences) > len(self._plan.examples):
-            # Deferred: it takes 30 ms to load, and a right rewrite seldom needs it.
-            from study.grading.examples.other_reading import plan_for_other_reading
+        if 2 * (misfits + differences) <= len(self._plan.examples):
+            return None
+        # Deferred: it takes 30 ms to load, and a right rewrite seldom needs it.
+        from study.grading.examples.other_reading import plan_for_other_reading
 
-            plan = plan_for_other_reading(self._plan, self._code, rewrite, differences > misfits)
-        if plan is None:
-            trial.failures.append(CaseResult(""))
-            return
-        _NoteChecks(plan, self._reference, self._code)._agree(trial)
-        trial.remarks.append(messages.text("other-inputs"))
+        return plan_for_other_reading(self._plan, self._code, rewrite, differences > misfits)
+
+    def excuse(self, trial: Trial) -> None:
+        """Passes a check from the course if the rewrite is right for another kind of argument."""
+        self._agree_elsewhere(trial)
+        trial.remarks.clear()
+        trial.summary = CaseResult(messages.text("does-not-apply"))
 
     def _stay_finite(self, trial: Trial) -> None:
         implementation = trial.implementation(self.function)

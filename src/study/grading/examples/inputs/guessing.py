@@ -18,6 +18,8 @@ from study.grading.examples.running.scripts import Expression
 
 # Options that only change what is printed or drawn.
 _SILENT = re.compile(r"verbose|print.*|.*plot.*|show.*|debug|display|log_?every|save.*|draw.*")
+# It only tells a parameter from a global variable, as in `x_param` or `y_in`.
+_EMPTY_SUFFIX = re.compile(r"(?<=^[xXyYzZ])_(param|arg|in)$")
 _SCALARS = {"int": "count; whole; index", "float": "positive; probability"}
 _LENGTHS = {
     "n": r"N|m|.*(sample|example|batch|point|row|obs).*",
@@ -62,7 +64,8 @@ def layout_doubts(evidence: Evidence) -> dict[Layout, float]:
 def guesses_for(evidence: Evidence, method: str, parameter: Parameter) -> list[Guess]:
     uses = "\n".join(evidence.uses(method, parameter.name))
     default, passed = _literal(parameter.default), evidence.passed(method, parameter.name)
-    names = [parameter.name, *(each.id for each in passed if isinstance(each, ast.Name))]
+    names = [_EMPTY_SUFFIX.sub("", parameter.name), parameter.name]
+    names += (each.id for each in passed if isinstance(each, ast.Name))
     origins = evidence.origins(method, parameter.name)
     for name in names:
         by_rule = list(_by_rule(evidence, method, name, uses, origins))
