@@ -69,7 +69,9 @@ def slips_of_shape(subject: Subject) -> Iterator[Implementation]:
             is_product = isinstance(getattr(node, "op", None), ast.MatMult)
             factors = [node.left, node.right] if isinstance(node, ast.BinOp) and is_product else []
             if isinstance(node, ast.Call) and called_name(node) in ("dot", "matmul"):
-                factors = node.args
+                # In `a.dot(b)`, the first factor stands before the dot.
+                owner = getattr(node.func, "value", None)
+                factors = [owner, *node.args] if owner and len(node.args) == 1 else node.args
             edits += [code.edit(each, f"({code.text(each)}).T", 0) for each in factors]
             shorter = re.sub(_TRANSPOSE_OR_AXIS, r"\1", code.text(node))
             edits += [code.edit(node, shorter, 0)] * (shorter != code.text(node))

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from study.grading.api.calls import Arguments
-from study.grading.examples.inputs.class_use import UNDOES, recipe_for_class
+from study.grading.examples.inputs.class_use import TRAINS, UNDOES, recipe_for_class
 from study.grading.examples.inputs.demos import Recorder, Recording
 from study.grading.examples.inputs.evidence import Evidence, Parameter, namesakes, words
 from study.grading.examples.inputs.guessing import Guess, guesses_for, layout_doubts, one_of
@@ -202,7 +202,7 @@ class ArgumentSources:
         is_first = parameter == evidence.parameters(method)[0]
         if is_first and UNDOES.match(method) and "transform" in evidence.methods:
             return Choices([one_of([Earlier("transform")]), *named])
-        is_query = is_first and QUERIES.match(method)
+        is_query = is_first and _passes_on_to_a_query(evidence, method, parameter.name)
         if given.get(parameter.name, OMITTED) is not OMITTED:
             hint = f"{parameter.name} {evidence.about(method)}"
             varied = like(given[parameter.name], named, symbols, hint)
@@ -244,6 +244,14 @@ class ArgumentSources:
             return outcome[""] if place is None else outcome[""][place]
 
         return make
+
+
+def _passes_on_to_a_query(evidence: Evidence, method: str, name: str) -> bool:
+    """Whether the method is a query, or gives this parameter to one, as `accuracy` may."""
+    if QUERIES.match(method):
+        return True
+    is_trained = "fit" in evidence.methods and method and not TRAINS.match(method)
+    return bool(is_trained) and "self.predict(§)" in evidence.uses(method, name)
 
 
 def _places_of(parameter: str, function: ast.FunctionDef, code: str) -> list[int | None]:

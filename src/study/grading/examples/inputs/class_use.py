@@ -8,7 +8,7 @@ from study.grading.examples.inputs.evidence import Evidence
 from study.grading.examples.inputs.recipes import MOST_DOUBT, QUERIES, Recipe
 
 UNDOES = re.compile(r"inverse|recover|reconstruct|restore")
-_TRAINS = re.compile(r"fit|train|learn")
+TRAINS = re.compile(r"fit|train|learn")
 _STARTS = re.compile(r"init(iali[sz]e)?_?\w*|forward\w*")
 _USUAL = re.compile(r"fit|train|predict(_prob\w*)?|transform|forward|backward|score|__call__")
 _NOT_GRADED = re.compile(r"_(?!_call__)|.*(plot|draw|show|print|visual|display|save|load).*")
@@ -23,7 +23,7 @@ def recipe_for_class(
 ) -> Recipe | None:
     """Adds one method after another to an empty recipe, and leaves out those that cannot be run."""
     waiting = _public_methods(evidence, recorded)
-    trainers = [method for method in waiting if _TRAINS.match(method)]
+    trainers = [method for method in waiting if TRAINS.match(method)]
     # Without its training, an object has nothing to show.
     starts = [m for m in waiting[:3] if not trainers or m in trainers or _STARTS.fullmatch(m)]
     recipe = next(filter(None, (extended(nothing, ["", first]) for first in starts)), None)
@@ -56,11 +56,11 @@ def _public_methods(evidence: Evidence, recorded: Sequence[str]) -> list[str]:
         and (name in recorded or name not in inner or _USUAL.fullmatch(name))
     ]
     first = [name for name in methods if name in ("fit", "train")][:1]
-    first = first or [name for name in methods if _TRAINS.match(name)][:1]
+    first = first or [name for name in methods if TRAINS.match(name)][:1]
 
     def place(name: str) -> tuple[bool, ...]:
         # Any other way of training comes last, since it replaces what the first one learnt.
-        trains, undoes = bool(_TRAINS.match(name)), bool(UNDOES.match(name))
+        trains, undoes = bool(TRAINS.match(name)), bool(UNDOES.match(name))
         return name not in first, trains, not _STARTS.match(name), undoes
 
     in_order = [*(name for name in recorded if name in methods), *sorted(methods, key=place)]
