@@ -175,3 +175,9 @@ def test_comments_above_a_short_table_do_not_hide_it(read):
 def test_a_list_of_words_may_have_a_column_of_tags_but_a_list_of_people_is_data(read, row, count):
     chapter = read("\n".join(map(row.format, range(12))), "a.csv").chapter
     assert len(chapter.items if chapter else ()) == count
+
+
+def test_a_header_of_two_languages_may_have_further_columns(cards):
+    assert cards("korean,english,example,topic\n물,water,물 주세요,food\n", "a.csv") == [
+        ("물", "water")
+    ]

@@ -45,7 +45,8 @@ _LETTER = re.compile(r"[^\W\d_]")
 # What a list of words calls its two columns.
 _COLUMN_NAME = re.compile(
     "words?|meanings?|translations?|terms?|definitions?|concepts?|descriptions?|english|chinese"
-    "|french|german|spanish|japanese|单词|词语|释义|意思|翻译|英文|英语|中文|术语|概念|定义|解释",
+    "|french|german|spanish|italian|portuguese|russian|japanese|korean"
+    "|单词|词语|释义|意思|翻译|英文|英语|中文|术语|概念|定义|解释",
     re.IGNORECASE,
 )
 
@@ -154,13 +155,16 @@ def _guess(file: NotesFile, separators: str) -> _Layout | None:
         columns = sorted({at for cells in rows.values() for at, cell in enumerate(cells) if cell})
         filled = [[cell for cell in cells if cell] for cells in rows.values()]
         is_tagged = _has_tags(filled)
-        if _are_cards([row[:2] if is_tagged and len(row) == 3 else row for row in filled]):
+        is_named = all(map(_COLUMN_NAME.fullmatch, filled[0][:2]))
+        if is_named or _are_cards(
+            [row[:2] if is_tagged and len(row) == 3 else row for row in filled]
+        ):
             widths = Counter(map(len, rows.values()))
             # A tab is never part of a sentence, as a comma is.
             width = max(widths) if separator == "\t" else widths.most_common(1)[0][0]
             roles = [""] * max(width, columns[1 + is_tagged] + 1)
             roles[columns[0]], roles[columns[1]] = "question", "answer"
-            if all(map(_COLUMN_NAME.fullmatch, filled[0][:2])):
+            if is_named:
                 return _Layout(separator, min(rows), roles)
             return _Layout(separator, start, roles, has_header=False)
     return None
