@@ -169,7 +169,7 @@ def test_questions_are_counted_and_taken_only_when_agreed(read, agreed, text, ex
 def test_other_cards_stay_and_a_question_without_an_answer_is_reported(agreed):
     reading = agreed("## Why?\nQ: a\nA: b\n## How?\n- [ ] TODO\n\n<https://a.org>\n## When?\nNow.")
     assert [card.question for card in reading.chapter.items] == ["a", "When?"]
-    assert [fault.place.line for fault in reading.faults] == [1, 4]
+    assert ["(lines 1, 4)" in fault.message for fault in reading.faults] == [True]
 
 
 @pytest.mark.parametrize(
@@ -181,6 +181,8 @@ def test_other_cards_stay_and_a_question_without_an_answer_is_reported(agreed):
         ("**What is a heap?**\n- Follow-up: Draw one.", 0, "line 1"),
         (f"**What is a heap?**\n{'It goes on. ' * 20}Like this:", 0, "line 1"),
         ("**为何要归一化？**\n\n见 2-3", 0, "line 1"),
+        ("## What is a race?\nYou can find the answer in my post: https://a.org", 0, "line 1"),
+        ("## What is the value of `x`?\n```\nx = 1\n```", 0, "line 1"),
         ("**Why is it so?**\n\nAnswer here", 0, "line 1"),
         ("## What is in this repository?\nNotes.", 0, "line 1"),
         ("- Why?\n- Cost\n- How?\n- Speed\n- When?\n- Size", 0, "lines 1, 3, 5"),
@@ -249,6 +251,11 @@ def test_a_stray_pair_among_answers_is_no_card_unless_it_asks(agreed):
     reading = agreed("## Why?\nSo.\n# Contents\n记为Mode::FRICTION即可\n\nText.\n\nHow?::Thus.")
     assert [card.question for card in reading.chapter.items] == ["Why?", "How?"]
     assert [fault.place.line for fault in reading.faults] == [4]
+
+
+def test_a_thousand_unanswered_questions_cost_no_other_card(agreed):
+    reading = agreed("## Why?\nSo.\n" + "".join(f"## How, {n}?\n" for n in range(1001)))
+    assert (len(reading.chapter.items), len(reading.faults)) == (1, 1)
 
 
 def test_topics_are_a_second_choice(agreed):

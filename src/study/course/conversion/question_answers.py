@@ -31,7 +31,8 @@ _LINK = re.compile(r"(?<!!)\[[^\[\]]*+\]\((?:[^()]|\([^()]*+\))*+\)|(?<![(\"=])h
 _FILLER = re.compile(
     r"#++ .*|.*[:：][\s*_]*+|\W*+(?:\d++\.|TODO|TBD|略|待\w{1,2}|不知道|参考\w{0,2}|References?"
     r"|(?:insert|your) answer.*|answer here|coming soon|(?:[参详]?见|同上|see |refer to ).{0,30}"
-    r"|(?:follow.?ups?|difficulty)\b.*)?\W*+",
+    r"|.{0,12}(?:see|find|read) (?:the )?(?:above )?(?:answer|question)\b.*"
+    r"|(?:follow.?ups?|difficulty|source(?=:))\b.*)?\W*+",
     re.IGNORECASE,
 )
 # A note to finish it, or an end that leads in to something that is not there.
@@ -46,7 +47,8 @@ _LOST = re.compile(r"\?\?|\ufffd|(?<=[一-龥])(?<![么吗呢])\?(?=[一-龥])")
 _HEADING_OR_RULE = re.compile(r"#++(?: .*)?|[-*_>\s]*+")
 _ONE_CARD = re.compile(r"\s*+((?:[^\n#][^\n]*+\n)++)\s*+(?:(?=<details)|-{3,}+\n)")
 _POINTS_AT_CODE = re.compile(
-    r"\b(?:below|following|this) (?:\w++ )?(?:code|snippet|program|expression)|code below"
+    r"\b(?:below|following|this) (?:\w++ )?(?:code|snippet|program|expression)"
+    r"|\b(?:code|one|functions) below|following statement|^what is the value of `"
     r"|\b(?:does|will|is) this (?:log|print|output|return|fail|work|true)\W*+$"
     r"|\b(?:the|each) output\b(?: of (?:each|(?:the )?(?:below|following))| in | and why|\W*+$)"
     r"|^(?:predict )?output\W*+$|what (?:is|gets) (?:logged|printed|output)\W*+$"
@@ -151,7 +153,8 @@ def file_as_card(text: str, start: int) -> list[FoundCard]:
     if not found or points_for(found[1].strip()) < 2 or re.search(r"(?m)^[QC] ?[:：]", text):
         return []
     line, question = text.count("\n", 0, found.start(1)) + 1, found[1].strip()
-    return [FoundCard(line, text.count("\n") + 1, question, _answer(text[found.end() :]))]
+    answer = _answer(text[found.end() :])
+    return [FoundCard(line, text.count("\n") + 1, question, answer)] if answer else []
 
 
 def _answer(body: str) -> str:
@@ -163,8 +166,9 @@ def _answer(body: str) -> str:
 def _says_something(line: str) -> bool:
     """It does more than stand in for an answer, lead in to one, point to one or ask again."""
     words, links = _LINK.subn("", line)
-    is_short = len(words.encode()) < (_POINTER if links else _LEAD_IN)
-    return not (is_short and (links or ends_asking(words) or _FILLER.fullmatch(words)))
+    size = len(words.encode())
+    is_filler = size < _LEAD_IN and (ends_asking(words) or _FILLER.fullmatch(words))
+    return not (is_filler or (links and size < _POINTER))
 
 
 def _tidied(body: str) -> str:

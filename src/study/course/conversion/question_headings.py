@@ -28,14 +28,13 @@ from study.course.notes_file import NotesFile
 _NEEDED_BY_HEADING, _NEEDED_BY_BOLD, _NEEDED_BY_ITEM = 2, 3, 5
 _SERIES = 3
 _FEW, _MOST_STEPS = 5, 12
-_PROJECT_FILE = re.compile(r"(?:README|CONTRIBUTING|[A-Z]++_[A-Z]).*")
+_PROJECT_FILE = re.compile(r"README|CONTRIBUTING|[A-Z]++_[A-Z]")
 _OWN_CARD = re.compile(r"\n[QC] ?[:：]")
 # This is looked for in code too, where a stray fence may have put it.
 _ASKING_HEADING = re.compile(r"\s*+#{2,6} .*[?？][^\w?？]*+$")
 
 
 class TitleCards(NamedTuple):
-    # One with nothing below its title has an empty answer.
     cards: Sequence[FoundCard] = ()
     # What there would be besides, if the learner agreed: how many questions, and the topics' lines.
     questions_offered: int = 0
@@ -50,9 +49,8 @@ def cards_from_titles(
         return TitleCards()
     note = _Note(file, start, {card.line for card in found})
     questions, doubtful = note.questions()
-    offered = sum(bool(card.answer) for card in questions)
-    if offered and not file.takes_questions:
-        return TitleCards(questions_offered=offered)
+    if questions and not file.takes_questions:
+        return TitleCards(questions_offered=len(questions))
     covered = {line for it in questions + doubtful for line in range(it.line, it.last_line + 1)}
     topics = doubtful + (note.topics(covered) if covered or not is_deck else [])
     offers = tuple(sorted(card.line for card in topics))
@@ -61,9 +59,9 @@ def cards_from_titles(
     asking = note.asking_lines(covered, in_prose=bool(covered) or not is_deck)
     file.report_lines(
         sorted(asking - {card.line for card in (*found, *questions, *topics)}),
-        "These may be questions too, and are not taken. Make each a heading that ends with ?, "
-        "above its answer",
-        "以下各行也可能是问题，但未收录。请改成以问号结尾的标题，并在下方写出答案",
+        "These may be questions, and are not taken. Each needs to be a heading that ends with ?, "
+        "with its answer below",
+        "以下各行可能是问题，但未收录。问题须写成以问号结尾的标题，且下方有答案",
     )
     if file.takes_topics:
         return TitleCards(questions + topics)
@@ -95,7 +93,7 @@ class _Note:
         sections = {it for it in self._questions - set(self.titles[:1]) if not it.is_listed}
         sections = {it for it in sections if it.level <= 2 or "README" not in file.stem}
         is_few = len(sections) <= _FEW and 3 * len(self._questions) < len(self.titles)
-        if is_few and _PROJECT_FILE.fullmatch(file.stem):
+        if is_few and _PROJECT_FILE.match(file.stem):
             self._questions -= sections
 
     def questions(self) -> tuple[list[FoundCard], list[FoundCard]]:
@@ -105,10 +103,10 @@ class _Note:
             is_part = not title.text if title.label else title.level >= ITEM
             is_inner = is_part and title.line <= answered_to
             card = self._card(at) if title in self._questions and not is_inner else None
-            if card and card.answer and is_doubtful(title, card, title in self._in_bare_list):
-                doubtful.add(card.line)
-            if card and (card.answer or title.level < BOLD):
+            if card and card.question and card.answer:
                 cards[title], answered_to = card, max(answered_to, card.last_line)
+                if is_doubtful(title, card, title in self._in_bare_list):
+                    doubtful.add(card.line)
         asked = self._in_context(cards)
         # A learner could not tell which of its many answers a repeated "Why?" wants.
         uses = Counter(card.question for card in asked)
@@ -133,6 +131,7 @@ class _Note:
         """The titles that ask, wherever they are, and other such lines outside `covered`."""
         written, prose = self._text.split("\n"), self._prose.split("\n")
         sure = {it.line for it in self.titles if it.asks and it.text and it.level < ITEM}
+        sure.update(title.line for title in self._questions if title.level < BOLD)
         sure.update(n for n, line in enumerate(written, 1) if _ASKING_HEADING.match(line))
         others = {title.line for title in self.titles if title.asks or title in self._questions}
         others.update(n for n, line in enumerate(prose, 1) if ends_asking(line))
@@ -209,7 +208,7 @@ class _Note:
             ):
                 above.pop()
             parent = above[-1] if above else None
-            if parent and parent.text and title in cards and cards[title].question:
+            if parent and parent.text and title in cards:
                 is_shown = parent is self.titles[0] and parent.level <= 1
                 if not (is_shown or is_about_the_notes(parent.text)):
                     cards[title].question += f"\n\n> ↑ {' '.join(parent.text.split())}"
