@@ -116,7 +116,8 @@ def test_notes_with_only_topics_get_the_second_offer(study, tmp_path):
     notes = tmp_path / "a.md"
     notes.write_text("".join(f"## Layer {n}\nText.\n" for n in range(10)))
     offer = study("add", notes).out
-    assert ("study add --topics" in offer, "(lines 1, 3, 5," in offer) == (True, True)
+    assert ("study add --topics" in offer, "(lines 1, 3, 5," in offer) == (True, False)
+    assert "(lines 1, 3, 5," in study("add", "--questions", notes).out
     assert "10 cards" in study("add", "--topics", notes).out
 
 

@@ -114,7 +114,9 @@ def _add(workspace: Workspace, path: Path, *, questions: bool, topics: bool) -> 
     _print_contents(root, contents)
     for fault in faults:
         say(str(fault))
-    for file, lines in topic_lines(workspace, root).items():
+    # Notes that are only for reading get the offer below, and no list of their headings.
+    has_cards = questions or any(each.cards for each in contents)
+    for file, lines in topic_lines(workspace, root).items() if has_cards else ():
         numbers, noun = ", ".join(map(str, lines)), "lines" if len(lines) > 1 else "line"
         say(
             f"{file}: Titles left out ({noun} {numbers}).",
