@@ -13,6 +13,7 @@ the search's wall-clock limit, so that only its budget of CPU time ends it.
 import argparse
 import json
 import os
+import re
 import statistics
 import tempfile
 import time
@@ -20,8 +21,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from study.grading.host.grader import SEARCH_LIMIT, Grader
+from study.grading.source_code import reference_code
 
 EXERCISES = {path.name: path for path in Path(__file__).parents[1].glob("content/*/exercises/*")}
+BORROWED = re.compile(r'^\w+ = borrow\(\s*__file__,\s*"(.+)",?\s*\)\.\w+$', re.MULTILINE)
 
 
 class Outcome(NamedTuple):
@@ -39,9 +42,26 @@ class Outcome(NamedTuple):
         return [fault for fault in self.faults if not set(fault["lines"]) & set(self.lines)]
 
 
+def labelled(file: Path) -> tuple[str, dict[str, Any]]:
+    """The code and its label. A borrowed function is pasted in, as in a learner's starter."""
+    code, _, label = file.read_text("utf-8").rpartition("# label:")
+    known, pasted = json.loads(label), set()
+    while borrowed := BORROWED.search(code):
+        source = (EXERCISES[file.parent.name] / borrowed[1]).parent
+        text = "" if source in pasted else reference_code(source)
+        pasted.add(source)
+        above, below = code[: borrowed.start()], code[borrowed.end() :]
+        for fault in known["faults"]:
+            fault["lines"] = [
+                line + text.count("\n") * (line > above.count("\n")) for line in fault["lines"]
+            ]
+        code = above + text + below
+    return code, known
+
+
 def measure(file: Path, wall: float) -> Outcome:
-    code, _, label = file.read_bytes().rpartition(b"# label:")
-    known, folder = json.loads(label), EXERCISES[file.parent.name]
+    text, known = labelled(file)
+    code, folder = text.encode(), EXERCISES[file.parent.name]
     with tempfile.TemporaryDirectory() as scratch, Grader(preload=False) as grader:
         path = Path(scratch) / file.name
         report = grader.grade(folder, code, path, seed=1, figures=Path(scratch))

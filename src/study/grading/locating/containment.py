@@ -21,6 +21,7 @@ import numpy as np
 
 from study.grading.guard import Inert, set_guard
 
+_MOST_ENTRIES = 1e7
 _deadline = math.inf
 
 
@@ -81,6 +82,18 @@ def fill_empty_arrays() -> None:
 
     for name in "empty", "empty_like":
         setattr(np, name, wraps(make := getattr(np, name))(partial(filled, make)))
+
+
+def refuse_huge_arrays() -> None:
+    """For the rest of this process, asking for a huge array raises. Filling one takes seconds."""
+
+    def checked(make: Any, shape: Any, *arguments: Any, **options: Any) -> Any:
+        if isinstance(shape, np.ndarray | list) and np.prod(shape, dtype=float) > _MOST_ENTRIES:
+            raise MemoryError
+        return make(shape, *arguments, **options)
+
+    for name in "full", "ones", "zeros":
+        setattr(np, name, wraps(make := getattr(np, name))(partial(checked, make)))
 
 
 def refuse_endless_decompositions() -> None:

@@ -45,13 +45,12 @@ class Case(Struct, frozen=True, eq=False):
         return *(gap <= self.tolerance for gap in self.gaps(made)), not made.changed
 
     def gaps(self, made: Call) -> list[float]:
-        """The largest error in each result: infinite if its shape is wrong or it holds a nan."""
+        """The largest error in each result: infinite for a wrong shape or a misplaced nan."""
         gaps = [np.inf] * len(self.right)
         for part, (got, right) in enumerate(zip(made.results or (), self.right, strict=False)):
             if got.shape == right.shape:
-                gap = (abs(got - right) / np.maximum(1, abs(right))).max(
-                    initial=0, where=got != right
-                )
+                differs = (got != right) & ((got == got) | (right == right))
+                gap = (abs(got - right) / np.maximum(1, abs(right))).max(initial=0, where=differs)
                 gaps[part] = float(gap) if gap == gap else np.inf
         return gaps
 

@@ -2,7 +2,7 @@
 
 import ast
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, partial
 from itertools import chain
@@ -16,6 +16,7 @@ from study.grading.locating.containment import (
     discard_written_files,
     fill_empty_arrays,
     refuse_endless_decompositions,
+    refuse_huge_arrays,
 )
 from study.grading.locating.experiments import Bench, cases_of
 from study.grading.locating.observations import raises
@@ -38,11 +39,11 @@ def faulty_lines(
     """
     deadline = time.process_time() + cpu_seconds
     try:
-        program = Program(without_demos(code, [function.name for function in suite.functions]))
+        program = graded_part(suite, code)
         imports = program.missing_imports()
     except SyntaxError:
         return
-    searches = list(_searches(suite, program, imports, reference_code, loaded, seed))
+    searches = list(searches_of(suite, program, reference_code, loaded, seed))
     found = {search: conclusions(search.solution, []) for search in searches}
     unimported = [line_in(program, at, raises("NameError"), line) for line, at in imports.items()]
 
@@ -68,13 +69,12 @@ def faulty_lines(
         spent[search] += time.process_time() - start
 
 
-def _searches(
-    suite: Suite,
-    program: Program,
-    imports: Iterable[str],
-    reference_code: str,
-    loaded: Submission,
-    seed: int,
+def graded_part(suite: Suite, code: str) -> Program:
+    return Program(without_demos(code, [function.name for function in suite.functions]))
+
+
+def searches_of(
+    suite: Suite, program: Program, reference_code: str, loaded: Submission, seed: int
 ) -> Iterator[Search]:
     """One for each function that fails even when the faulty ones before it are the reference's."""
     names = [function.name for function in suite.functions]
@@ -84,13 +84,15 @@ def _searches(
     discard_written_files()
     fill_empty_arrays()
     refuse_endless_decompositions()
+    refuse_huge_arrays()
     helpers = {
         name: getattr(loaded.module, name)
         for node in reference.tree.body
         if (name := getattr(node, "name", None)) and name not in names
     }
+    helpers["__file__"] = loaded.module.__file__
     # The report gives the missing imports, so the search takes them as made.
-    for statement in imports:
+    for statement in program.missing_imports():
         with suppress(ImportError):
             exec(statement, helpers)
     # Ahead of the experiments, whose time limits leave no room for a first import.

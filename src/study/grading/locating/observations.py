@@ -3,7 +3,6 @@
 import ast
 import math
 import re
-import traceback
 from collections.abc import Iterator
 from functools import cache
 
@@ -11,21 +10,22 @@ import numpy as np
 
 from study.grading.api.calls import Array
 from study.grading.api.display import shape_text, spaced
-from study.grading.locating.blame import borderline, edges, narrowing
 from study.grading.locating.containment import OutOfTime
 from study.grading.locating.experiments import Case
-from study.grading.locating.program import FILE_NAME
+from study.grading.locating.probes import borderline, edges, narrowing, raised_at
 from study.grading.locating.tracing import factor_between
 from study.grading.locating.versions import Step, Version
 from study.language import tr
 
 
-def observed(step: Step, line: int) -> str:
-    """How a line of the parent behaves before the edit, set against how it behaves after."""
+def observed(step: Step) -> str:
+    """How the edited line behaves before the edit, set against how it behaves after."""
+    line = step.line
     error, raising = type(step.parent.call.error).__name__, raised_at(step.parent)
     if raising == line:
         return raises(error, step.parent)
-    if (line != step.line or narrowing(step.parent)) and (kept := stored(step.parent, line)):
+    is_about_storage = narrowing(step.parent) or not step.after.shared
+    if is_about_storage and (kept := _stored(step.parent, line)):
         return kept
     seen = next(_signs(step, line))
     if raising:
@@ -37,7 +37,7 @@ def raises(error: str, version: Version | None = None) -> str:
     return _sentence(tr(f"this line raises {error}", f"这一行引发了 {error}"), version)
 
 
-def stored(version: Version, line: int) -> str | None:
+def _stored(version: Version, line: int) -> str | None:
     """For a line that chooses a narrow type or makes a view."""
     if (narrowed := version.trace.narrowed) and line in narrowing(version):
         en = f"this line gives {narrowed[1]} numbers, which keep too few digits"
@@ -49,11 +49,23 @@ def stored(version: Version, line: int) -> str | None:
     return None
 
 
-def traced(version: Version, line: int) -> str:
+def seen_unmended(version: Version, line: int) -> str:
     """For a line that was found without an edit."""
+    if line == raised_at(version):
+        return raises(type(version.call.error).__name__, version)
+    if kept := _stored(version, line):
+        return kept
+    if (blow_up := version.blow_up(version.case)) and blow_up[0] == line:
+        return blown_up(version, version.case, *blow_up[1:])
     if line in edges(version):
         return _sentence(_at_edge(version), version)
-    name, value = version.trace.outputs[line][-1]
+    odd = [
+        pair for pair in version.trace.outputs.get(line, ()) if not version.reference.has(pair[1])
+    ]
+    if not odd:
+        seen = tr("a wrong result is built on this line", "错误的结果是经由这一行算出的")
+        return _sentence(seen, version)
+    name, value = odd[-1]
     for got, right in zip(version.call.results or (), version.case.right, strict=False):
         if np.array_equal(got, value) and (how := _difference(got, right)):
             return _sentence(_about_value(name, how), version)
@@ -80,8 +92,6 @@ def _signs(step: Step, line: int) -> Iterator[str]:
                 yield _about_value(name, how)
     if line in edges(step.parent):
         yield _at_edge(step.parent)
-    if line != step.line:
-        yield tr("a wrong result is built on this line's value", "错误的结果是由这一行的值算出的")
     if call.changed:
         yield tr(
             f"the caller's `{call.changed[0]}` gets changed because of this line",
@@ -176,16 +186,6 @@ def _sentence(clause: str, version: Version | None, case: Case | None = None) ->
     elif version and version.score.passed:
         clause = tr("on some inputs, ", "对某些输入，") + clause
     return spaced(clause[0].upper() + clause[1:] + tr(".", "。"))
-
-
-def raised_at(version: Version) -> int | None:
-    """The first line of the statement that raises."""
-    error = version.call.error
-    if error is None or isinstance(error, OutOfTime):
-        return None
-    frames = traceback.walk_tb(error.__traceback__)
-    lines = [line for frame, line in frames if frame.f_code.co_filename == FILE_NAME]
-    return version.program.statement_at(lines[-1])[0].lineno if lines else None
 
 
 def _difference(got: Array, right: Array) -> str | None:

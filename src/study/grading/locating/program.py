@@ -6,11 +6,11 @@ import ast
 import builtins
 from bisect import bisect
 from collections.abc import Collection, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from types import CodeType
 
 from study.grading.import_lines import import_line
-from study.grading.mutation.splicing import Edit, ParsedCode, parse
+from study.grading.mutation.splicing import Edit, ParsedCode, expressions, parse
 from study.grading.mutation.variables import bound, globals_read
 
 FILE_NAME = "<experiment>"
@@ -27,6 +27,15 @@ class Program(ParsedCode):
             (first, self.starts[first - 1], self.starts[after - 1] - 1)
             for first, after in zip(starts, [*starts[1:], len(self.starts)], strict=False)
         ]
+
+    @cached_property
+    def expressions_by_span(self) -> dict[tuple[int, int], tuple[int, ast.expr]]:
+        """Each with the line of its statement."""
+        return {
+            self.span(node): (statement.lineno, node)
+            for statement, _ in self.statements
+            for node in expressions(statement)
+        }
 
     def compiled(self, edit: Edit | None = None) -> list[CodeType]:
         """Each top-level statement apart, so that only the edited one has to be compiled anew."""

@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from study.grading.api.calls import Call
+from study.grading.api.calls import Array, Call
 from study.grading.locating.containment import time_limit
 from study.grading.locating.experiments import Compiled, short_range
 from study.grading.locating.tracing import Trace, as_numbers, factor_between, key_of
 from study.grading.locating.versions import Version
+from study.grading.mutation.rewrites import SYMBOLS
 from study.grading.mutation.splicing import Edit, expressions
 from study.grading.mutation.variables import reads
 
@@ -30,6 +31,8 @@ class Effect(Enum):
     # The value that the line has already, or that an earlier edit gave it.
     NOTHING_NEW = auto()
     OTHER_VALUE = auto()
+    # It has an inf or a nan, or another shape, where the solution shows no need for either.
+    ODD_VALUE = auto()
     # A value of the reference that the solution lacks.
     WANTED_VALUE = auto()
 
@@ -46,12 +49,21 @@ class Screen:
         self._wanted = version.lacking
         statement, owner = program.statement_at(line)
         self._is_recursive = getattr(owner, "name", None) in reads(statement)
+        self._update = None
+        if isinstance(statement, ast.AugAssign) and (symbol := SYMBOLS.get(type(statement.op))):
+            self._update = (
+                program.span(statement.value),
+                f"{program.text(statement.target)} {symbol}",
+            )
         parts = list(expressions(statement))
         # These hold several values, or act in place of giving one.
         if isinstance(statement, ast.Expr) or isinstance(getattr(statement, "value", 0), ast.Tuple):
             parts = [part for part in parts if part is not getattr(statement, "value", None)]
         # The outermost parts by their spans, each with the values it has had.
         self._parts: dict[tuple[int, int], set[object]] = {}
+        # Their first values, if the results are finite and of the right shapes.
+        self._usual: dict[tuple[int, int], Array | None] = {}
+        is_formed = max(version.case.gaps(version.call)) < np.inf
         inside: set[ast.expr] = set()
         for part in parts:
             if part not in inside and self._snapshots:
@@ -61,6 +73,8 @@ class Screen:
                 writes = isinstance(values, ValueError) and "read-only" in str(values)
                 if time.thread_time() - start < _QUICK and not writes:
                     self._parts[program.span(part)] = {self._exactly(values)}
+                    if is_formed and isinstance(values, list):
+                        self._usual[program.span(part)] = as_numbers(values[0])
 
     def effect(self, edit: Edit) -> Effect:
         span = next((s for s in self._parts if s[0] <= edit.start < edit.end <= s[1]), None)
@@ -82,9 +96,20 @@ class Screen:
         # Edits that pick the same rows here may well pick others elsewhere.
         if self._is_typical and (edit.cost > _PLAIN or any((each % 1).any() for each in arrays)):
             seen.add(exact)
+        # What counts in an update such as += is also the value that it leaves.
+        if self._update and span == self._update[0]:
+            left = _evaluate(f"{self._update[1]} ({text})", self._snapshots[:1])
+            arrays += (
+                []
+                if isinstance(left, BaseException)
+                else [n for n in map(as_numbers, left) if n is not None]
+            )
         for numbers in arrays:
             if {*map(key_of, (numbers, numbers.squeeze()))} & self._wanted:
                 return Effect.WANTED_VALUE
+        old = self._usual.get(span)
+        if old is not None and (old.shape != arrays[0].shape or not np.isfinite(arrays[0]).all()):
+            return Effect.ODD_VALUE
         return Effect.OTHER_VALUE
 
     def _exactly(self, values: list[object] | BaseException) -> object:

@@ -1,26 +1,29 @@
 """A best-first search for the few edits that mend one graded function."""
 
-import ast
 import heapq
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cached_property, partial
 from itertools import count
 from operator import gt
 
-from study.grading.locating.blame import culprits, parting
+from study.grading.locating.containment import OutOfTime
 from study.grading.locating.screening import Effect, Leads, Screen, outcome
-from study.grading.locating.tracing import Trace, key_of
+from study.grading.locating.tracing import Trace
 from study.grading.locating.transplants import COST, transplants
 from study.grading.locating.versions import Step, Version, sets_epsilon
 from study.grading.mutation.small_edits import small_edits
-from study.grading.mutation.splicing import Edit, variable
+from study.grading.mutation.splicing import Edit
 
 # Experiments are made in order of cost: an edit's own, plus these delays.
-_AGREES_THROUGHOUT = 1.6
-_AGREES_AT_FIRST = 0.5
+_CLEARED = 1.1
 _UNLIKELY = 2.0
-# For the lines at which the values part from the reference's, and those that feed them.
+_ODD = 0.8
+_FIRST_BORROWED = 1.6
+# A line that is mended gets no edits that cost this much more.
+_NO_BETTER = 0.5
+# Half of all slips are in the first line whose values leave the reference's.
 _HEAD_START = 1.0
 # Screening is quick, so it runs ahead, at this share of the cost, or half that if calls are slow.
 _AHEAD = 0.6
@@ -28,6 +31,10 @@ _AHEAD = 0.6
 _SECOND_EDITS = (2.2, 2.7, 3.1, 3.5, 3.9, 4.3)
 # Once a mend is found, the search goes on this far, in case another line does as well.
 _MARGIN = 0.9
+# Its neighbours in the flow of data get all edits that cost this much more, less so much a hop.
+_RIVAL_MARGIN = 1.3
+_FURTHEST_RIVAL = 3.6
+_PER_HOP = 0.4
 
 
 class Search:
@@ -44,13 +51,15 @@ class Search:
         self._expanded: set[object] = set()
         # When each version was first improved on beyond doubt.
         self.improved_at: dict[Version, float] = {}
+        self._suspects: dict[Version, dict[int, _Suspect]] = defaultdict(dict)
         self._expand(solution)
 
     def step(self) -> bool:
         """Makes the next experiment. False if there is none worth making."""
         if not self._queue or self._queue[0][0] > self._limit:
             return False
-        self.cost, _, experiment = heapq.heappop(self._queue)
+        cost, _, experiment = heapq.heappop(self._queue)
+        self.cost = max(self.cost, cost) if cost < 0 else cost
         experiment()
         return True
 
@@ -62,26 +71,43 @@ class Search:
         is_clear = step.is_proven and not any(earlier.dropped for earlier in step.steps)
         if is_clear and step.score.failure:
             self.improved_at.setdefault(step.parent, self.cost)
-        is_worth_building_on = bool(culprits(step)) if step.is_proven else step.edit.cost < COST
+        is_worth_building_on = len(step.unused) < 2 if step.is_proven else step.edit.cost < COST
         if not step.score.failure:
-            if all(culprits(earlier) == [earlier.line] for earlier in step.steps):
+            self._seek_rivals(step)
+            if not any(earlier.unused for earlier in step.steps):
                 self._limit = min(self._limit, max(self.cost, step.edit.cost) + _MARGIN)
         elif is_worth_building_on and step.score.progress() not in self._expanded:
             self._expanded.add(step.score.progress())
-            self.schedule(self.cost + (0.3 if is_clear else 0.8), self._expand, step)
+            is_luck = not step.is_proven and not step.parent.call.error
+            wait = _UNLIKELY if is_luck else 0.3 if is_clear else 0.8
+            self.schedule(self.cost + wait, self._expand, step)
+
+    def _seek_rivals(self, mend: Step) -> None:
+        """A line that feeds a mended one, or uses it, can often be mended too, and more plainly."""
+        reach = min(_FURTHEST_RIVAL, mend.cost + _RIVAL_MARGIN)
+        if not mend.unused and (own := self._suspects[mend.parent].get(mend.line)):
+            own.mended_at = min(own.mended_at, mend.edit.cost)
+        lines = {step.origin for step in mend.steps}
+        for line, distance in self.solution.trace.distances(lines).items():
+            if suspect := self._suspects[self.solution].get(line):
+                suspect.hurry(reach - _PER_HOP * max(0, distance - 1))
 
     def _expand(self, version: Version) -> None:
         is_proven = not isinstance(version, Step) or version.is_proven
         # What has put something right is built on at once, before the edits that still wait.
         base = max(0, self.cost - (2.4 if is_proven else 1.8))
         leads = Leads(version)
-        traced = parting(version, version.case) if version.case.stage == "random" else []
-        traced += [source for line in traced for source in version.trace.sources(line)]
+        parted = version.divergence
+        head_starts = dict.fromkeys([*parted.odd[1:2], *parted.feeding], _HEAD_START / 2)
+        head_starts |= dict.fromkeys(parted.odd[:1], _HEAD_START)
+        if version.case.stage != "random" or isinstance(version.call.error, OutOfTime):
+            head_starts = {}
         for line in _open_to_doubt(version):
             # An epsilon that spoils only special inputs is at fault where it is used.
             statement, _ = version.program.statement_at(line)
             if version.case.stage == "random" or not sets_epsilon(statement):
-                _Suspect(self, version, line, base - _HEAD_START * (line in traced), leads)
+                start = base - head_starts.get(line, 0)
+                self._suspects[version][line] = _Suspect(self, version, line, start, leads)
         for cost in _SECOND_EDITS if is_proven else ():
             self.schedule(base + cost, self._follow, version, leads)
 
@@ -115,52 +141,77 @@ class _Suspect:
         self._marks = version.case.marks(version.call)
         # If the results are right, the fault is in sharing an array, and values tell nothing.
         self._goes_by_values = not all(self._marks[:-1]) and version.case.stage != "repeat"
-        self._base, self._delay = base, 0.0
+        self._base = base
+        self._delay = _CLEARED * (self._goes_by_values and line in version.divergence.cleared)
         self._ahead = _AHEAD / (2 if version.bench.is_slow_on(version.case) else 1)
-        # A line that only names a value, or sets a constant, agrees with the reference by chance.
-        sites = list(version.program.sites(version.program.statement_at(line)[0]))
-        kinds = {bool(variable(site)) for site in sites if not isinstance(site, ast.Tuple)}
-        is_alias = len(kinds) < 2
-        if self._goes_by_values and not is_alias and (outputs := version.trace.outputs.get(line)):
-            if version.trace.output_keys(line) <= version.reference.named:
-                self._delay = _AGREES_THROUGHOUT
-            elif key_of(outputs[0][1]) in version.reference.keys:
-                self._delay = _AGREES_AT_FIRST
-        search.schedule(self._base, self._start)
+        # What its cheapest mend costs, and up to what cost its edits go ahead of the queue.
+        self.mended_at, self._reach = math.inf, 0.0
+        # The edits that are yet to be tried, each with its effect once it has been screened.
+        self._waiting: dict[Edit, Effect | None] = {}
+        self._sources = [self._small_edits, self._transplants]
+        search.schedule(base, self._fetch, self._small_edits)
+        search.schedule(
+            base + self._delay + self._ahead * _FIRST_BORROWED, self._fetch, self._transplants
+        )
 
-    def _start(self) -> None:
+    def hurry(self, reach: float) -> None:
+        if reach > self._reach:
+            self._reach = reach
+            for source in self._sources:
+                self._search.schedule(-math.inf, self._fetch, source)
+            for edit in self._waiting:
+                if edit.cost <= reach:
+                    self._schedule(edit)
+
+    def _fetch(self, source: Callable[[], Iterable[Edit]]) -> None:
+        if source in self._sources:
+            self._sources.remove(source)
+            for edit in source():
+                self._waiting[edit] = None
+                self._schedule(edit)
+
+    @cached_property
+    def _screen(self) -> Screen:
+        return Screen(self._version, self._line)
+
+    def _small_edits(self) -> Iterable[Edit]:
         version = self._version
-        self._screen = Screen(version, self._line)
-        self._schedule(small_edits(version.program, {self._line}, version.trace.shapes(self._line)))
-        self._search.schedule(self._base + self._delay + self._ahead * COST, self._transplant)
+        return small_edits(version.program, {self._line}, version.trace.shapes(self._line))
 
-    def _transplant(self) -> None:
+    def _transplants(self) -> Iterable[Edit]:
         version = self._version
         # Special inputs make many values coincide, so variables are matched on random data.
         usual = version.bench.cases[0]
         trace, reference = version.trace_on(usual), version.reference_on(usual)
         is_right = version.case.stage != "random"
-        self._schedule(transplants(version.program, trace, reference, self._line, is_right))
+        return transplants(version.program, trace, reference, self._line, is_right)
 
-    def _schedule(self, edits: Iterable[Edit]) -> None:
-        for edit in edits:
-            self._search.schedule(self._turn(edit, self._ahead), self._advance, edit)
+    def _schedule(self, edit: Edit, may_wait: bool = True) -> None:
+        effect = self._waiting[edit]
+        turn = edit.cost * (1 if effect else self._ahead) + _ODD * (effect is Effect.ODD_VALUE)
+        if effect is Effect.NOTHING_NEW and self._goes_by_values:
+            turn += self._base + self._delay + _UNLIKELY
+        elif edit.cost + _ODD * (effect is Effect.ODD_VALUE) <= self._reach:
+            turn, may_wait = turn - self._reach, False
+        else:
+            # That a line is right says nothing about a step that is missing after it.
+            turn += self._base + self._delay * (edit.start < edit.end)
+        self._search.schedule(turn, self._advance, edit, may_wait)
 
-    def _turn(self, edit: Edit, share: float = 1) -> float:
-        # That a line is right says nothing about a step that is missing after it.
-        return self._base + share * edit.cost + self._delay * (edit.start < edit.end)
-
-    def _advance(self, edit: Edit, effect: Effect | None = None, may_wait: bool = True) -> None:
+    def _advance(self, edit: Edit, may_wait: bool) -> None:
         """Takes the edit one stage further: it is screened, and later tried."""
         search = self._search
-        is_late = search.cost > search.improved_at.get(self._version, math.inf) + _MARGIN
-        if may_wait and is_late:
-            search.schedule(search.cost + _UNLIKELY, self._advance, edit, effect, False)
-        elif effect or (effect := self._screen.effect(edit)) is Effect.WANTED_VALUE:
+        if edit not in self._waiting or edit.cost > self.mended_at + _NO_BETTER:
+            return
+        if may_wait and search.cost > search.improved_at.get(self._version, math.inf) + _MARGIN:
+            search.schedule(search.cost + _UNLIKELY, self._advance, edit, False)
+        elif (effect := self._waiting.pop(edit)) or (
+            effect := self._screen.effect(edit)
+        ) is Effect.WANTED_VALUE:
             self._try(edit, effect)
         elif effect is not Effect.RAISES:
-            delay = _UNLIKELY * (effect is Effect.NOTHING_NEW and self._goes_by_values)
-            search.schedule(self._turn(edit) + delay, self._advance, edit, effect, may_wait)
+            self._waiting[edit] = effect
+            self._schedule(edit, may_wait)
 
     def _try(self, edit: Edit, effect: Effect) -> None:
         version, case = self._version, self._version.case

@@ -6,9 +6,10 @@ import re
 import sys
 from bisect import bisect
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from copy import deepcopy
-from functools import cache
+from functools import cache, cached_property
 from traceback import walk_stack
 from typing import Any
 
@@ -16,9 +17,10 @@ import numpy as np
 
 from study.grading.api.calls import Array
 from study.grading.locating.experiments import Bench, Case, short_range
+from study.grading.locating.history import STEERING, History
 from study.grading.locating.program import FILE_NAME, Program
 from study.grading.mutation.splicing import expressions, parse, statements, variable
-from study.grading.mutation.variables import assigned, reads
+from study.grading.mutation.variables import assigned, needs, reads
 
 Key = tuple[tuple[int, ...], str]
 
@@ -41,9 +43,18 @@ def as_numbers(value: object) -> Array | None:
     return None
 
 
+def _held_by(value: object) -> list[Array]:
+    """The numbers directly inside a dictionary or an object, such as a tree's node."""
+    fields = value if isinstance(value, dict) else getattr(value, "__dict__", {})
+    return [numbers for numbers in map(as_numbers, fields.values()) if numbers is not None]
+
+
 def key_of(value: Array) -> Key:
     """The same for arrays that differ only by rounding errors."""
-    return value.shape, f"{round(float(value.ravel().dot(_WEIGHTS[: value.size])), 11) + 0:.7g}"
+    total = float(value.ravel().dot(_WEIGHTS[: value.size]))
+    if not math.isfinite(total):
+        total = float(np.nan_to_num(value.ravel(), True, 7.1, 7.2, 7.3).dot(_WEIGHTS[: value.size]))
+    return value.shape, f"{round(total, 11) + 0:.7g}"
 
 
 def loose_keys(value: Array) -> set[Key]:
@@ -78,6 +89,8 @@ class Trace:
         self.runs: Counter[int] = Counter()
         # The variables as they stood before each of its first runs.
         self.snapshots: dict[int, list[dict[str, Any]]] = defaultdict(list)
+        self.history = History()
+        self._nodes = program.expressions_by_span
         self._shapes: dict[str, tuple[int, ...]] = {}
         # The line, variable and value where an inf or a nan arose that was not dealt with.
         self.blow_up: tuple[int, str, Array] | None = None
@@ -100,6 +113,10 @@ class Trace:
         """Of expressions, by their text. A name has the shape that it has on that line."""
         here = (pair for snapshot in self.snapshots.get(line, ()) for pair in snapshot.items())
         return self._shapes | {name: v.shape for name, v in here if isinstance(v, np.ndarray)}
+
+    @cached_property
+    def keys(self) -> set[Key]:
+        return {key_of(value) for _, value, _ in self.events}
 
     def output_keys(self, line: int) -> set[Key]:
         return {key_of(value) for _, value in self.outputs.get(line, ())}
@@ -125,9 +142,7 @@ class Trace:
     def sources(self, line: int) -> list[int]:
         """The lines that set the variables which that one uses, or return a value to it."""
         statement, owner = self._program.statement_at(line)
-        names = reads(statement)
-        if not all(map(variable, getattr(statement, "targets", [statement]))):
-            names = names | set(assigned(statement))
+        names = needs(statement)
         return sorted(self.returns[line] & self.outputs.keys()) + [
             at
             for other, home in reversed(self._program.statements)
@@ -145,6 +160,22 @@ class Trace:
             ]
         return lines[1:]
 
+    def distances(self, lines: Iterable[int]) -> dict[int, int]:
+        """In hops from those lines, with or against the flow of data, or into or out of a block."""
+        links = {(line, source) for line in self.runs for source in self.sources(line)}
+        for statement, _ in self._program.statements:
+            if isinstance(statement, STEERING):
+                links |= {
+                    (statement.lineno, each.lineno) for each in getattr(statement, "body", ())
+                }
+        found = dict.fromkeys(lines, 0)
+        for line in (waiting := list(found)):
+            for other in sorted(at for link in links if line in link for at in link):
+                if other not in found:
+                    found[other] = found[line] + 1
+                    waiting.append(other)
+        return found
+
     def _makes_object(self, statement: ast.stmt) -> bool:
         """Whether it ran and named what a call gave, such as a tree or a fitted predictor."""
         is_call = isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Call)
@@ -154,6 +185,8 @@ class Trace:
         if self._is_over:
             return
         self.runs[line] += 1
+        if self.runs[line] <= _MOST_VALUES:
+            self.history.start(sys._getframe(1), self._program.statement_at(line)[0])
         if self.runs[line] <= 3:
             frame = sys._getframe(1)
             own = {} if frame.f_locals is frame.f_globals else frame.f_locals
@@ -171,6 +204,8 @@ class Trace:
         seen = self.values[start, end]
         if len(seen) < _MOST_VALUES and (numbers := as_numbers(value)) is not None:
             seen.append(numbers)
+            line, node = self._nodes[start, end]
+            self.history.note_value(sys._getframe(1), line, node, numbers)
             self.events.append((bisect(self._program.starts, start), numbers, False))
             self._shapes.setdefault(self._program.code[start:end], numbers.shape)
         return value
@@ -180,6 +215,7 @@ class Trace:
             return value
         parts = map(as_numbers, value if isinstance(value, tuple) else [value])
         arrays = [numbers for numbers in parts if numbers is not None]
+        self.history.note_outputs(sys._getframe(1), line, arrays or _held_by(value))
         if self._is_whole:
             self._watch(line, name, [array for array in arrays if not np.isfinite(array).all()])
         elif arrays:
@@ -191,7 +227,9 @@ class Trace:
         if not name:
             for frame, at in walk_stack(sys._getframe(2)):
                 if frame.f_code.co_filename == FILE_NAME:
-                    self.returns[self._program.statement_at(at)[0].lineno].add(line)
+                    caller = self._program.statement_at(at)[0].lineno
+                    self.returns[caller].add(line)
+                    self.history.note_return(sys._getframe(1), line, frame, caller)
                     break
         return value
 

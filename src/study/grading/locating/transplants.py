@@ -1,7 +1,9 @@
 """Edits that put an expression of the reference into the solution, in the solution's variables."""
 
 import ast
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,10 +16,28 @@ from study.grading.mutation.variables import assigned, variables_at
 
 COST = 2.4
 _MOST_ROWS = 12
+_HOLE = "\0"
+_LONGEST_OPERATION = 44
 
 
 class Transplant(Edit, frozen=True):
     """An edit whose text comes from the reference."""
+
+
+class Operation(NamedTuple):
+    """One step of the reference, with a hole for the value that it acts on."""
+
+    form: str
+    operand: Array
+    result: Key
+
+    def cost_around(self, value: Array, code: str) -> float | None:
+        """Of taking this step on a value of the solution. None if there is no reason to."""
+        is_same = key_of(self.operand) in loose_keys(value)
+        is_new = any(word not in code for word in re.findall(r"[a-z]\w+|::-1|\*\*", self.form))
+        if not is_same and not is_new and self.operand.shape != value.shape:
+            return None
+        return 2.7 - 0.6 * is_same - 0.6 * is_new + len(self.form) / 80
 
 
 class Reference:
@@ -29,19 +49,24 @@ class Reference:
         # The values that it names or returns, and all of its values.
         self.named = {key for line in trace.outputs for key in trace.output_keys(line)}
         self.named |= {key_of(v) for v in map(as_numbers, case.arguments) if v is not None}
-        self.keys = self.named | {key_of(v) for values in trace.values.values() for v in values}
-        # A solution may keep a named vector's first entry, the intercept's, apart from the rest.
-        vectors = [v for pairs in trace.outputs.values() for _, v in pairs if v.ndim == 1 < v.size]
-        self.parts = {key_of(part) for vector in vectors for part in (vector[0], vector[1:])}
+        self.keys = self.named | trace.keys
+        self._whole = set(self.keys)
+        self._has: dict[Key, bool] = {}
         # A solution that loops over the rows meets the same values one at a time.
         firsts = [values[0] for values in trace.values.values() if values]
-        self.keys |= {key_of(row) for first in firsts if first.ndim for row in first[:_MOST_ROWS]}
+        self.keys |= {key for first in firsts for keys in _slices(first) for key in keys}
         # One that keeps its examples in columns meets them transposed.
         self.transposed = {key_of(v.T) for pairs in trace.outputs.values() for _, v in pairs}
         self.keys |= self.transposed | {key_of(first.squeeze()) for first in firsts}
 
     def has(self, value: Array) -> bool:
-        return not self.keys.isdisjoint(loose_keys(value))
+        """Whole, or row by row or column by column as a loop meets it."""
+        if (own := key_of(value)) not in self._has:
+            self._has[own] = not self.keys.isdisjoint(loose_keys(value)) or (
+                bool((value % 1).all() if value.ndim == 1 else (value % 1).any())
+                and any(len(keys) > 1 and keys <= self._whole for keys in _slices(value))
+            )
+        return self._has[own]
 
     def agrees(self, trace: Trace, line: int) -> bool:
         """Whether the statement on that line gave only values that the reference has too."""
@@ -49,6 +74,11 @@ class Reference:
         return bool(pairs) and all(
             self.has(value) or (name and _is_blank(value, runs)) for name, value in pairs
         )
+
+
+def _slices(value: Array) -> list[set[Key]]:
+    """The keys of its first rows, and those of its first columns."""
+    return [{*map(key_of, rows[:_MOST_ROWS])} for rows in (value, value.T)[: value.ndim]]
 
 
 def _is_blank(value: Array, runs: int) -> bool:
@@ -75,7 +105,9 @@ def transplants(
         for name, text, keys in trace.variables(other):
             if name in held and (home is owner or "." in name):
                 held.setdefault(text, set()).update(keys)
-    donors = reference.translator.donors(held) if sites else {}
+    donors, operations = reference.translator.written_with(held) if sites else ({}, [])
+    # The reference's operations whose results the solution never reaches, or all on special inputs.
+    operations = [each for each in operations if is_right_here or each.result not in trace.keys]
     equals: dict[Key, list[str]] = {}
     for donor, seen in donors.items() if is_right_here else ():
         for value in seen:
@@ -99,18 +131,27 @@ def transplants(
             # A constant may stand where an argument was meant, even one that is not passed down.
             for name in trace.settings if outermost else ():
                 yield put(site, name, COST - 0.3)
-        if not outermost and (is_right_here or (values and key_of(values[0]) in reference.keys)):
+        elif values:
+            for operation in operations:
+                if cost := operation.cost_around(values[0], program.code):
+                    text = operation.form.replace(_HOLE, own)
+                    yield Edit(
+                        *program.span(site), f"({text})", site.lineno, cost + 0.3 * (not outermost)
+                    )
+        if not outermost and is_right_here:
             continue
+        # A value that the reference has too is wrong only if it stands for another simple one.
+        is_known = not outermost and bool(values and key_of(values[0]) in reference.keys)
         for donor, (value, *_) in donors.items():
             # In place of a starting value, a whole formula would make up for any fault.
-            if isinstance(site, ast.Constant) and len(donor) > 25:
+            if (is_known or isinstance(site, ast.Constant)) and len(donor) > 25:
                 continue
             fits = not values or values[0].shape == value.shape
             if outermost and values and values[0].shape == (*value.shape, 1):
                 yield put(site, f"({donor})[:, None]", COST + len(donor) / 60)
             cost = COST + len(donor) / 60 + min(len(own), 80) / 200
             if fits or outermost:
-                yield put(site, donor, cost + 0.5 * (not fits))
+                yield put(site, donor, cost + 0.5 * (not fits) + 0.3 * is_known)
             # Added to zeros, any formula would do.
             if outermost and (fits or not value.ndim) and not is_right_here and is_felt:
                 for symbol in "+-*":
@@ -136,8 +177,10 @@ class _Translator:
             for name, value in _definitions(statement):
                 self._definitions.setdefault((owner, name), []).extend(value)
 
-    def donors(self, variables: Mapping[str, set[Key]]) -> dict[str, list[Array]]:
-        """The text of each expression that can be written with these variables, and its values."""
+    def written_with(
+        self, variables: Mapping[str, set[Key]]
+    ) -> tuple[dict[str, list[Array]], list[Operation]]:
+        """The expressions that these variables can write, with their values, and the operations."""
         written: dict[ast.expr, str | None] = {}
 
         def write(node: ast.expr) -> str | None:
@@ -161,7 +204,7 @@ class _Translator:
             ]
             return max(ranked)[-1] if ranked else None
 
-        def spelt_out(node: ast.expr) -> str | None:
+        def spelt_out(node: ast.expr, hole: str = "") -> str | None:
             if name := variable(node):
                 definitions = self._definitions.get((self._owners[node], name))
                 if definitions is None and isinstance(node, ast.Name):
@@ -174,16 +217,35 @@ class _Translator:
             for part in sorted(expressions(node), key=lambda part: (part.lineno, part.col_offset)):
                 first, last = self._program.span(part)
                 if first >= at:
-                    if (inner := write(part)) is None:
+                    own = self._program.text(part)
+                    inner = (
+                        _HOLE
+                        if own == hole
+                        else spelt_out(part, hole)
+                        if hole and hole in own and not variable(part)
+                        else write(part)
+                    )
+                    if inner is None:
                         return None
                     text, at = text + self._program.code[at:first] + inner, last
             return " ".join((text + self._program.code[at:end]).split())
 
-        return {
-            text: values
-            for node, values in self._values.items()
-            if not variable(node) and (text := spelt_out(node))
-        }
+        donors, operations = {}, {}
+        for node, values in self._values.items():
+            if not variable(node) and (text := spelt_out(node)):
+                donors[text] = values
+            for part in () if isinstance(node, ast.Tuple | ast.List) else _operands(node):
+                form = part in self._values and spelt_out(node, self._program.text(part))
+                if form and len(form) <= _LONGEST_OPERATION and not variable(node):
+                    operand, result = self._values[part][0], key_of(values[0])
+                    operations[form, result] = Operation(form, operand, result)
+        return donors, list(operations.values())
+
+
+def _operands(node: ast.expr) -> list[ast.expr]:
+    """Its outermost parts, but for constants."""
+    inner = {deeper for part in expressions(node) for deeper in expressions(part)}
+    return [p for p in expressions(node) if p not in inner and not isinstance(p, ast.Constant)]
 
 
 def _definitions(statement: ast.stmt) -> Iterator[tuple[str, Sequence[ast.expr]]]:

@@ -9,6 +9,7 @@ from functools import cache, cached_property, partial
 import numpy as np
 
 from study.grading.api.calls import Array, Call
+from study.grading.locating.divergence import Divergence
 from study.grading.locating.experiments import Bench, Case, Score
 from study.grading.locating.program import Program
 from study.grading.locating.tracing import Key, Trace, key_of
@@ -32,8 +33,14 @@ class Version:
         self.program = program
         self.score = score
         self.steps: list[Step] = []
+        self.cost = 0.0
         self.case, self.call = score.failure or (bench.cases[0], Call(bench.function, ()))
         self.trace_on = cache(partial(Trace, bench, program))
+
+    def rank(self) -> tuple[list[int], float]:
+        """Least for the version that gets furthest with the plainest edits."""
+        detours = sum(len(step.dropped) for step in self.steps)
+        return [-count for count in self.score.progress()], self.cost + detours
 
     @property
     def trace(self) -> Trace:
@@ -49,6 +56,10 @@ class Version:
     @property
     def reference(self) -> Reference:
         return self.reference_on(self.case)
+
+    @cached_property
+    def divergence(self) -> Divergence:
+        return Divergence(self.trace, self.reference)
 
     def is_idle(self, line: int) -> bool:
         """Whether the line only renames a value that is set once, so it may have lost a step."""
@@ -86,6 +97,9 @@ class Step(Version):
         statement, _ = parent.program.statement_at(edit.line)
         # The first line of the edited statement, in the parent.
         self.line = statement.lineno
+        # The same line in the code that the learner wrote.
+        self.origin = parent.program.origins[self.line - 1]
+        self.cost = parent.cost + edit.cost
         before = parent.score
         # Right on one more set of random data may be luck. A whole result or a special case is not.
         self.is_proven = score.progress()[:2] > before.progress()[:2] or (
@@ -94,22 +108,15 @@ class Step(Version):
         # Any edit that gets past an error lets the other results through.
         if parent.call.error and score.failure and self.case.stage == "random":
             self.is_proven = False
-        self.calls_helper = bool(parent.trace.returns[self.line])
         old = parent.program.code[edit.start : edit.end]
         self._is_one_expression = isinstance(edit, Transplant) or "\n" not in old + edit.text
         # Whether it keeps the expression and puts something around it.
         self.wraps = bool(old) and old in edit.text and not old[0].isdigit()
-        self.is_addition = self.wraps and edit.cost >= 1.8
 
     @property
     def after(self) -> Trace:
         """Its trace on the case that its parent fails."""
         return self.trace_on(self.parent.case)
-
-    def is_rival_of(self, other: Step) -> bool:
-        """Whether the other edit gets as far, or helps at a line that this one works round."""
-        own, theirs = ((s.parent, s.score.solid, s.score.progress()) for s in (self, other))
-        return own == theirs or (self.parent is other.parent and other.line in self.bypassed)
 
     def moved(self, line: int) -> int:
         """Where a line of the parent is now, or 0 if it is gone."""
@@ -129,15 +136,6 @@ class Step(Version):
         }
         return set() if isinstance(new, ast.Pass) else (reads(old) - reads(new)) & own
 
-    def is_unlike_reference(self, line: int) -> bool:
-        """Whether a line of the parent gives a value that the reference lacks, edited or not."""
-        # On special inputs, many values agree by chance.
-        cases = self.parent.case, self.bench.cases[0]
-        return not sets_epsilon(self.parent.program.statement_at(line)[0]) and all(
-            any(not self.reference_on(case).agrees(version.trace_on(case), at) for case in cases)
-            for version, at in ((self.parent, line), (self, self.moved(line)))
-        )
-
     @cached_property
     def unused(self) -> list[int]:
         """Lines of the parent that the edited line no longer depends on."""
@@ -145,41 +143,6 @@ class Step(Version):
             return []
         kept = self.after.behind(self.moved(self.line))
         return [at for at in self.parent.trace.behind(self.line) if self.moved(at) not in kept]
-
-    @cached_property
-    def bypassed(self) -> list[int]:
-        """The unused lines whose values the reference lacks. The edit may work round one."""
-        return list(filter(self.is_unlike_reference, self.unused))
-
-    @cached_property
-    def doubt(self) -> float:
-        """Low for a likely edit that brings many lines into step with the reference."""
-        reference = self.parent.reference
-
-        def agreement(trace: Trace) -> float:
-            # Lines that give the same values count once.
-            keys = {frozenset(trace.output_keys(line)) for line in trace.outputs}
-            named = reference.named | reference.transposed
-            return sum((own <= reference.keys) + (own <= named) for own in keys) / 2
-
-        gained = agreement(self.after) - agreement(self.parent.trace)
-        old, new = (sum(map(str.isalnum, each.program.code)) for each in (self.parent, self))
-        growth = new - old
-        detours = len(self.bypassed) + 0.3 * len(self.dropped)
-        if self.wraps and self.line in (self.parent.trace.shared or ()) and not self.after.shared:
-            detours -= 1.2
-        elif self.parent.is_idle(self.line) and self.wraps:
-            detours -= 0.5
-        elif growth > -3 and self._may_make_up():
-            detours += 0.4
-        return 1 + self.edit.cost + detours - gained / 2 - 0.35 * (growth < -3 and not self.dropped)
-
-    def _may_make_up(self) -> bool:
-        """Whether it alters a line that only hands on, wraps a helper's value or moves a return."""
-        program = self.parent.program
-        statement, _ = program.statement_at(self.line)
-        skips = isinstance(statement, ast.Return) and self.edit.start < program.span(statement)[0]
-        return self.parent.hands_on(self.line) or skips or (self.wraps and self.calls_helper)
 
 
 def sets_epsilon(statement: ast.stmt) -> bool:

@@ -2,10 +2,11 @@
 
 import ast
 from collections.abc import Iterator, Mapping
+from itertools import product
 
 from study.grading.mutation.rewrites import SYMBOLS
 from study.grading.mutation.splicing import ParsedCode, Rewrite, expressions, variable
-from study.grading.mutation.variables import assigned, called, is_left_unread, variables_at
+from study.grading.mutation.variables import assigned, called, is_left_unread, reads, variables_at
 
 # The shapes that expressions were seen to have, by their text.
 Shapes = Mapping[str, tuple[int, ...]]
@@ -46,6 +47,7 @@ class Ingredients:
         is_filling = isinstance(statement, ast.Expr) or any(
             isinstance(target, ast.Subscript) for target in getattr(statement, "targets", ())
         )
+        is_filling |= isinstance(statement, ast.AugAssign) and "[" in code.text(statement.value)[:1]
         names = [n for n in self.variables if not (is_filling and n in assigned(statement))]
         # A variable that nothing reads has probably been forgotten somewhere.
         self._discounts = {
@@ -62,10 +64,26 @@ class Ingredients:
         }
         # What picks the rows of one array usually has to pick those of another.
         self._indices = {
-            variable(index)
+            code.text(index): None
             for node in ast.walk(owner)
             if isinstance(node, ast.Subscript)
             for index in getattr(node.slice, "elts", [node.slice])
+        }
+        self.counters = [
+            name
+            for loop in ast.walk(owner)
+            if isinstance(loop, ast.For | ast.comprehension)
+            for name in map(variable, ast.walk(loop.target))
+            if name in names and shapes.get(name, ()) == ()
+        ]
+        # Each variable that is made from another, after that other.
+        self._derived = {
+            (source, name)
+            for other, home in code.statements
+            if home is owner and isinstance(other, ast.Assign)
+            for name in assigned(other)
+            for source in reads(other)
+            if name != source and {name, source} <= {*arrays}
         }
         # The ends of ranges and slices, which are often off by one.
         self._bounds = {
@@ -79,6 +97,11 @@ class Ingredients:
             for node in ast.walk(owner)
             if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub | ast.Div)
         }
+        self._factors = {
+            variable(node.left)
+            for node in ast.walk(owner)
+            if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult)
+        }
         self._computed = {
             code.text(node): None
             for other, home in code.statements
@@ -86,6 +109,20 @@ class Ingredients:
             for node in expressions(other)
             if isinstance(node, ast.BinOp | ast.Call | ast.Subscript) and len(code.text(node)) < 20
         }
+
+    def counterparts(self, one: str, other: str) -> Iterator[tuple[str, str]]:
+        """Two arrays to use in place of these two, as a fold's X and y for all the rows'."""
+        shapes = self._shapes
+
+        def kin(name: str) -> list[str]:
+            sources = {name, *(source for source, made in self._derived if made == name)}
+            found = sources | {made for source, made in self._derived if source in sources}
+            tail = shapes.get(name, ())[1:]
+            return sorted(each for each in found - {one, other} if shapes.get(each, ())[1:] == tail)
+
+        for first, second in product(kin(one), kin(other)):
+            if first != second and shapes.get(first, ())[:1] == shapes.get(second, ())[:1]:
+                yield first, second
 
     def replacements(self, node: ast.expr) -> Iterator[Rewrite]:
         shapes, own = self._shapes, self._code.text(node)
@@ -101,6 +138,11 @@ class Ingredients:
                 yield (2.6 if shape else 2) - discount, name
         if not shape:
             yield from ((2.2, length) for length in self._lengths)
+        # A group's own size or weight, in place of one for all the rows.
+        for name in self._arrays if shape == () else ():
+            if len(shapes.get(name, ())) == 1:
+                yield from ((2.4, f"{name}[{counter}]") for counter in self.counters)
+                yield 2.6, f"np.sum({name})"
         if shape is not None and not isinstance(node, ast.Constant):
             for text in self._computed:
                 if shapes.get(text) == shape:
@@ -156,12 +198,19 @@ class Ingredients:
         for length in self._lengths:
             yield 2, f"{text} / {length}"
             yield 3.5, f"{text} * {length}"
+        for number in self._computed if shape == () and not variable(node) else ():
+            if self._shapes.get(number) == ():
+                yield from ((2.9, f"{text} {symbol} ({number})") for symbol in "*/")
+        for index in self._indices if shape and variable(node) else ():
+            if len(self._shapes.get(index, ())) == 1:
+                yield 2, f"{text}[{index}]"
         is_position = variable(node) or called(node) in ("argmin", "argmax")
         for name, discount in self._discounts.items():
             is_number = self._shapes.get(name, ()) == ()
             for symbol in "*/+-":
                 # What centres or scales one value is often forgotten for another.
                 is_usual = not is_number and (symbol, name) in self._operations
+                is_usual |= is_number and symbol == "*" and name in self._factors
                 cost = 2.1 if is_usual else (2.8 if is_number else 3.3) - discount
                 yield cost, f"{text} {symbol} {name}"
             if len(self._shapes.get(name, ())) == len(shape or ()) == 2:

@@ -33,7 +33,11 @@ _REDUCTIONS = "sum mean max min prod std var median cumsum norm logsumexp"
 _FAMILIES = [
     family.split()
     for family in (
+        "max min",
+        "maximum minimum",
+        "argmax argmin",
         _REDUCTIONS,
+        "nanmean nanmedian nanstd nanvar nansum",
         "max min maximum minimum argmax argmin",
         "log log2 log10 log1p exp expm1 exp2 sqrt square abs sign tanh",
         "logaddexp logaddexp2 maximum",
@@ -78,7 +82,7 @@ def other_operators(symbol: str) -> Iterator[Rewrite]:
     yield from ((2, other) for other in "+-*/" if other != symbol and other not in likely)
 
 
-def rewrites(code: ParsedCode, node: ast.expr) -> Iterator[Rewrite]:
+def rewrites(code: ParsedCode, node: ast.expr, numbers: Sequence[str] = ()) -> Iterator[Rewrite]:
     text = code.operand
     match node:
         case ast.BinOp(left, op, right) if symbol := SYMBOLS.get(type(op)):
@@ -88,6 +92,8 @@ def rewrites(code: ParsedCode, node: ast.expr) -> Iterator[Rewrite]:
                 yield 1, f"{text(right)} {symbol} {text(left)}"
             for side, dropped in (left, right), (right, left):
                 yield 1.15 if isinstance(dropped, ast.Constant) else 1.5, text(side)
+            if symbol == "/" and code.text(left) in ("1", "1.0"):
+                yield 2, f"np.linalg.inv({code.text(right)})"
             yield from _regrouped(code, node)
             if isinstance(left, ast.Call) and left.args:
                 inside = f"{text(left.args[0])} {symbol} {text(right)}"
@@ -119,18 +125,35 @@ def rewrites(code: ParsedCode, node: ast.expr) -> Iterator[Rewrite]:
             yield 1.5, text(value)
             yield 2, f"{code.text(node)}()"
             yield from ((1.5, f"{text(value)}.{other}") for other in _relatives(name))
-        case ast.Subscript(value, index):
+        case ast.Subscript(value):
             yield 1.5, text(value)
-            parts = index.elts if isinstance(index, ast.Tuple) else [index]
-            yield from _swapped(code, node, parts)
-            for part in parts:
-                if isinstance(part, ast.Slice):
-                    others = [":", "1:", ":-1", "::-1", "0", f"np.arange(len({text(value)}))"]
-                    for end in map(text, filter(None, (part.lower, part.upper))):
-                        others += [f":{end}", f"{end}:", f":-{end}", f"-{end}:"]
-                    yield from ((1.5, _with(code, node, part, other)) for other in others)
+            yield from other_indices(code, node, numbers)
         case ast.Call():
             yield from _other_calls(code, node)
+
+
+def other_indices(
+    code: ParsedCode, node: ast.Subscript, numbers: Sequence[str]
+) -> Iterator[Rewrite]:
+    """Another stretch of an axis, all of it for one entry or the reverse, or another axis."""
+    parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+    yield from _swapped(code, node, parts)
+    for part in parts:
+        own = code.text(part)
+        if isinstance(part, ast.Slice):
+            others = [":", "1:", ":-1", "::-1", "0", f"np.arange(len({code.operand(node.value)}))"]
+            for end in map(code.operand, filter(None, (part.lower, part.upper))):
+                others += [f":{end}", f"{end}:", f":-{end}", f"-{end}:"]
+            yield from ((1.5, _with(code, node, part, other)) for other in others)
+            further = [*numbers, *(f":{number}" for number in numbers if own == ":")]
+        else:
+            further = [":", f":{own}", f"{own}:"]
+        if len(parts) == 1:
+            further += [f":, {own}", *(f"{number}, {own}" for number in numbers)]
+            further += [f"{own}, {number}" for number in numbers]
+        else:
+            yield 1.9, f"{code.operand(node.value)}[{own}]"
+        yield from ((1.9, _with(code, node, part, other)) for other in further)
 
 
 def _other_numbers(value: float) -> Iterator[Rewrite]:
@@ -141,6 +164,10 @@ def _other_numbers(value: float) -> Iterator[Rewrite]:
             yield 2, f"{other:.12g}"
     if value and not 1e-3 < abs(value) < 1e3:
         yield 1.2, f"{1 / value:.12g}"
+    if not 0 < abs(value) < 1e3 or value == -1:
+        yield from ((2, other) for other in ("np.inf", "-np.inf", "np.nan"))
+    if not value:
+        yield 2.2, "1e-10"
 
 
 def _other_calls(code: ParsedCode, call: ast.Call) -> Iterator[Rewrite]:
@@ -165,6 +192,14 @@ def _other_calls(code: ParsedCode, call: ast.Call) -> Iterator[Rewrite]:
         last = [part.rpartition("=")[2] for part in (arguments + keywords)[-1:]]
         for shape in {", ".join(arguments), *last}:
             yield 1, f"np.zeros(({shape}))" if shape else "0.0"
+    if name.partition("_")[0] in ("zeros", "ones", "empty") and inputs:
+        for filler in "np.nan", "np.inf", "-np.inf":
+            yield (
+                1.9,
+                f"np.full(np.shape({code.text(call)}), {filler})"
+                if "_" in name
+                else f"np.full({arguments[0]}, {filler})",
+            )
     if name in ("range", "arange") and inputs:
         first, stop = ["0", *arguments[:2]][-2:]
         for shift in "+ 1", "- 1":

@@ -30,7 +30,7 @@ def _all_edits(code: ParsedCode, lines: Container[int] | None, shapes: Shapes) -
         if lines is not None and statement.lineno not in lines:
             continue
         ingredients = Ingredients(code, statement, owner, shapes)
-        yield from restatements(code, statement, ingredients.variables)
+        yield from restatements(code, statement, ingredients.variables, ingredients.counters)
         yield from insertions(code, statement, ingredients.variables, shapes)
         if isinstance(statement, ast.FunctionDef):
             yield from moves(code, statement)
@@ -43,6 +43,9 @@ def _all_edits(code: ParsedCode, lines: Container[int] | None, shapes: Shapes) -
         for one, other in combinations(read, 2):
             exchange = dict.fromkeys(alike[one], other) | dict.fromkeys(alike[other], one)
             yield code.joint_edit(exchange, 1.3)
+            for pair in ingredients.counterparts(one, other):
+                both = dict.fromkeys(alike[one], pair[0]) | dict.fromkeys(alike[other], pair[1])
+                yield code.joint_edit(both, 2)
 
 
 def _of_expression(
@@ -53,7 +56,7 @@ def _of_expression(
     # What is left out is more often at the end of a line than deep inside it.
     whole = getattr(statement, "value", None)
     depth = 0 if first is whole or first in getattr(whole, "elts", ()) else 0.3
-    options = [*rewrites(code, first), *ingredients.replacements(first)]
+    options = [*rewrites(code, first, ingredients.counters), *ingredients.replacements(first)]
     options += [(cost + depth, text) for cost, text in ingredients.additions(first)]
     for node in nodes:
         start, end = code.span(node)

@@ -5,20 +5,37 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 
 from study.grading.mutation.additions import Shapes
-from study.grading.mutation.rewrites import SYMBOLS, other_operators
+from study.grading.mutation.rewrites import SYMBOLS, other_indices, other_operators
 from study.grading.mutation.splicing import Edit, ParsedCode, Rewrite, statements, variable
-from study.grading.mutation.variables import assigned
+from study.grading.mutation.variables import assigned, reads
 
 _SIMPLE = ast.Assign | ast.AugAssign | ast.AnnAssign | ast.Expr | ast.Return | ast.Break
 _FURTHEST_MOVE = 4
+_OTHER_KEYWORD = {"if": "while", "while": "if", "break": "continue", "continue": "break"}
 
 
-def restatements(code: ParsedCode, node: ast.stmt, variables: Sequence[str]) -> Iterator[Edit]:
+def restatements(
+    code: ParsedCode, node: ast.stmt, variables: Sequence[str], numbers: Sequence[str]
+) -> Iterator[Edit]:
+    """The `numbers` are those of the variables that might serve as an index."""
     for cost, text in _rewritten(code, node, variables):
         yield code.edit(node, text, cost)
     targets = getattr(node, "targets", None) or [getattr(node, "target", None)]
     for one, other in combinations(getattr(targets[0], "elts", ()), 2):
         yield code.joint_edit({one: code.text(other), other: code.text(one)}, 1.2)
+    if isinstance(target := targets[0], ast.Subscript):
+        for cost, text in other_indices(code, target, numbers):
+            yield code.edit(target, text, cost)
+    start, _ = code.span(node)
+    word = type(node).__name__.lower()
+    if word in _OTHER_KEYWORD and code.code.startswith(word, start) and not _would_never_end(node):
+        yield Edit(start, start + len(word), _OTHER_KEYWORD[word], node.lineno, 1.4)
+
+
+def _would_never_end(node: ast.stmt) -> bool:
+    """Whether it is an `if` whose block changes nothing that its condition reads."""
+    changed = (name for inner, _ in statements(node) for name in assigned(inner))
+    return isinstance(node, ast.If) and reads(node).isdisjoint(changed)
 
 
 def _rewritten(code: ParsedCode, node: ast.stmt, variables: Sequence[str]) -> Iterator[Rewrite]:

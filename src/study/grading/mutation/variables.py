@@ -63,11 +63,18 @@ def called(node: ast.AST) -> str | None:
     return None
 
 
-def reads(statement: ast.stmt) -> set[str]:
+def reads(statement: ast.AST) -> set[str]:
     """The variables that it reads and the functions that it calls. `model.w` counts as `self.w`."""
     parts = expressions(statement)
     attributes = {f"self.{part.attr}" for part in parts if isinstance(part, ast.Attribute)}
     return attributes | {name for part in parts if (name := variable(part) or called(part))}
+
+
+def needs(statement: ast.stmt) -> set[str]:
+    """What it reads, and the variables that it changes and does not just set anew."""
+    is_anew = all(map(variable, getattr(statement, "targets", [statement])))
+    is_anew |= isinstance(statement, ast.For)
+    return reads(statement).union(() if is_anew else assigned(statement))
 
 
 def is_left_unread(code: ParsedCode, name: str, statement: ast.stmt, owner: ast.AST) -> bool:
