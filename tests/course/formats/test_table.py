@@ -181,3 +181,41 @@ def test_a_header_of_two_languages_may_have_further_columns(cards):
     assert cards("korean,english,example,topic\n물,water,물 주세요,food\n", "a.csv") == [
         ("물", "water")
     ]
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["question,a,b,c,d,answer", "题目,选项A,选项B,选项C,选项D,答案", "Q,Ａ,Ｂ,Ｃ,Ｄ,Answer"],
+)
+@pytest.mark.parametrize(
+    ("given", "shown"),
+    [
+        ("b", "- **B.** two"),
+        ("A、C", "- **A.** one\n- **C.** a"),
+        ("a", "a"),
+        ("D", "D"),
+        ("2", "2"),
+    ],
+)
+def test_a_quiz_lists_its_choices_and_spells_out_the_letters(cards, header, given, shown):
+    question = "Which?\n\n- **A.** one\n- **B.** two\n- **C.** a"
+    assert cards(f"{header}\nWhich?,one,two,a,,{given}\n", "t.csv") == [(question, shown)]
+
+
+def test_the_first_choice_of_a_quiz_without_answers_is_not_taken_for_one(read):
+    assert read("question,A,B,C\nWhich?,one,two,three\n", "t.csv").chapter is None
+
+
+def test_choices_and_an_explanation_leave_a_cards_id_alone(read):
+    [plain] = read("q,answer\nWhich?,2", "t.csv").chapter.items
+    text = "q,option 1,option 2,option 3,answer,解析\nWhich?,x,y,z,2,Because."
+    [quiz] = read(text, "t.csv").chapter.items
+    assert (quiz.id, quiz.more) == (plain.id, "Because.")
+    assert "- **3.** z" in quiz.question
+
+
+def test_rows_of_a_quiz_that_differ_only_in_their_choices_are_different_cards(read):
+    rows = ["Which?,x,y,z,B", "Which?,u,v,w,B", "Which?,x,y,z,B"]
+    reading = read("\n".join(["q,A,B,C,answer", *rows]), "t.csv")
+    assert [card.answer for card in reading.chapter.items] == ["- **B.** y", "- **B.** v"]
+    assert [fault.place.line for fault in reading.faults] == [4]

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from study.course.chapter_builder import ChapterBuilder
 from study.course.conversion.clozes import ANKI_CLOZE, add_anki_clozes
+from study.course.conversion.quiz_columns import choice_columns
 from study.course.markdown.answer_parts import AnswerParts
 from study.course.notes_file import NotesFile
 
@@ -15,6 +16,7 @@ _COLUMNS = {
     "question": "question questions q front prompt term 问题 题目 题干 问 正面",
     "answer": "answer answers a back definition 答案 参考答案 参考答案与条件 回答 答 背面 反面",
     "hint": "hint hints h 提示",
+    "explanation": "explanation 解析 答案解析",
 }
 _ROLES = {name: role for role, names in _COLUMNS.items() for name in names.split()}
 _LEVEL = re.compile(r"[一二三四五六七八九]级|[一二三四五六七八九]$")
@@ -31,6 +33,8 @@ def roles_of(header: list[str]) -> list[str]:
         name = _ASIDE.sub("", unicodedata.normalize("NFKC", cell).lower())
         meanings = {_ROLES.get(_LEVEL.sub("", word), "") for word in _WORD.findall(name)}
         roles.append(meanings.pop() if len(meanings) == 1 else "")
+    for at in choice_columns(header):
+        roles[at] = "choice"
     return roles
 
 

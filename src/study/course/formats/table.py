@@ -9,6 +9,7 @@ from typing import NamedTuple
 from study.course.chapter_builder import ChapterBuilder
 from study.course.conversion.clozes import ANKI_CLOZE
 from study.course.conversion.inline_html import HTML, cell_without_html
+from study.course.conversion.quiz_columns import choice_columns, with_choices
 from study.course.conversion.table_rows import (
     add_row,
     cells_of,
@@ -85,6 +86,11 @@ def read(file: NotesFile) -> Chapter:
     width = len(roles)
     question_at, answer_at = roles.index("question"), roles.index("answer")
     hints_at = [index for index, role in enumerate(roles) if role == "hint"]
+    explained_at = [index for index, role in enumerate(roles) if role == "explanation"]
+    labels = (
+        choice_columns(cells_of(lines[layout.line - 1], separator)) if "choice" in roles else {}
+    )
+    first_shown: dict[tuple[str, str], tuple[str, str]] = {}
     header: list[str] | None = None if layout.has_header else []
     has_html = any(sign in file.text for sign in "<&") and bool(HTML.search(file.text))
     rows = rows_of(file, lines, separator, layout.line - layout.has_header)
@@ -111,7 +117,13 @@ def read(file: NotesFile) -> Chapter:
             written = cells[question_at], cells[answer_at]
             cells = list(map(cell_without_html, cells)) if has_html else cells
             hints = tuple([cells[index] for index in hints_at if cells[index]])
-            add_row(draft, line, written, (cells[question_at], cells[answer_at]), hints)
+            shown = cells[question_at], cells[answer_at]
+            if labels:
+                shown = with_choices(*shown, {label: cells[at] for at, label in labels.items()})
+                # Many rows may ask "Which is true?" and answer "B".
+                written = written if first_shown.setdefault(written, shown) == shown else shown
+            more = "\n\n".join([cells[index] for index in explained_at]).strip()
+            add_row(draft, line, written, shown, hints, more)
     return draft.chapter()
 
 
