@@ -219,3 +219,9 @@ def test_rows_of_a_quiz_that_differ_only_in_their_choices_are_different_cards(re
     reading = read("\n".join(["q,A,B,C,answer", *rows]), "t.csv")
     assert [card.answer for card in reading.chapter.items] == ["- **B.** y", "- **B.** v"]
     assert [fault.place.line for fault in reading.faults] == [4]
+
+
+def test_a_quizs_columns_may_stand_in_any_order(cards):
+    assert cards("answer,C,q,A,B\nb,z,Which?,x,y", "t.csv") == cards(
+        "q,A,B,C,answer\nWhich?,x,y,z,b", "t.csv"
+    )

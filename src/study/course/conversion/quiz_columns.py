@@ -15,14 +15,14 @@ def choice_columns(header: list[str]) -> dict[int, str]:
     """The label of each column of choices, from names such as "A", "Option 1" or "选项B"."""
     names = (_CHOICE.fullmatch(_plain(cell).lower()) for cell in header)
     labels = {at: (name[1] or name[2]).upper() for at, name in enumerate(names) if name}
-    in_order = "".join(labels.values())
+    in_order = "".join(sorted(labels.values()))
     is_series = "ABCDEFGH".startswith(in_order) or "123456789".startswith(in_order)
     return labels if is_series and len(labels) >= _FEWEST_CHOICES else {}
 
 
 def with_choices(question: str, answer: str, choices: dict[str, str]) -> tuple[str, str]:
     """Lists the choices below the question, and spells out an answer that is only their letters."""
-    lines = {label: f"- **{label}.** {text}" for label, text in choices.items() if text}
+    lines = {label: f"- **{label}.** {text}" for label, text in sorted(choices.items()) if text}
     letters = _BETWEEN_LETTERS.sub("", _plain(answer)).upper()
     # A number may count from 0 or from 1, so it is left as it is.
     if letters.isalpha() and lines.keys() >= set(letters) and answer not in choices.values():
