@@ -201,24 +201,6 @@ CASES = {
         "def f(X, y, w): return sum((row @ w - each) ** 2 for row, each in zip(X, y))",
         ("- each", "+ each"),
     ),
-    "a method that passes its rows on to predict": (
-        """
-        class f:
-            def fit(self, X_train, y_train):
-                self.centre = X_train[y_train == 1].mean(axis=0)
-            def predict(self, X_test):
-                return np.array([np.sum((x - self.centre) ** 2) for x in X_test])
-            def worst(self, X_test):
-                return self.predict(X_test).max()
-        """,
-        """
-        class f:
-            def fit(self, X, y): self.centre = X[y == 1].mean(axis=0)
-            def predict(self, X): return ((X - self.centre) ** 2).sum(axis=1)
-            def worst(self, X): return max(self.predict(X))
-        """,
-        ("max(", "min("),
-    ),
     "a negative number": (
         "def f(x: float): return min(1, max(x, 0))",
         "def f(x: float): return np.clip(x, 0, 1)",

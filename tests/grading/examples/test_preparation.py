@@ -1,5 +1,8 @@
+import pickle
+
 import pytest
 
+from study.grading.examples.plan import PLAN_FILE
 from study.grading.host.preparing import prepared
 from study.grading.note_functions import NoteFunctions
 
@@ -30,6 +33,22 @@ def test_the_example_is_a_call_with_its_true_result(practice):
     names = {}
     exec("\n".join(["import numpy as np", notes, *settings]), names)
     assert eval(call, names) == pytest.approx(float(result.removeprefix("# → ")), rel=1e-5)
+
+
+def test_a_method_that_calls_predict_is_given_rows_like_the_training_data(practice):
+    notes = """
+        class Nearest:
+            def fit(self, X_train, y_train):
+                self.X_train, self.y_train = X_train, y_train
+            def predict(self, X_test):
+                gaps = [[np.sum((x - row) ** 2) for row in self.X_train] for x in X_test]
+                return self.y_train[np.argmin(gaps, axis=1)]
+            def accuracy(self, X_test, y_test):
+                return np.mean(self.predict(X_test) == y_test)
+    """
+    (plan,) = pickle.loads((practice(notes, "Nearest").folder / PLAN_FILE).read_bytes())
+    X_train, *_, X_test, _ = plan.examples[0].arguments
+    assert X_test.shape[1:] == X_train.shape[1:] != ()
 
 
 def test_what_cannot_be_graded_says_why(practices):
