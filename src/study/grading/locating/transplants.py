@@ -46,18 +46,18 @@ class Reference:
     def __init__(self, bench: Bench, program: Program, case: Case) -> None:
         trace = Trace(bench, program, case)
         self.translator = _Translator(program, trace)
-        # The values that it names or returns, and all of its values.
-        self.named = {key for line in trace.outputs for key in trace.output_keys(line)}
-        self.named |= {key_of(v) for v in map(as_numbers, case.arguments) if v is not None}
-        self.keys = self.named | trace.keys
+        # Its arguments and all the values that it computes.
+        named = {key for line in trace.outputs for key in trace.output_keys(line)}
+        named |= {key_of(v) for v in map(as_numbers, case.arguments) if v is not None}
+        self.keys = named | trace.keys
         self._whole = set(self.keys)
         self._has: dict[Key, bool] = {}
         # A solution that loops over the rows meets the same values one at a time.
         firsts = [values[0] for values in trace.values.values() if values]
         self.keys |= {key for first in firsts for keys in _slices(first) for key in keys}
         # One that keeps its examples in columns meets them transposed.
-        self.transposed = {key_of(v.T) for pairs in trace.outputs.values() for _, v in pairs}
-        self.keys |= self.transposed | {key_of(first.squeeze()) for first in firsts}
+        transposed = {key_of(v.T) for pairs in trace.outputs.values() for _, v in pairs}
+        self.keys |= transposed | {key_of(first.squeeze()) for first in firsts}
 
     def has(self, value: Array) -> bool:
         """Whole, or row by row or column by column as a loop meets it."""
@@ -68,22 +68,10 @@ class Reference:
             )
         return self._has[own]
 
-    def agrees(self, trace: Trace, line: int) -> bool:
-        """Whether the statement on that line gave only values that the reference has too."""
-        pairs, runs = trace.outputs.get(line, ()), trace.runs[line]
-        return bool(pairs) and all(
-            self.has(value) or (name and _is_blank(value, runs)) for name, value in pairs
-        )
-
 
 def _slices(value: Array) -> list[set[Key]]:
     """The keys of its first rows, and those of its first columns."""
     return [{*map(key_of, rows[:_MOST_ROWS])} for rows in (value, value.T)[: value.ndim]]
-
-
-def _is_blank(value: Array, runs: int) -> bool:
-    """Like a buffer or a total that is yet to be filled."""
-    return not value.any() or (value.size > 1 and np.ptp(value) == 0 and runs == 1)
 
 
 def transplants(
