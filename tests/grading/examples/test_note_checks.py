@@ -342,6 +342,7 @@ def test_a_slip_does_not_pass_on_a_reading_with_less_variety(practice, notes, be
         ("def f(A, B): return np.tanh(np.dot(A, B)) + A.shape[0] * B.shape[1]", "(A,", "(A.T,"),
         ("def f(X): return X - X.mean(axis=0), X.std(axis=0)", "std(axis=0)", "std()"),
         ("def f(X): return X - X.mean(0)", "mean(0)", "mean()"),
+        ("def f(Z, U, k): return Z @ U[:, :k].T", ":k]", "-k:]"),
         ("def f(X, y, w): return np.sum((X.dot(w) - y) ** 2) / len(y)", "X.dot(w)", "w.dot(X)"),
     ],
 )

@@ -18,6 +18,9 @@ from study.grading.examples.running.subject import Subject, run
 
 # In CPU seconds. A run on lengths that do not fit mostly ends at once.
 _LONGEST_RUN = 0.02
+_MAY_LEAVE_A_PART = re.compile(r"\w\[|zip\(")
+# As `U[:, :k]` does. Without the rest of U, a wrong slice would not show.
+_LEAVES_ONE_ON_PURPOSE = re.compile(r"[\[,] *0? *: *[A-Za-z_][\w.()]* *[],]")
 
 
 def narrowed(subject: Subject, script: Script, arguments: Arguments) -> Arguments:
@@ -28,8 +31,7 @@ def narrowed(subject: Subject, script: Script, arguments: Arguments) -> Argument
         outcome = run(script, subject.implementation, given, _LONGEST_RUN).outcome
         return [each.tolist() for each in returned_numbers(outcome)] if outcome else None
 
-    # Only a subscript or a zip can leave a part unread.
-    if not re.search(r"\w\[|zip\(", subject.code):
+    if not _MAY_LEAVE_A_PART.search(subject.code) or _LEAVES_ONE_ON_PURPOSE.search(subject.code):
         return arguments
     shapes = [*map(_shape, arguments)]
     lengths = sorted({length for shape in shapes for length in shape} - {0})
