@@ -16,6 +16,8 @@ LABELS = regression.with_ones([0, 0.1, 0.2, 0.3, 0.5]), np.array([0, 1, 0, 1, 1]
 BURST = regression.with_ones([0] * 15 + [1]), np.array([1] * 15 + [65]), "poisson"
 # The last row's mean, and so its variance, soon falls close to 0.
 FAR_OUT = regression.with_ones([0, 0, 1, 1, -12]), np.array([1, 3, 3, 5, 0]), "poisson"
+# One event in so many rows that a floor under the mean shows.
+RARE = (np.arange(4000) == 0).astype(int)
 
 
 def example(rng: np.random.Generator, rows: int) -> Arguments:
@@ -68,7 +70,10 @@ def unusual_data(trial: Trial) -> None:
     for Z, y, family in COUNTS, LABELS:
         trial.compare(newton, Z[:, :1], y, family, 2)
     trial.compare(newton, *LABELS[:2], "poisson", 2)
-    trial.compare(newton, COUNTS[0], 1000 * COUNTS[1], "poisson", 2)
+    for factor in 1000, 10**10:
+        trial.compare(newton, COUNTS[0], factor * COUNTS[1], "poisson", 2)
+    for family in "poisson", "bernoulli":
+        trial.compare(newton, np.ones((len(RARE), 1)), RARE, family, 0)
     for steps in 1, 2:
         trial.compare(newton, *BURST, steps)
     trial.compare(newton, *FAR_OUT, 6)

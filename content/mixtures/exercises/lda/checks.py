@@ -78,6 +78,7 @@ def rare_class(trial: Trial) -> None:
     no_prior=messages.mistake("no-prior"),
     flipped=messages.mistake("prior-flipped"),
     overall=NO_MIDPOINT,
+    swapped=messages.mistake("means-swapped"),
 )
 def flawed(X: np.ndarray, y: np.ndarray, **on: bool) -> tuple[float, np.ndarray]:
     counts, lost = np.bincount(y), "unbiased" in on
@@ -88,6 +89,8 @@ def flawed(X: np.ndarray, y: np.ndarray, **on: bool) -> tuple[float, np.ndarray]
     else:
         cov = scatters(X, y).sum(axis=0) / (len(X) - 2 * lost)
     b, w = line(X, y, np.diag(np.diag(cov)) if "diagonal" in on else cov)
+    if "swapped" in on:
+        b, w = 2 * prior_log_odds(y) - b, -w
     if "overall" in on:
         b = prior_log_odds(y) - X.mean(axis=0) @ w
     return b - prior_log_odds(y) * (1 if "no_prior" in on else 2 * ("flipped" in on)), w

@@ -44,6 +44,10 @@ def resemblance(function: Function, samples: Sequence[Sample]) -> tuple[list[Fou
             ratios.append(ratio)
         return _factors(function, samples, ratios)
 
+    def is_constant(implementation: Implementation, part: int) -> bool:
+        found = (results(implementation, index) or () for index in range(len(samples)))
+        return len({each[part].tobytes() for each in found}) == 1
+
     parts = informative_results(function, samples[-1].call.arguments)
 
     def simplest(part: int) -> list[FoundMistake] | None:
@@ -56,6 +60,11 @@ def resemblance(function: Function, samples: Sequence[Sample]) -> tuple[list[Fou
                 similar = {id for pitfall in made for id in (pitfall.id, *pitfall.hides)}
                 twice = any(found.pitfall.id in similar for found in extra)
                 if twice and all(factors(implementation, other) != [] for other in parts):
+                    continue
+                # Many mistakes drive a result to its limit, as a p-value to 1.
+                if is_constant(implementation, part) and any(
+                    factors(implementation, other) != [] for other in parts
+                ):
                     continue
                 explanation = [FoundMistake(pitfall) for pitfall in made] + extra
                 # On a tie: the one that fits the other results too, then the more specific.
