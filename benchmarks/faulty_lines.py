@@ -12,7 +12,6 @@ the search's wall-clock limit, so that only its budget of CPU time ends it.
 
 import argparse
 import json
-import os
 import re
 import statistics
 import tempfile
@@ -35,7 +34,6 @@ class Outcome(NamedTuple):
     mistakes: list[str]
     lines: list[int]
     # Of the search, with the start of its worker.
-    cpu: float = 0
     wall: float = 0
 
     def missed(self) -> list[dict[str, Any]]:
@@ -75,12 +73,10 @@ def measure(file: Path, wall: float) -> Outcome:
         )
         if report.passed:
             return outcome
-        cpu, start = sum(os.times()[:4]), time.monotonic()
+        start = time.monotonic()
         lines = grader.locate(folder, code, path, seed=1, seconds=wall)
         return outcome._replace(
-            lines=[found.line for found in lines],
-            cpu=sum(os.times()[:4]) - cpu,
-            wall=time.monotonic() - start,
+            lines=[found.line for found in lines], wall=time.monotonic() - start
         )
 
 
@@ -120,13 +116,9 @@ def main() -> None:
         [len(o.missed()) <= len(o.mistakes) for o in wrong],
     )
     share("False verdicts", [o.passed != o.right for o in outcomes])
-    searched = [o for o in outcomes if not o.passed]
-    for clock, times in ("CPU", [o.cpu for o in searched]), ("wall", [o.wall for o in searched]):
-        if times:
-            median = statistics.median(times)
-            print(
-                f"| The search's {clock} time | median {median:.2f} s, worst {max(times):.2f} s |"
-            )
+    if times := [o.wall for o in outcomes if not o.passed]:
+        median = statistics.median(times)
+        print(f"| The search's time | median {median:.2f} s, worst {max(times):.2f} s |")
 
 
 if __name__ == "__main__":
