@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 
@@ -36,10 +37,12 @@ def whole_process(command: Sequence[str], environment: dict[str, str]) -> float:
 
 def wait_for_children_to_rest() -> None:
     """A worker that has finished loading uses no more CPU time."""
-    before = None
-    while before != (used := [child.cpu_times() for child in psutil.Process().children()]):
-        before = used
+    before, used = None, []
+    while before != used:
         time.sleep(0.3)
+        # The worker that answered last may vanish meanwhile.
+        with suppress(psutil.NoSuchProcess):
+            before, used = used, [child.cpu_times() for child in psutil.Process().children()]
 
 
 def on_a_started_worker(folder: Path, path: Path) -> float:
